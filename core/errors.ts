@@ -1,0 +1,55 @@
+const EXIT_CODES = {
+  usage: 1,
+  config: 1,
+  login: 1,
+  server: 1,
+  program: 1,
+  file: 1,
+  fixtures: 1,
+  locked: 1,
+  interrupted: 1,
+  internal: 1,
+  refused: 3,
+  unreachable: 4,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_CODES;
+
+/** `message` names the thing and the cause; `hint` is the next step. */
+export class McptestError extends Error {
+  override readonly name: string = "McptestError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly hint: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+
+  get exitCode(): number {
+    return EXIT_CODES[this.code];
+  }
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && !(error instanceof McptestError) && "code" in error
+    ? String(error.code)
+    : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Resolves to undefined where the file or folder does not exist. */
+export async function unlessMissing<T>(operation: Promise<T>): Promise<T | undefined> {
+  try {
+    return await operation;
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}

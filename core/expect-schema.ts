@@ -1,0 +1,3 @@
+import { z } from "zod";
+
+export const expectSchema = z.record(z.string(), z.unknown());

@@ -1,0 +1,83 @@
+import { randomBytes } from "node:crypto";
+import { lchown, mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { systemCode, unlessMissing } from "./errors.js";
+
+export interface Owner {
+  readonly uid: number;
+  readonly gid: number;
+}
+
+/** The path itself or the closest folder above it that exists. */
+export async function nearestExisting(path: string): Promise<string> {
+  return (await unlessMissing(stat(path))) ? path : nearestExisting(dirname(path));
+}
+
+/** When we are root in somebody else's folder: that somebody. Otherwise undefined. */
+export async function otherOwner(path: string): Promise<Owner | undefined> {
+  if (process.getuid?.() !== 0) return undefined;
+  const { uid, gid } = await stat(await nearestExisting(path));
+  return uid === 0 ? undefined : { uid, gid };
+}
+
+/** Hands what root has just made to the owner of the folder that it is in. */
+export async function inheritOwner(path: string): Promise<void> {
+  const owner = await otherOwner(dirname(path));
+  if (owner) await lchown(path, owner.uid, owner.gid);
+}
+
+/** Like `mkdir -p`, but each new folder belongs to the owner of the one above. */
+export async function makeFolder(path: string, mode = 0o777): Promise<void> {
+  if (await unlessMissing(stat(path))) return;
+  await makeFolder(dirname(path));
+  try {
+    await mkdir(path, { mode });
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+  }
+  await inheritOwner(path);
+}
+
+export interface WriteOptions {
+  /** Exact permissions. By default the umask decides. */
+  readonly mode?: number;
+  /** By default the folder's owner. */
+  readonly owner?: Owner;
+  readonly modified?: Date;
+  /** Wait for the disk, for files that could not be made again after a power cut. */
+  readonly durable?: boolean;
+}
+
+/** Whether a name is that of a temporary file which a killed `writeAtomically` left behind. */
+export function isLeftover(name: string): boolean {
+  return /^\.mcptest-[0-9a-f]{12}\.tmp$/.test(basename(name));
+}
+
+/** Readers see the old file or the new one, never a part. A symlink at `path` is replaced, not followed. */
+export async function writeAtomically(
+  path: string,
+  data: string | Uint8Array,
+  { mode, owner, modified, durable }: WriteOptions = {},
+): Promise<void> {
+  await makeFolder(dirname(path));
+  const temporary = join(dirname(path), `.mcptest-${randomBytes(6).toString("hex")}.tmp`);
+  const file = await open(temporary, "wx", mode === undefined ? 0o666 : 0o600);
+  try {
+    await file.writeFile(data);
+    const newOwner = owner ?? (await otherOwner(dirname(path)));
+    if (newOwner) await file.chown(newOwner.uid, newOwner.gid);
+    if (mode !== undefined) await file.chmod(mode);
+    if (modified) await file.utimes(modified, modified);
+    if (durable) await file.sync();
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  } finally {
+    await file.close();
+  }
+}
+
+export function writeJson(path: string, value: unknown, options?: WriteOptions): Promise<void> {
+  return writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, options);
+}

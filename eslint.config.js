@@ -1,0 +1,42 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import tseslint from "typescript-eslint";
+
+const LAYERS = ["core", "seeds", "generators", "provisioners", "sandbox", "scripts"];
+
+/** Data flows one way, so each layer may import only itself and the layers named here. */
+function layer(name, allowed, extraPatterns = []) {
+  const forbidden = LAYERS.filter((other) => other !== name && !allowed.includes(other)).join("|");
+  const regex = `^(\\.\\.\\/)+(${forbidden})\\/`;
+  const message = `${name}/ may import only: ${allowed.join(", ") || "itself"}.`;
+  return {
+    files: [`${name}/**`],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [{ regex, message }, ...extraPatterns] }],
+      "no-restricted-syntax": ["error", { selector: `ImportExpression[source.value=/${regex}/]`, message }],
+    },
+  };
+}
+
+export default defineConfig(
+  { ignores: ["dist", "output", ".mcptest"] },
+  js.configs.recommended,
+  {
+    files: ["**/*.ts", "**/*.cts"],
+    ignores: ["tests/**", "*.config.ts"],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
+  },
+  { files: ["tests/**/*.ts", "*.config.ts"], extends: [tseslint.configs.recommended] },
+  layer("core", []),
+  layer("seeds", ["core"], [{ regex: "^node:(?!crypto$)", message: "Seeds are data and do no I/O." }]),
+  layer("generators", ["core", "seeds"]),
+  layer("provisioners", ["core"]),
+  layer("sandbox", ["core"]),
+  layer("scripts", ["core"]),
+);
