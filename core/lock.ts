@@ -1,0 +1,71 @@
+import { randomBytes } from "node:crypto";
+import { readlink, rm, symlink } from "node:fs/promises";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { McptestError, systemCode, unlessMissing } from "./errors.js";
+import { inheritOwner, makeFolder } from "./files.js";
+import { identify, livenessOf, type ProcessIdentity } from "./process-identity.js";
+import type { Task } from "./reporter.js";
+
+const POLL_MS = 25;
+/** Long enough for another run to compile Joplin's database driver. */
+const PATIENCE_MS = 20 * 60_000;
+
+/**
+ * Runs `work` while no other run holds the lock at `path`. The lock is a symlink whose target names its
+ * holder: it appears whole in one step, every user can read it, and it needs no room on a full disk.
+ */
+export async function withLock<T>(path: string, task: Task, work: () => Promise<T>): Promise<T> {
+  await makeFolder(dirname(path));
+  await acquire(path, task);
+  try {
+    return await work();
+  } finally {
+    await rm(path, { force: true });
+  }
+}
+
+async function acquire(path: string, task: Task): Promise<void> {
+  const ticket = JSON.stringify({ ...(await identify(process.pid)), nonce: randomBytes(4).toString("hex") });
+  const deadline = Date.now() + PATIENCE_MS;
+  let announced = false;
+  while (!(await tryToCreate(path, ticket))) {
+    const held = await unlessMissing(readlink(path));
+    if (held === undefined) continue;
+    const holder = JSON.parse(held) as ProcessIdentity;
+    const liveness = await livenessOf(holder);
+    if (liveness === "ended") {
+      await breakLock(path, held, task);
+      continue;
+    }
+    const who = `process ${holder.pid}${liveness === "unknown" ? ` on ${holder.host}` : ""}`;
+    if (Date.now() > deadline) {
+      throw new McptestError(
+        "locked",
+        `The lock ${path} is still held by ${who} after ${PATIENCE_MS / 60_000} minutes.`,
+        "End that run. If it is gone already, delete the lock.",
+      );
+    }
+    if (!announced) task.reporter.progress(`Waiting for ${who}, which holds ${path}`);
+    announced = true;
+    await sleep(POLL_MS, undefined, { signal: task.signal });
+  }
+}
+
+async function tryToCreate(path: string, ticket: string): Promise<boolean> {
+  try {
+    await symlink(ticket, path);
+  } catch (error) {
+    if (systemCode(error) === "EEXIST") return false;
+    throw error;
+  }
+  await inheritOwner(path);
+  return true;
+}
+
+/** Under a lock of its own, or the slower of two waiters would remove the faster one's new lock. */
+function breakLock(path: string, staleTicket: string, task: Task): Promise<void> {
+  return withLock(`${path}.break`, task, async () => {
+    if ((await unlessMissing(readlink(path))) === staleTicket) await rm(path, { force: true });
+  });
+}
