@@ -1,0 +1,104 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { once } from "node:events";
+import { basename } from "node:path";
+import { createInterface } from "node:readline";
+import { stripVTControlCharacters } from "node:util";
+import { McptestError } from "../../core/errors.js";
+import type { Task } from "../../core/reporter.js";
+import { redact } from "./redact.js";
+
+const KEPT_LINES = 15;
+
+/**
+ * Installers start compilers and downloaders of their own. This shell kills its whole process group once its
+ * input closes, which also happens when we are killed. The umask keeps what is installed open to other users.
+ */
+const SUPERVISOR = `umask 022
+exec 3<&0 </dev/null
+{ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &
+"$@" 3<&-
+exit $?`;
+
+export interface RunOptions {
+  readonly cwd?: string;
+  /** Added to our own environment. */
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+/** The message ends with the command's last lines, free of secrets. */
+export class CommandFailed extends Error {}
+
+/** Runs a command to its end. Nothing that it started outlives it, the task or this process. */
+export async function run(
+  command: string,
+  args: readonly string[],
+  task: Task,
+  { cwd, env }: RunOptions = {},
+): Promise<void> {
+  throwIfInterrupted(task);
+  const options = { cwd, env: { ...process.env, ...env }, detached: true };
+  const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", command, ...args], options);
+  await follow(child, command, task, () => child.stdin.destroy());
+}
+
+/** For sudo, which asks on our terminal, and package managers, which a hard kill would leave broken. */
+export async function runAttached(
+  command: string,
+  args: readonly string[],
+  task: Task,
+  { cwd, env }: RunOptions = {},
+): Promise<void> {
+  throwIfInterrupted(task);
+  const child = spawn(command, args, { cwd, env: { ...process.env, ...env } });
+  child.stdin.end();
+  await follow(child, command, task, () => {
+    child.kill();
+    child.stdout.destroy();
+    child.stderr.destroy();
+  });
+}
+
+/** Whether a run ended well. An interruption is still thrown. */
+export async function succeeds(running: Promise<void>): Promise<boolean> {
+  try {
+    await running;
+    return true;
+  } catch (error) {
+    if (error instanceof CommandFailed) return false;
+    throw error;
+  }
+}
+
+export function throwIfInterrupted({ signal }: Task): void {
+  if (!signal.aborted) return;
+  throw new McptestError("interrupted", "The install was interrupted.", "Run the command again.", {
+    cause: signal.reason,
+  });
+}
+
+async function follow(
+  child: ChildProcessWithoutNullStreams,
+  command: string,
+  task: Task,
+  stop: () => void,
+): Promise<void> {
+  const lastLines: string[] = [];
+  for (const input of [child.stdout, child.stderr]) {
+    createInterface({ input }).on("line", (raw) => {
+      const line = redact(stripVTControlCharacters(raw)).trimEnd();
+      if (line === "") return;
+      task.reporter.detail(line);
+      if (lastLines.push(`  ${line}`) > KEPT_LINES) lastLines.shift();
+    });
+  }
+  task.signal.addEventListener("abort", stop);
+  try {
+    const [status, signal] = (await once(child, "close")) as [number | null, string | null];
+    throwIfInterrupted(task);
+    if (status === 0) return;
+    const ending = status === null ? `was ended by ${String(signal)}` : `ended with status ${status}`;
+    throw new CommandFailed([`${basename(command)} ${ending}.`, ...lastLines].join("\n"));
+  } finally {
+    task.signal.removeEventListener("abort", stop);
+  }
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import type { Task } from "../../core/reporter.js";
+import type { Recipe } from "./private-copy.js";
+import { CommandFailed, run, succeeds } from "./run.js";
+import { findAllOnPath } from "./search-path.js";
+import { step } from "./step.js";
+
+/** Names such as python3.12 are tried too, for systems whose python3 is old. */
+const NEWEST_MINOR = 16;
+
+export interface Virtualenv {
+  readonly title: string;
+  readonly requirements: readonly string[];
+  /** 9 stands for Python 3.9. */
+  readonly oldestMinor: number;
+}
+
+/** A private virtualenv whose entry is its interpreter. */
+export function virtualenv({ title, requirements, oldestMinor }: Virtualenv): Recipe {
+  return {
+    title,
+    inputs: requirements,
+    entry: "bin/python",
+    async install(folder, task) {
+      const python = await findPython(oldestMinor, task);
+      await step(`Downloading ${title} with pip`, task, async () => {
+        await run(python, ["-I", "-m", "venv", folder], task);
+        // A user's pip settings may name another destination, which a virtualenv cannot honour.
+        const env = { PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" };
+        await run(join(folder, "bin/python"), ["-I", "-m", "pip", "install", ...requirements], task, { env });
+      });
+    },
+  };
+}
+
+async function findPython(oldestMinor: number, task: Task): Promise<string> {
+  const versioned = Array.from(
+    { length: NEWEST_MINOR - oldestMinor + 1 },
+    (_, i) => `python3.${oldestMinor + i}`,
+  );
+  // Debian ships ensurepip apart from Python, and venv fails without it.
+  const probe = `import ensurepip, sys, venv; sys.exit(sys.version_info < (3, ${oldestMinor}))`;
+  for (const python of await findAllOnPath(["python3", ...versioned])) {
+    if (await succeeds(run(python, ["-I", "-c", probe], task))) return python;
+  }
+  throw new CommandFailed(`PATH has no Python 3.${oldestMinor} or later that can make a virtualenv.`);
+}

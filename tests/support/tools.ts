@@ -1,0 +1,113 @@
+import { execFile } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { McptestError, messageOf } from "../../core/errors.js";
+import { silentReporter } from "../../core/reporter.js";
+import { condaPackage } from "../../sandbox/programs/conda.js";
+import {
+  cacheFolder,
+  ffmpeg,
+  findOnPath,
+  planSetup,
+  type Program,
+  type SetupContext,
+} from "../../sandbox/programs/index.js";
+import { ensureCopy, findCopy, type Recipe } from "../../sandbox/programs/private-copy.js";
+import type { SystemPackages } from "../../sandbox/programs/program.js";
+import { radicaleRecipe } from "../../sandbox/programs/radicale.js";
+import { explainFailure } from "../../sandbox/programs/system-packages.js";
+import { virtualenv } from "../../sandbox/programs/virtualenv.js";
+
+const requirements = (await readFile(new URL("readers.txt", import.meta.url), "utf8"))
+  .split("\n")
+  .map((line) => line.replace(/#.*/, "").trim())
+  .filter(Boolean);
+
+const PYTHON = { apt: ["python3", "python3-venv"], brew: ["python"] };
+
+/** Everything that the tests run beside the product's own programs. */
+export const TEST_PROGRAMS = {
+  readers: program(virtualenv({ title: "test readers", requirements, oldestMinor: 11 }), PYTHON),
+  pinnedRadicale: program(radicaleRecipe(), PYTHON),
+  // This version verifies through passlib, whose older releases fail with newer bcrypt.
+  oldRadicale: program(radicaleRecipe("3.1.8", ["passlib==1.7.4", "bcrypt==4.0.1"]), PYTHON),
+  ffmpeg,
+  rclone: program(condaPackage("rclone", ["version"]), { apt: ["rclone"], brew: ["rclone"] }, () =>
+    findOnPath("rclone"),
+  ),
+  tesseract: program(
+    condaPackage("tesseract", ["--list-langs"]),
+    {
+      apt: ["tesseract-ocr", "tesseract-ocr-deu", "tesseract-ocr-eng"],
+      brew: ["tesseract", "tesseract-lang"],
+    },
+    findBilingualTesseract,
+  ),
+};
+
+// Read at import, before a test points the cache somewhere else.
+const context: SetupContext = {
+  cache: cacheFolder(),
+  signal: new AbortController().signal,
+  reporter: { ...silentReporter, progress: (message) => process.stderr.write(`${message}\n`) },
+  // A test cannot ask. `npm test` installs everything beforehand, and asks in a terminal.
+  confirm: () => Promise.resolve(Boolean(process.env.CI)),
+};
+
+/** A Python that has the packages of readers.txt. */
+export const readerPython = (): Promise<string> => provide(TEST_PROGRAMS.readers);
+
+/** The Radicale that the sandbox installs, whatever is on PATH. */
+export const pinnedRadicale = (): Promise<string> => provide(TEST_PROGRAMS.pinnedRadicale);
+
+/** Radicale 3.1.8, the version in Debian 12. */
+export const oldRadicale = (): Promise<string> => provide(TEST_PROGRAMS.oldRadicale);
+
+/** The one on PATH, else an installed one. */
+export async function tool(name: "tesseract" | "ffprobe" | "ffmpeg" | "rclone"): Promise<string> {
+  if (name !== "ffprobe") return provide(TEST_PROGRAMS[name]);
+  return (await findOnPath(name)) ?? join(dirname(await provide(ffmpeg)), name);
+}
+
+const provided = new Map<Program, string>();
+
+async function provide(wanted: Program): Promise<string> {
+  try {
+    if (!provided.has(wanted)) {
+      await (await planSetup([wanted], context)).apply();
+      provided.set(wanted, await wanted.ensure(context.cache, context));
+    }
+    return provided.get(wanted)!;
+  } catch (error) {
+    // Vitest prints the message alone, and the command to type is in the hint.
+    const hint = error instanceof McptestError ? `\n${error.hint}` : "";
+    throw new Error(messageOf(error) + hint, { cause: error });
+  }
+}
+
+function program(
+  recipe: Recipe,
+  packages: SystemPackages,
+  findInstalled?: () => Promise<string | undefined>,
+): Program {
+  return {
+    name: recipe.title,
+    find: async (cache) => (await findInstalled?.()) ?? findCopy(recipe, cache),
+    async ensure(cache, task) {
+      try {
+        return (await findInstalled?.()) ?? (await ensureCopy(recipe, cache, task));
+      } catch (error) {
+        const hint = `Install what Debian calls ${packages.apt?.join(", ")} with your package manager.`;
+        throw await explainFailure(error, `Installing ${recipe.title} failed`, packages, hint);
+      }
+    },
+  };
+}
+
+async function findBilingualTesseract(): Promise<string | undefined> {
+  const path = await findOnPath("tesseract");
+  if (!path) return undefined;
+  const { stdout } = await promisify(execFile)(path, ["--list-langs"]).catch(() => ({ stdout: "" }));
+  return ["deu", "eng"].every((language) => stdout.split("\n").includes(language)) ? path : undefined;
+}
