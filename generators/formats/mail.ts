@@ -1,0 +1,39 @@
+import MailComposer from "nodemailer/lib/mail-composer";
+import { sha256 } from "../../core/hash.js";
+import type { MailContent } from "../../seeds/content/mail.js";
+import type { BytesOf } from "../formats.js";
+import { escapeXml } from "../shared/xml.js";
+
+function htmlOf(paragraphs: readonly string[]): string {
+  const body = paragraphs.map((paragraph) => `<p>${escapeXml(paragraph).replaceAll("\n", "<br>\n")}</p>\n`);
+  return `<!doctype html>\n<html>\n<body style="font-family: sans-serif">\n${body.join("")}</body>\n</html>\n`;
+}
+
+export async function render(mail: MailContent, bytesOf: BytesOf): Promise<Buffer> {
+  const { messageId, inReplyTo, from, to, cc = [], subject, paragraphs, attachments = [] } = mail;
+  const composer = new MailComposer({
+    messageId,
+    inReplyTo,
+    references: inReplyTo,
+    date: new Date(mail.date),
+    from,
+    to: [...to],
+    cc: [...cc],
+    subject,
+    text: `${paragraphs.join("\n\n")}\n`,
+    html: mail.html ? htmlOf(paragraphs) : undefined,
+    attachments: await Promise.all(
+      attachments.map(async ({ name, mediaType, content }) => ({
+        filename: name,
+        contentType: mediaType,
+        // Any other encoding would let a text file's line ends change on the way.
+        contentTransferEncoding: "base64" as const,
+        content: await bytesOf(content),
+      })),
+    ),
+    baseBoundary: sha256(messageId).slice(0, 16),
+    // As a delivery agent stores it in a Maildir.
+    newline: "unix",
+  });
+  return composer.compile().build();
+}

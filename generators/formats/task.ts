@@ -1,0 +1,18 @@
+import { statusOf, type TaskContent } from "../../seeds/content/calendar.js";
+import { resolve } from "../../seeds/dates.js";
+import { calendarOf, entryProperties, timeProperty } from "../shared/icalendar.js";
+import { optional, type Property } from "../shared/jcal.js";
+
+export function render(task: TaskContent): Buffer {
+  const { due, completed, percentComplete, priority, zone } = task;
+  const properties: Property[] = [
+    ...entryProperties(task),
+    ["status", {}, "text", statusOf(task)],
+    ...(due ? [timeProperty("due", due, zone)] : []),
+    // RFC 5545 allows this one only in UTC.
+    ...optional("completed", "date-time", completed && resolve(completed, zone)),
+    ...optional("percent-complete", "integer", percentComplete),
+    ...optional("priority", "integer", priority),
+  ];
+  return calendarOf([["vtodo", properties, []]], zone);
+}

@@ -1,0 +1,118 @@
+import type { Fixture, Item, Kind } from "../core/manifest-schema.js";
+import { Manifest } from "../core/manifest.js";
+import { assertContained } from "../core/paths.js";
+import type { Catalogue } from "../seeds/index.js";
+import type { NoteAttachment, Seed } from "../seeds/seed.js";
+import type { Checksums } from "./build-index.js";
+import type { Recipe, Recipes } from "./recipes.js";
+
+export const FIXTURES_FOLDER = "fixtures";
+const SCHEMA_FILE = "manifest.schema.json";
+
+/** A file that belongs in the output folder. */
+export interface Output {
+  readonly file: string;
+  /** Undefined for a file that every run needs. */
+  readonly kind?: Kind;
+  readonly recipe: Recipe;
+}
+
+// Ids name the files, since a Maildir name or a note's title is not valid on every disk.
+const PLACES: Record<Kind, (seed: Seed) => string> = {
+  file: ({ path }) => `files/${path}`,
+  mail: ({ id }) => `mail/${id}.eml`,
+  event: ({ id }) => `calendar/${id}.ics`,
+  task: ({ id }) => `calendar/${id}.ics`,
+  contact: ({ id }) => `contacts/${id}.vcf`,
+  note: ({ id }) => `notes/${id}.md`,
+};
+
+function fileOf(seed: Seed): string {
+  return `${FIXTURES_FOLDER}/${PLACES[seed.kind](seed)}`;
+}
+
+function attachmentFileOf({ id }: Seed, { name }: NoteAttachment): string {
+  return `${FIXTURES_FOLDER}/notes/${id}/${name}`;
+}
+
+export function outputsOf({ seeds }: Catalogue, recipes: Recipes): Output[] {
+  const outputs: Output[] = [];
+  for (const seed of seeds) {
+    outputs.push({ file: fileOf(seed), kind: seed.kind, recipe: recipes.of(seed.content) });
+    for (const attachment of seed.kind === "note" ? seed.attachments : []) {
+      outputs.push({
+        file: attachmentFileOf(seed, attachment),
+        kind: "note",
+        recipe: recipes.of(attachment.content),
+      });
+    }
+  }
+  for (const { file } of outputs) assertContained(file);
+  return [...outputs, { file: SCHEMA_FILE, recipe: recipes.of({ format: "manifest-schema" }) }];
+}
+
+/** Undefined leaves the file's item out of the manifest. */
+type ChecksumsOf = (file: string) => Checksums | undefined;
+
+function itemOf(seed: Catalogue["seeds"][number], checksumsOf: ChecksumsOf): Item | undefined {
+  const fixtureAt = (file: string, mediaType: string): Fixture | undefined => {
+    const checksums = checksumsOf(file);
+    return checksums && { file, mediaType, size: checksums.size, sha256: checksums.sha256 };
+  };
+  const fixture = fixtureAt(fileOf(seed), seed.mediaType);
+  if (!fixture) return undefined;
+  const { id, kind, preset, about, path, marker, expect } = seed;
+  const head = { id, kind, preset, about, path, ...fixture, marker };
+  switch (seed.kind) {
+    case "file":
+      return {
+        ...head,
+        kind: seed.kind,
+        sha1: checksumsOf(fixture.file)?.sha1 ?? "",
+        modified: seed.modified,
+        expect,
+      };
+    case "mail":
+      return { ...head, kind: seed.kind, modified: seed.modified, expect };
+    case "note": {
+      const attachments = seed.attachments.flatMap((attachment) => {
+        const copy = fixtureAt(attachmentFileOf(seed, attachment), attachment.mediaType);
+        return copy ? [{ uid: attachment.uid, title: attachment.name, ...copy }] : [];
+      });
+      if (attachments.length < seed.attachments.length) return undefined;
+      const { uid, notebookUid, title, created, modified, todo, tags } = seed;
+      return {
+        ...head,
+        kind: seed.kind,
+        uid,
+        notebookUid,
+        title,
+        created,
+        modified,
+        todo,
+        tags,
+        attachments,
+        expect,
+      };
+    }
+    default:
+      return { ...head, kind: seed.kind, uid: seed.uid, expect };
+  }
+}
+
+export function manifestOf(folder: string, catalogue: Catalogue, checksumsOf: ChecksumsOf): Manifest {
+  const items: Item[] = [];
+  const missing = new Set<Kind>();
+  for (const seed of catalogue.seeds) {
+    const item = itemOf(seed, checksumsOf);
+    if (item) items.push(item);
+    else missing.add(seed.kind);
+  }
+  return Manifest.seal(folder, {
+    referenceDate: catalogue.referenceDate,
+    presets: [...catalogue.presets],
+    missingKinds: missing.size > 0 ? [...missing] : undefined,
+    containers: [...catalogue.containers],
+    items,
+  });
+}

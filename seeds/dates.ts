@@ -1,0 +1,50 @@
+/** YYYY-MM-DD */
+export type Day = string;
+/** YYYY-MM-DDTHH:MM, as a clock on the wall shows it. */
+export type WallTime = string;
+
+/** The zones that `generators/shared/zone-history.ts` can define in full. */
+export type NamedZone = "Europe/Berlin" | "America/New_York";
+export type Zone = NamedZone | "UTC";
+
+/** Every date that has no meaning of its own: of files, archive members, documents and calendar stamps. */
+export const FIXED_INSTANT = "2026-07-01T08:00:00Z";
+
+export function isDay(time: string): boolean {
+  return !time.includes("T");
+}
+
+/** Keeps the time of day, if there is one. */
+export function addDays(time: string, days: number): string {
+  const date = new Date(time.slice(0, 10));
+  date.setUTCDate(date.getUTCDate() + days);
+  return date.toISOString().slice(0, 10) + time.slice(10);
+}
+
+export function daysBetween(from: string, to: string): number {
+  return (Date.parse(to.slice(0, 10)) - Date.parse(from.slice(0, 10))) / 86_400_000;
+}
+
+/** Without milliseconds, as the manifest has it. */
+export function formatInstant(milliseconds: number): string {
+  return new Date(milliseconds).toISOString().replace(".000", "");
+}
+
+const clocks = new Map<Zone, Intl.DateTimeFormat>();
+
+function offsetAt(milliseconds: number, timeZone: Zone): number {
+  const clock =
+    clocks.get(timeZone) ?? new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
+  clocks.set(timeZone, clock);
+  const [, sign = "+", hours = 0, minutes = 0] =
+    /GMT([+-])(\d+):(\d+)/.exec(clock.format(milliseconds)) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+}
+
+/** A wall time becomes an instant in UTC; a day stays a day. */
+export function resolve(time: string, zone: Zone): string {
+  if (isDay(time)) return time;
+  const asUtc = Date.parse(`${time}Z`);
+  // The first guess can lie on the other side of a clock change.
+  return formatInstant(asUtc - offsetAt(asUtc - offsetAt(asUtc, zone), zone));
+}

@@ -1,0 +1,77 @@
+import { McptestError } from "../core/errors.js";
+import type { Container } from "../core/manifest-schema.js";
+import { foldersAbove } from "../core/paths.js";
+import { base } from "./base/index.js";
+import type { Day } from "./dates.js";
+import type { Preset, Seed } from "./seed.js";
+
+const PRESETS = new Map<string, Preset>([["base", base]]);
+
+export interface Catalogue {
+  readonly referenceDate: Day;
+  readonly presets: readonly string[];
+  readonly containers: readonly Container[];
+  readonly seeds: readonly (Seed & { readonly preset: string })[];
+}
+
+/** Everything that these presets seed. Their order and repeats make no difference. */
+export function catalogueOf(names: readonly string[], referenceDate: Day): Catalogue {
+  const unknown = names.find((name) => !PRESETS.has(name));
+  if (unknown !== undefined) {
+    const known = [...PRESETS.keys()].join(", ");
+    throw new McptestError(
+      "usage",
+      `There is no preset "${unknown}". Known presets: ${known}.`,
+      `Choose from: ${known}.`,
+    );
+  }
+  return assemble(new Map([...PRESETS].filter(([name]) => names.includes(name))), referenceDate);
+}
+
+export function assemble(presets: ReadonlyMap<string, Preset>, referenceDate: Day): Catalogue {
+  assertRealDay(referenceDate);
+  const containers = new Map<string, Container>();
+  const seeds = new Map<string, Catalogue["seeds"][number]>();
+  const places = new Map<string, string>();
+  const addContainer = (container: Container): void => {
+    const key = `${container.kind} ${container.path}`;
+    if (!containers.has(key)) containers.set(key, container);
+  };
+
+  for (const [preset, load] of presets) {
+    const loaded = load(referenceDate);
+    for (const container of loaded.containers) addContainer({ ...container, preset });
+    for (const seed of loaded.seeds) {
+      const place = `${seed.kind} ${seed.path}`;
+      if (seeds.has(seed.id)) throw clash(`Two seeds have the id "${seed.id}".`);
+      if (places.has(place))
+        throw clash(`"${places.get(place) ?? ""}" and "${seed.id}" are both at ${seed.path}.`);
+      seeds.set(seed.id, { ...seed, preset });
+      places.set(place, seed.id);
+      if (seed.kind === "file")
+        for (const path of foldersAbove(seed.path)) addContainer({ kind: "folder", path, preset });
+    }
+  }
+  return {
+    referenceDate,
+    presets: [...presets.keys()],
+    containers: [...containers.values()],
+    seeds: [...seeds.values()],
+  };
+}
+
+function clash(message: string): McptestError {
+  return new McptestError("fixtures", message, "Rename one of them.");
+}
+
+function assertRealDay(day: string): void {
+  // Date.parse rolls 30 February over into March.
+  const real =
+    /^(19[7-9]|2\d\d)\d-\d\d-\d\d$/.test(day) && (new Date(day).toJSON() as string | null)?.startsWith(day);
+  if (real) return;
+  throw new McptestError(
+    "usage",
+    `The reference date "${day}" is not a day in the years 1970 to 2999.`,
+    "Write it as YYYY-MM-DD, such as 2026-12-07.",
+  );
+}
