@@ -47,7 +47,7 @@ export const TEST_PROGRAMS = {
 };
 
 // Read at import, before a test points the cache somewhere else.
-const context: SetupContext = {
+export const TEST_SETUP: SetupContext = {
   cache: cacheFolder(),
   signal: new AbortController().signal,
   reporter: { ...silentReporter, progress: (message) => process.stderr.write(`${message}\n`) },
@@ -75,8 +75,8 @@ const provided = new Map<Program, string>();
 async function provide(wanted: Program): Promise<string> {
   try {
     if (!provided.has(wanted)) {
-      await (await planSetup([wanted], context)).apply();
-      provided.set(wanted, await wanted.ensure(context.cache, context));
+      await (await planSetup([wanted], TEST_SETUP)).apply();
+      provided.set(wanted, await wanted.ensure(TEST_SETUP.cache, TEST_SETUP));
     }
     return provided.get(wanted)!;
   } catch (error) {

@@ -1,0 +1,24 @@
+// `npm test` runs this before vitest: here a download counts against no test's time limit, and we can ask.
+import { createInterface } from "node:readline/promises";
+import { McptestError } from "../../core/errors.js";
+import { planSetup } from "../../sandbox/programs/index.js";
+import { TEST_PROGRAMS, TEST_SETUP } from "../support/tools.js";
+
+async function confirm(commandLine: string): Promise<boolean> {
+  if (!process.stdin.isTTY) return true;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y(es)?$/i.test((await terminal.question(`Run \`${commandLine}\`? [y/N] `)).trim());
+  } finally {
+    terminal.close();
+  }
+}
+
+try {
+  const plan = await planSetup(Object.values(TEST_PROGRAMS), { ...TEST_SETUP, confirm });
+  await plan.apply();
+} catch (error) {
+  if (!(error instanceof McptestError)) throw error;
+  console.error(`${error.message}\n${error.hint}`);
+  process.exitCode = error.exitCode;
+}
