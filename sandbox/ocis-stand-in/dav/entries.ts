@@ -1,0 +1,32 @@
+import type { Call, Reply } from "../http.js";
+import { createFolder, moveToTrash } from "../store/tree.js";
+import type { Address } from "./address.js";
+import { existing, locate, validateName, writableSlot } from "./locate.js";
+import { davError } from "./xml.js";
+
+export function makeFolder(call: Call, address: Address): Reply {
+  validateName(address);
+  const place = locate(call, address);
+  if (place.item ?? place.isShares) throw davError(405, "The resource you tried to create already exists");
+  const slot = writableSlot(call, place, () => {
+    return davError(409, `create container: error: precondition failed: ${address.path.at(-2) ?? ""}`);
+  });
+  call.store.transaction(() => createFolder(call.store, slot));
+  return { status: 201 };
+}
+
+/** Deleting a share itself only declines it. Deleting something inside it takes that away from its owner. */
+export function remove(call: Call, address: Address): Reply {
+  const { store } = call;
+  const place = locate(call, address);
+  const item = existing(place);
+  store.transaction(() => {
+    if (place.mount) {
+      store.invitations.put({ ...place.mount.invitation, mountName: undefined });
+    } else {
+      writableSlot(call, place, () => davError(405, "deleting spaces via dav is not allowed"));
+      moveToTrash(store, item);
+    }
+  });
+  return { status: 204 };
+}

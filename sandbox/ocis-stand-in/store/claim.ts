@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import { McptestError } from "../../../core/errors.js";
+import { makeFolder } from "../../../core/files.js";
+import { withLock } from "../../../core/lock.js";
+import { silentReporter } from "../../../core/reporter.js";
+
+/** Keeps a second stand-in out of the folder, where it would corrupt the journal. Returns the release. */
+export async function claimFolder(folder: string): Promise<() => Promise<void>> {
+  await makeFolder(folder, 0o700);
+  const path = join(folder, "stand-in.lock");
+  const busy = new McptestError(
+    "locked",
+    `Another oCIS stand-in is using ${folder}.`,
+    `Stop it first. If it is gone already, delete ${path}.`,
+  );
+  // The lock reports progress when it starts to wait, and a server that runs is not worth waiting for.
+  const giveUp = new AbortController();
+  const task = { signal: giveUp.signal, reporter: { ...silentReporter, progress: () => giveUp.abort() } };
+
+  return new Promise((resolve, reject) => {
+    const held: Promise<void> = withLock(path, task, () => {
+      return new Promise<void>((release) => {
+        resolve(() => {
+          release();
+          return held;
+        });
+      });
+    });
+    held.catch((error: unknown) => reject(giveUp.signal.aborted ? busy : (error as Error)));
+  });
+}
