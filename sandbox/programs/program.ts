@@ -5,7 +5,7 @@ import type { Task } from "../../core/reporter.js";
 export interface Program {
   readonly name: string;
   /** The path of a copy that is ready to run. Installs nothing. */
-  find(cache: string): Promise<string | undefined>;
+  find(cache: string, task?: Task): Promise<string | undefined>;
   /** Like `find`, but installs a private copy into the cache when there is none. Needs no root. */
   ensure(cache: string, task: Task): Promise<string>;
 }

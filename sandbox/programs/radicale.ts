@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { writeAtomically } from "../../core/files.js";
 import { digestOf } from "../../core/hash.js";
 import { silentReporter, type Task } from "../../core/reporter.js";
+import { prepareCache } from "./cache.js";
 import { ensureCopy, findCopy, type Recipe } from "./private-copy.js";
 import type { Program } from "./program.js";
 import { succeeds } from "./run.js";
@@ -37,9 +38,12 @@ const recipe = radicaleRecipe();
 export const radicale: Program = {
   name: "radicale",
 
-  find: (cache) => find(cache, { signal: new AbortController().signal, reporter: silentReporter }),
+  find: (cache, task = { signal: new AbortController().signal, reporter: silentReporter }) =>
+    find(cache, task),
 
   async ensure(cache, task) {
+    // `find` keeps its verdict only in a cache that exists. The Radicale on PATH works without one.
+    await prepareCache(cache).catch(() => undefined);
     const found = await find(cache, task);
     if (found) return found;
     const unfit = await findOnPath("radicale");

@@ -5,6 +5,7 @@ const SHORTEST_SECRET = 6;
 /** Installers echo their registry's address and settings, which often hold a login. */
 export function redact(text: string): string {
   let redacted = text
+    .replace(/(?<=:\/\/)[^\s/:]+:(?!\d+\/)\S*@/g, "***@")
     .replace(/(?<=:\/\/)[^\s/]+@/g, "***@")
     .replace(/(:\/\/[^\s?]+\?)[^\s'"]+/g, "$1***")
     .replace(/(:\/\/[^\s/]+\/t\/)[^\s/]+/g, "$1***")

@@ -23,6 +23,8 @@ export interface RunOptions {
   readonly cwd?: string;
   /** Added to our own environment. */
   readonly env?: NodeJS.ProcessEnv;
+  /** Lines that would push the cause out of an error message. */
+  readonly noise?: RegExp;
 }
 
 /** The message ends with the command's last lines, free of secrets. */
@@ -33,12 +35,12 @@ export async function run(
   command: string,
   args: readonly string[],
   task: Task,
-  { cwd, env }: RunOptions = {},
+  { cwd, env, noise }: RunOptions = {},
 ): Promise<void> {
   throwIfInterrupted(task);
   const options = { cwd, env: { ...process.env, ...env }, detached: true };
   const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", command, ...args], options);
-  await follow(child, command, task, () => child.stdin.destroy());
+  await follow(child, command, task, () => child.stdin.destroy(), noise);
 }
 
 /** For sudo, which asks on our terminal, and package managers, which a hard kill would leave broken. */
@@ -46,10 +48,10 @@ export async function runAttached(
   command: string,
   args: readonly string[],
   task: Task,
-  { cwd, env }: RunOptions = {},
+  env: NodeJS.ProcessEnv = {},
 ): Promise<void> {
   throwIfInterrupted(task);
-  const child = spawn(command, args, { cwd, env: { ...process.env, ...env } });
+  const child = spawn(command, args, { env: { ...process.env, ...env } });
   child.stdin.end();
   await follow(child, command, task, () => {
     child.kill();
@@ -81,6 +83,7 @@ async function follow(
   command: string,
   task: Task,
   stop: () => void,
+  noise?: RegExp,
 ): Promise<void> {
   const lastLines: string[] = [];
   for (const input of [child.stdout, child.stderr]) {
@@ -88,6 +91,7 @@ async function follow(
       const line = redact(stripVTControlCharacters(raw)).trimEnd();
       if (line === "") return;
       task.reporter.detail(line);
+      if (noise?.test(line)) return;
       if (lastLines.push(`  ${line}`) > KEPT_LINES) lastLines.shift();
     });
   }

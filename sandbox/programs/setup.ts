@@ -15,7 +15,7 @@ export interface SetupContext extends Task {
 
 /** Installs what is missing: privately where that works, else with the system's package manager. */
 export async function planSetup(programs: readonly Program[], context: SetupContext): Promise<Plan> {
-  const paths = await Promise.all(programs.map((program) => program.find(context.cache)));
+  const paths = await Promise.all(programs.map((program) => program.find(context.cache, context)));
   const missing = programs.filter((_, index) => paths[index] === undefined);
   return {
     changes: missing.map(({ name }) => ({ action: "create", item: name })),

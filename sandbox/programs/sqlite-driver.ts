@@ -1,13 +1,19 @@
 import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { cp, mkdtemp, rm, symlink } from "node:fs/promises";
+import { availableParallelism, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Task } from "../../core/reporter.js";
 import { npm } from "./npm.js";
 import { run, succeeds } from "./run.js";
 import { findAllOnPath } from "./search-path.js";
+import { commandLine } from "./shell.js";
 import { step } from "./step.js";
 
-const SYSTEM_PREFIX = "/usr";
+/** The compiler sees the paths of these packages, and only Node those of the helpers. */
+const COMPILED = ["sqlite3", "node-addon-api"];
+const BUILD_HELPERS = [".bin", "tar"];
+const GYP_NOISE =
+  /^(node-pre-gyp |Failed to execute|gyp info|gyp ERR! (stack +at|System|command|cwd|node|\$npm))/;
 
 /** Joplin starts without FTS4 too, and then its search quietly finds less. */
 const PROOF = `
@@ -32,24 +38,47 @@ export async function missingBuildTools(): Promise<string[]> {
 }
 
 /** Compiles the sqlite3 package that is installed in `folder`, and proves that it can search. */
-export async function buildSqliteDriver(folder: string, task: Task): Promise<void> {
-  if (existsSync(join(SYSTEM_PREFIX, "include/sqlite3.h"))) {
+export async function buildSqliteDriver(folder: string, task: Task, systemPrefix = "/usr"): Promise<void> {
+  if (existsSync(join(systemPrefix, "include/sqlite3.h"))) {
     const label = "Compiling Joplin's database driver against the system's SQLite";
-    if (await succeeds(step(label, task, () => build(folder, [`--sqlite=${SYSTEM_PREFIX}`], task)))) return;
+    if (await succeeds(step(label, task, () => build(folder, [`--sqlite=${systemPrefix}`], task)))) return;
   }
   const label = "Compiling Joplin's database driver with its own SQLite, which takes a minute or two";
   await step(label, task, () => build(folder, [], task));
 }
 
+/** The makefiles of node-gyp read spaces and quotes in a path as syntax, so we build under a plain one. */
 async function build(folder: string, options: readonly string[], task: Task): Promise<void> {
-  const args = ["run", "install", "--", "--build-from-source", ...options, ...localHeaders()];
-  const JOBS = process.env.JOBS ?? String(availableParallelism());
-  await npm(join(folder, "node_modules/sqlite3"), args, task, { JOBS });
+  const scratch = await mkdtemp(
+    join(commandLine([tmpdir()]) === tmpdir() ? tmpdir() : "/tmp", "mcptest-sqlite-"),
+  );
+  try {
+    const [installed, staged] = [join(folder, "node_modules"), join(scratch, "node_modules")];
+    for (const name of COMPILED) await cp(join(installed, name), join(staged, name), { recursive: true });
+    for (const name of BUILD_HELPERS) await symlink(join(installed, name), join(staged, name));
+
+    const args = [
+      "run",
+      "install",
+      "--",
+      "--build-from-source",
+      ...options,
+      ...(await localHeaders(scratch)),
+    ];
+    const JOBS = process.env.JOBS ?? String(availableParallelism());
+    await npm(join(staged, "sqlite3"), args, task, { env: { JOBS }, noise: GYP_NOISE });
+    // Through the shell of `run`, whose umask leaves the copy open to other users.
+    await run("cp", ["-R", join(staged, "sqlite3/lib/binding"), join(installed, "sqlite3/lib")], task);
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
+  }
   await run(process.execPath, ["--input-type=commonjs", "--eval", PROOF], task, { cwd: folder });
 }
 
 /** Without this option node-gyp downloads the headers, which most Node installs have at hand. */
-function localHeaders(): string[] {
+async function localHeaders(scratch: string): Promise<string[]> {
   const prefix = dirname(dirname(process.execPath));
-  return existsSync(join(prefix, "include/node/common.gypi")) ? [`--nodedir=${prefix}`] : [];
+  if (!existsSync(join(prefix, "include/node/common.gypi"))) return [];
+  await symlink(prefix, join(scratch, "node"));
+  return [`--nodedir=${join(scratch, "node")}`];
 }

@@ -69,7 +69,7 @@ async function sudoCanWork(task: Task): Promise<boolean> {
   if (await succeeds(runWords(["sudo", "-n", "apt-get", "--version"], task))) return true;
   if (!process.stdin.isTTY) return false;
   try {
-    await runAttached("sudo", ["-n", "-v"], task, { env: { LC_ALL: "C" } });
+    await runAttached("sudo", ["-n", "-v"], task, { LC_ALL: "C" });
     return true;
   } catch (error) {
     if (!(error instanceof CommandFailed)) throw error;
@@ -78,7 +78,7 @@ async function sudoCanWork(task: Task): Promise<boolean> {
 }
 
 function runWords([command = "", ...args]: readonly string[], task: Task): Promise<void> {
-  return runAttached(command, args, task, { env: { DEBIAN_FRONTEND: "noninteractive" } });
+  return runAttached(command, args, task, { DEBIAN_FRONTEND: "noninteractive" });
 }
 
 function isRoot(): boolean {

@@ -1,4 +1,6 @@
+import { homedir } from "node:os";
 import { join } from "node:path";
+import { isWithin } from "../../core/paths.js";
 import type { Task } from "../../core/reporter.js";
 import type { Recipe } from "./private-copy.js";
 import { CommandFailed, run, succeeds } from "./run.js";
@@ -25,7 +27,7 @@ export function virtualenv({ title, requirements, oldestMinor }: Virtualenv): Re
       const python = await findPython(oldestMinor, task);
       await step(`Downloading ${title} with pip`, task, async () => {
         await run(python, ["-I", "-m", "venv", folder], task);
-        // A user's pip settings may name another destination, which a virtualenv cannot honour.
+        // A user's pip settings may ask for --user, which fails in a virtualenv.
         const env = { PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" };
         await run(join(folder, "bin/python"), ["-I", "-m", "pip", "install", ...requirements], task, { env });
       });
@@ -40,7 +42,10 @@ async function findPython(oldestMinor: number, task: Task): Promise<string> {
   );
   // Debian ships ensurepip apart from Python, and venv fails without it.
   const probe = `import ensurepip, sys, venv; sys.exit(sys.version_info < (3, ${oldestMinor}))`;
-  for (const python of await findAllOnPath(["python3", ...versioned])) {
+  const pythons = await findAllOnPath(["python3", ...versioned]);
+  // The virtualenv links to its Python, and other users cannot follow a link into our home.
+  pythons.sort((a, b) => Number(isWithin(homedir(), a)) - Number(isWithin(homedir(), b)));
+  for (const python of pythons) {
     if (await succeeds(run(python, ["-I", "-c", probe], task))) return python;
   }
   throw new CommandFailed(`PATH has no Python 3.${oldestMinor} or later that can make a virtualenv.`);
