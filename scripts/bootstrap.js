@@ -171,12 +171,13 @@ function say(message) {
 }
 
 const [name = "", ...args] = process.argv.slice(2);
+const command = new Map(Object.entries(COMMANDS)).get(name);
 const oldestNode = engines.node.replace(">=", "");
 if (process.versions.node.localeCompare(oldestNode, "en", { numeric: true }) < 0) {
   say(`mcptest needs Node ${oldestNode} or later, and this is ${process.version}.\nInstall a newer Node.`);
   process.exitCode = 1;
-} else if (Object.hasOwn(COMMANDS, name)) {
-  await COMMANDS[name](args);
+} else if (command) {
+  await command(args);
 } else {
   say(`Usage: node scripts/bootstrap.js ${Object.keys(COMMANDS).join("|")} [ARGUMENTS]`);
   process.exitCode = 1;
