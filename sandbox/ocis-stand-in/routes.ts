@@ -42,9 +42,10 @@ export async function serve(
 async function route(store: Store, origin: string, request: IncomingMessage): Promise<Reply> {
   const { method = "GET", url = "/" } = request;
   const { names, query } = parseTarget(url);
-  if (names.join("/") === "status.php") return json(200, STATUS);
+  const path = names.join("/");
+  if (path === "status.php") return json(200, STATUS);
   // These need no user's login on oCIS, so a 401 would mislead.
-  if (names[0] === "s" || names[names.indexOf("dav") + 1] === "public-files") {
+  if (/^(s|(remote\.php\/)?dav\/public-files)\//.test(path)) {
     throw notImplemented("opening a public link");
   }
   const call = { store, origin, user: authenticate(store, origin, request), method, names, query, request };
