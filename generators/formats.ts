@@ -1,4 +1,5 @@
 import type { Content } from "../seeds/content/index.js";
+import type { renderAll } from "./formats/recording.js";
 
 /** What a generated file is made from. */
 export type Source = Content | { readonly format: "manifest-schema" };
@@ -12,22 +13,37 @@ interface Generator<F extends Format> {
   render(source: SourceOf<F>, bytesOf: BytesOf): Buffer | Promise<Buffer>;
 }
 
+/** Recordings are made together; everything else one by one. */
+type SingleFormat = Exclude<Format, "recording">;
+
 // Each is loaded on first use, so a run pays only for the libraries that it needs.
-// The file has the format's name, which is how `versionOf` finds it.
-const GENERATORS: { readonly [F in Format]: () => Promise<Generator<F>> } = {
+// The file has the format's name, which is how `CodeVersions` finds it.
+const GENERATORS: { readonly [F in SingleFormat]: () => Promise<Generator<F>> } = {
+  archive: () => import("./formats/archive.js"),
   contact: () => import("./formats/contact.js"),
+  docx: () => import("./formats/docx.js"),
   event: () => import("./formats/event.js"),
+  image: () => import("./formats/image.js"),
   mail: () => import("./formats/mail.js"),
   "manifest-schema": () => import("./formats/manifest-schema.js"),
   noise: () => import("./formats/noise.js"),
+  pdf: () => import("./formats/pdf.js"),
+  pptx: () => import("./formats/pptx.js"),
+  "protected-zip": () => import("./formats/protected-zip.js"),
+  "scanned-pdf": () => import("./formats/scanned-pdf.js"),
   task: () => import("./formats/task.js"),
   text: () => import("./formats/text.js"),
+  wav: () => import("./formats/wav.js"),
+  xlsx: () => import("./formats/xlsx.js"),
 };
 
-export async function render<F extends Format>(
+export async function render<F extends SingleFormat>(
   format: F,
   source: SourceOf<F>,
   bytesOf: BytesOf,
 ): Promise<Buffer> {
   return (await GENERATORS[format]()).render(source, bytesOf);
 }
+
+export const renderRecordings: typeof renderAll = async (...parameters) =>
+  (await import("./formats/recording.js")).renderAll(...parameters);

@@ -51,12 +51,12 @@ export function outputsOf({ seeds }: Catalogue, recipes: Recipes): Output[] {
   return [...outputs, { file: SCHEMA_FILE, recipe: recipes.of({ format: "manifest-schema" }) }];
 }
 
-/** Undefined leaves the file's item out of the manifest. */
-type ChecksumsOf = (file: string) => Checksums | undefined;
+/** By file. An item with a file that is not here stays out of the manifest. */
+type Listed = ReadonlyMap<string, Checksums>;
 
-function itemOf(seed: Catalogue["seeds"][number], checksumsOf: ChecksumsOf): Item | undefined {
+function itemOf(seed: Catalogue["seeds"][number], listed: Listed): Item | undefined {
   const fixtureAt = (file: string, mediaType: string): Fixture | undefined => {
-    const checksums = checksumsOf(file);
+    const checksums = listed.get(file);
     return checksums && { file, mediaType, size: checksums.size, sha256: checksums.sha256 };
   };
   const fixture = fixtureAt(fileOf(seed), seed.mediaType);
@@ -68,7 +68,7 @@ function itemOf(seed: Catalogue["seeds"][number], checksumsOf: ChecksumsOf): Ite
       return {
         ...head,
         kind: seed.kind,
-        sha1: checksumsOf(fixture.file)?.sha1 ?? "",
+        sha1: listed.get(fixture.file)?.sha1 ?? "",
         modified: seed.modified,
         expect,
       };
@@ -100,11 +100,11 @@ function itemOf(seed: Catalogue["seeds"][number], checksumsOf: ChecksumsOf): Ite
   }
 }
 
-export function manifestOf(folder: string, catalogue: Catalogue, checksumsOf: ChecksumsOf): Manifest {
+export function manifestOf(folder: string, catalogue: Catalogue, listed: Listed): Manifest {
   const items: Item[] = [];
   const missing = new Set<Kind>();
   for (const seed of catalogue.seeds) {
-    const item = itemOf(seed, checksumsOf);
+    const item = itemOf(seed, listed);
     if (item) items.push(item);
     else missing.add(seed.kind);
   }

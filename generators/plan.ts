@@ -1,22 +1,14 @@
-import { stat } from "node:fs/promises";
-import { McptestError, messageOf, systemCode, unlessMissing } from "../core/errors.js";
+import { McptestError, messageOf, systemCode } from "../core/errors.js";
 import type { Kind } from "../core/manifest-schema.js";
 import { Manifest, MANIFEST_FILE } from "../core/manifest.js";
 import type { Change } from "../core/plan.js";
 import type { Task } from "../core/reporter.js";
 import type { Catalogue } from "../seeds/index.js";
-import {
-  checksumsOf,
-  formatIndex,
-  INDEX_FILE,
-  parseIndex,
-  type BuildIndex,
-  type Checksums,
-} from "./build-index.js";
-import { manifestOf, outputsOf, type Output } from "./layout.js";
+import { assess, buildOf } from "./assessment.js";
+import { formatIndex, INDEX_FILE, parseIndex, type BuildRecord, type Checksums } from "./build-index.js";
+import { manifestOf, outputsOf } from "./layout.js";
 import { OutputFolder } from "./output-folder.js";
 import { Recipes } from "./recipes.js";
-import { workFor, Workshop } from "./workshop.js";
 
 export interface Ffmpeg {
   /** The program's path, if there is one already. Installs nothing. */
@@ -41,17 +33,6 @@ export interface FixturePlan {
 }
 
 const UNKNOWN: Checksums = { size: 0, sha256: "", sha1: "" };
-const FILES_AT_ONCE = 32;
-
-/** Stands for an ffmpeg build. Asking it for its version would take longer than the rest of planning. */
-async function buildOf(program: string | undefined): Promise<string | undefined> {
-  const stats = program === undefined ? undefined : await unlessMissing(stat(program));
-  return stats && `${stats.size}@${Math.floor(stats.mtimeMs / 1000)}`;
-}
-
-function textOf(manifest: Manifest): string {
-  return `${JSON.stringify(manifest.data, null, 2)}\n`;
-}
 
 export function planCatalogue(catalogue: Catalogue, options: BuildOptions): Promise<FixturePlan> {
   return explainingFileErrors(options.output, () => plan(catalogue, options));
@@ -66,66 +47,59 @@ async function plan(catalogue: Catalogue, options: BuildOptions): Promise<Fixtur
   const files = outputs.map(({ file }) => file);
   const { present, strays } = folder.survey([...files, MANIFEST_FILE, INDEX_FILE]);
   const read = (file: string): string | undefined => (present.has(file) ? folder.readText(file) : undefined);
-  const index: BuildIndex = parseIndex(read(INDEX_FILE));
-  const build = await buildOf(await ffmpeg.find());
+  const index = parseIndex(read(INDEX_FILE));
+  const assessment = assess(outputs, { folder, present, index, kinds }, await buildOf(await ffmpeg.find()));
 
-  const recordOf = ({ file, recipe }: Output): Checksums | undefined => {
-    const record = index.get(file);
-    // With no ffmpeg in sight, what an earlier one encoded stays good.
-    const sameBuild = !recipe.usesFfmpeg || build === undefined || record?.ffmpeg === build;
-    return record?.recipe === recipe.key && sameBuild ? record : undefined;
-  };
-  const intact = outputs.filter((item) => {
-    const record = recordOf(item);
-    return record && present.has(item.file) && folder.holds(item.file, record);
-  });
-  const current = new Set(intact);
-  const stale = outputs.filter(
-    (item) => !current.has(item) && (!item.kind || !kinds || kinds.includes(item.kind)),
-  );
-  const atHand = new Map(intact.map(({ file, recipe }) => [recipe.key, () => folder.read(file)]));
-  const work = workFor(
-    stale.map(({ recipe }) => recipe),
-    atHand,
-  );
-
-  const known = new Map([...intact, ...stale].map((item) => [item.file, recordOf(item) ?? UNKNOWN]));
-  const preview = manifestOf(output, catalogue, (file) => known.get(file));
-  const manifestText = read(MANIFEST_FILE);
-  const changed = stale.map(({ file }) => file);
-  if (manifestText !== textOf(preview)) {
+  const listed = new Map([...assessment.listed].map(([file, record]) => [file, record ?? UNKNOWN]));
+  const preview = manifestOf(output, catalogue, listed);
+  const oldText = read(MANIFEST_FILE);
+  const toWrite = assessment.stale.map(({ file }) => file);
+  if (oldText !== textOf(preview)) {
     // Throws rather than let us overwrite what a newer mcptest wrote.
-    if (manifestText !== undefined) await Manifest.load(output);
-    changed.push(MANIFEST_FILE);
+    if (oldText !== undefined) await Manifest.load(output);
+    toWrite.push(MANIFEST_FILE);
   }
   const changes: Change[] = [
-    ...strays.map((item) => ({ action: "delete" as const, item })),
-    ...changed.map((item) => ({
-      action: present.has(item) ? ("update" as const) : ("create" as const),
-      item,
-    })),
+    ...strays.map((item): Change => ({ action: "delete", item })),
+    ...toWrite.map((item): Change => ({ action: present.has(item) ? "update" : "create", item })),
   ];
 
-  async function apply(): Promise<Manifest> {
-    if (changes.length === 0) return preview;
-    for (const stray of strays) await folder.remove(stray);
-    reporter.progress(`Generating ${stale.length} files`);
-    const workshop = new Workshop({ recipes, work, atHand, ffmpeg: () => ffmpeg.ensure(), signal, reporter });
-    const { default: pLimit } = await import("p-limit");
-    await pLimit(FILES_AT_ONCE).map(stale, async ({ file, recipe }) => {
-      const bytes = await workshop.bytesOf(recipe);
-      await folder.write(file, bytes);
-      const record = { recipe: recipe.key, ...checksumsOf(bytes) };
+  async function buildStale(): Promise<void> {
+    const { build } = await import("./build.js");
+    const onBuilt = (file: string, record: BuildRecord): void => {
       index.set(file, record);
-      known.set(file, record);
-    });
-    await folder.write(INDEX_FILE, formatIndex(index, files));
-    const manifest = manifestOf(output, catalogue, (file) => known.get(file));
-    await folder.write(MANIFEST_FILE, textOf(manifest));
+      listed.set(file, record);
+    };
+    try {
+      await build(assessment, {
+        folder,
+        recipes,
+        ensureFfmpeg: () => ffmpeg.ensure(),
+        onBuilt,
+        signal,
+        reporter,
+      });
+    } finally {
+      // After a failure too, so that the next run starts where this one ended.
+      await folder.write(INDEX_FILE, formatIndex(index, files));
+    }
+  }
+
+  // The manifest comes last. Whenever a kill strikes, the next plan sees from the checksums what is left to do.
+  async function apply(): Promise<Manifest> {
+    signal.throwIfAborted();
+    for (const stray of strays) await folder.remove(stray);
+    if (assessment.stale.length > 0) await buildStale();
+    const manifest = manifestOf(output, catalogue, listed);
+    if (oldText !== textOf(manifest)) await folder.write(MANIFEST_FILE, textOf(manifest));
     return manifest;
   }
 
   return { changes, preview, apply: () => explainingFileErrors(output, apply) };
+}
+
+function textOf(manifest: Manifest): string {
+  return `${JSON.stringify(manifest.data, null, 2)}\n`;
 }
 
 async function explainingFileErrors<T>(output: string, operation: () => Promise<T>): Promise<T> {

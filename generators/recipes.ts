@@ -21,7 +21,7 @@ export class Recipes {
     if (known) return known;
     const parts = sourcesIn(source).map((part) => this.of(part));
     const key = digestOf([source, this.#versions.ofFormat(source.format), parts.map((part) => part.key)]);
-    const usesFfmpeg = (source.format as string) === "recording" || parts.some((part) => part.usesFfmpeg);
+    const usesFfmpeg = source.format === "recording" || parts.some((part) => part.usesFfmpeg);
     const recipe = { source, key, parts, usesFfmpeg };
     this.#known.set(source, recipe);
     return recipe;

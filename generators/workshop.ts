@@ -1,13 +1,16 @@
 import { McptestError, messageOf } from "../core/errors.js";
-import type { Task } from "../core/reporter.js";
-import { render } from "./formats.js";
+import type { RecordingContent } from "../seeds/content/sound.js";
+import { render, renderRecordings, type BytesOf } from "./formats.js";
 import type { Recipe, Recipes } from "./recipes.js";
 
-/** The recipes that have to run to get these, given the ones whose bytes are at hand. */
-export function workFor(wanted: readonly Recipe[], atHand: { has(key: string): boolean }): Recipe[] {
+/** Readers for the files that are current, by recipe key. */
+export type Stock = ReadonlyMap<string, () => Promise<Buffer>>;
+
+/** The recipes that have to run to get the wanted ones. */
+export function workFor(wanted: readonly Recipe[], stock: Stock): Recipe[] {
   const work = new Map<string, Recipe>();
   const visit = (recipe: Recipe): void => {
-    if (atHand.has(recipe.key) || work.has(recipe.key)) return;
+    if (stock.has(recipe.key) || work.has(recipe.key)) return;
     work.set(recipe.key, recipe);
     recipe.parts.forEach(visit);
   };
@@ -15,37 +18,47 @@ export function workFor(wanted: readonly Recipe[], atHand: { has(key: string): b
   return [...work.values()];
 }
 
-interface Setting extends Task {
+export function recordingsIn(work: readonly Recipe[]): RecordingContent[] {
+  return work.map(({ source }) => source).filter((source) => source.format === "recording");
+}
+
+interface Order {
   readonly recipes: Recipes;
   readonly work: readonly Recipe[];
-  /** Readers for the intact files, by recipe key. */
-  readonly atHand: ReadonlyMap<string, () => Promise<Buffer>>;
+  readonly stock: Stock;
+  /** Called only if the work has a recording. */
   readonly ffmpeg: () => Promise<string>;
+  readonly signal: AbortSignal;
 }
 
 /** Turns recipes into bytes. A part is made once, however many files hold it. */
 export class Workshop {
   readonly #partKeys: ReadonlySet<string>;
-  readonly #kept = new Map<string, Promise<Buffer>>();
+  readonly #parts = new Map<string, Promise<Buffer>>();
+  #recordings?: Promise<ReadonlyMap<string, Buffer | undefined>>;
 
-  constructor(private readonly setting: Setting) {
-    this.#partKeys = new Set(setting.work.flatMap(({ parts }) => parts.map(({ key }) => key)));
+  constructor(private readonly order: Order) {
+    this.#partKeys = new Set(order.work.flatMap(({ parts }) => parts.map(({ key }) => key)));
   }
 
   bytesOf(recipe: Recipe): Promise<Buffer> {
     const { key } = recipe;
-    const bytes = this.#kept.get(key) ?? this.setting.atHand.get(key)?.() ?? this.#make(recipe);
+    const bytes = this.#parts.get(key) ?? this.order.stock.get(key)?.() ?? this.#make(recipe);
     // Only parts are kept, so memory does not grow with the number of files.
-    if (this.#partKeys.has(key)) this.#kept.set(key, bytes);
+    if (this.#partKeys.has(key)) this.#parts.set(key, bytes);
     return bytes;
   }
 
-  async #make({ source }: Recipe): Promise<Buffer> {
-    const { signal, recipes } = this.setting;
+  readonly #bytesOfPart: BytesOf = (part) => this.bytesOf(this.order.recipes.of(part));
+
+  async #make({ source, key }: Recipe): Promise<Buffer> {
     try {
-      return await render(source.format, source, (part) => this.bytesOf(recipes.of(part)));
+      if (source.format !== "recording") return await render(source.format, source, this.#bytesOfPart);
+      const bytes = (await (this.#recordings ??= this.#encode())).get(key);
+      if (!bytes) throw new Error("the recording is not part of the order");
+      return bytes;
     } catch (error) {
-      if (error instanceof McptestError || signal.aborted) throw error;
+      if (error instanceof McptestError || this.order.signal.aborted) throw error;
       throw new McptestError(
         "fixtures",
         `The ${source.format} generator failed: ${messageOf(error)}`,
@@ -53,5 +66,12 @@ export class Workshop {
         { cause: error },
       );
     }
+  }
+
+  async #encode(): Promise<Map<string, Buffer | undefined>> {
+    const { recipes, work, ffmpeg, signal } = this.order;
+    const recordings = recordingsIn(work);
+    const encoded = await renderRecordings(recordings, this.#bytesOfPart, await ffmpeg(), signal);
+    return new Map(recordings.map((recording, index) => [recipes.of(recording).key, encoded[index]]));
   }
 }

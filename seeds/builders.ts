@@ -31,7 +31,8 @@ interface FileFields extends Label {
 }
 
 export function file(id: string, path: string, fields: FileFields): SeedOf<"file"> {
-  const { about, marker, content, expect = expectationOf(content), modified = FIXED_INSTANT } = fields;
+  const { about, marker, content, expect = expectationOf(content) } = fields;
+  const modified = fields.modified ?? ("created" in content ? content.created : FIXED_INSTANT);
   const mediaType = fields.mediaType ?? mime.getType(path) ?? "application/octet-stream";
   return { id, kind: "file", about, path, marker, mediaType, modified, content, expect };
 }

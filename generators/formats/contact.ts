@@ -1,4 +1,5 @@
 import { fullNameOf, type ContactContent } from "../../seeds/content/contact.js";
+import type { BytesOf } from "../formats.js";
 import { optional, serialize, type Property } from "../shared/jcal.js";
 
 function byType(name: string, valueType: string, values: Record<string, string> = {}): Property[] {
@@ -11,8 +12,8 @@ function byType(name: string, valueType: string, values: Record<string, string> 
 }
 
 /** vCard 3.0, because Radicale drops the photo of a 4.0 card. */
-export function render(contact: ContactContent): Buffer {
-  const { uid, prefix = "", givenName, familyName, organization, address } = contact;
+export async function render(contact: ContactContent, bytesOf: BytesOf): Promise<Buffer> {
+  const { uid, prefix = "", givenName, familyName, organization, address, photo } = contact;
   const properties: Property[] = [
     ["version", {}, "text", "3.0"],
     ["uid", {}, "text", uid],
@@ -27,8 +28,13 @@ export function render(contact: ContactContent): Buffer {
       "text",
       address && ["", "", address.street, address.city, "", address.postalCode, address.country],
     ),
-    ...optional("bday", "date", contact.birthday),
+    // As a date, ical.js would write it without the hyphens that address books use.
+    ...optional("bday", "unknown", contact.birthday),
     ["note", {}, "text", contact.note],
   ];
+  if (photo) {
+    const parameters = { encoding: "b", type: photo.encoding.toUpperCase() };
+    properties.push(["photo", parameters, "binary", (await bytesOf(photo)).toString("base64")]);
+  }
   return serialize(["vcard", properties, []]);
 }

@@ -12,13 +12,14 @@ export const contacts = [
     about: "The sender of the invoice, with umlauts and an ampersand",
     marker: "Dachsperling",
     ...joerg,
-    note: "Hat die Solaranlage gebaut.\nWartungsvertrag Dachsperling; erreichbar Mo, Di, Do",
+    note: "Hat die Solaranlage gebaut.\nWartungsvertrag Dachsperling, erreichbar Mo, Di, Do",
   }),
   contact("ayse-yildirim", {
     about: "A name outside Latin-1, a birthday on 29 February and a photo",
     marker: "Linsenzeisig",
     ...ayse,
     note: "Beet 4. Fotografiert unter dem Namen Linsenzeisig.",
+    photo: { format: "image", encoding: "jpeg", width: 96, height: 96, picture: { scene: "sunflower" } },
   }),
   contact("priya-oconnell", {
     about: "An English card with an apostrophe, and commas in the company and the street",

@@ -1,15 +1,28 @@
-import { ADDRESS_BOOK, CALENDAR, notebook } from "../builders.js";
-import type { Preset } from "../seed.js";
+import { ADDRESS_BOOK, CALENDAR } from "../builders.js";
+import type { Preset, Seed } from "../seed.js";
+import * as archives from "./archives.js";
 import { calendar } from "./calendar.js";
 import { contacts } from "./contacts.js";
-import { rest } from "./thin.js";
+import * as documents from "./documents.js";
+import * as edgeCases from "./edge-cases.js";
+import * as images from "./images.js";
+import { INBOX, mails, SENT } from "./mails.js";
+import { notebooks, notes } from "./notes.js";
+import * as office from "./office.js";
+import * as sounds from "./sounds.js";
+import * as texts from "./texts.js";
+
+// Every export of these modules is a file, so a new one needs no second entry here.
+const files = [images, sounds, documents, office, texts, archives, edgeCases]
+  .flatMap((module) => Object.values<Seed>(module))
+  .sort((a, b) => (a.path < b.path ? -1 : 1));
 
 /** One clean sample of everything, and the edge cases that every client meets. */
 export const base: Preset = (referenceDate) => ({
   containers: [
     { kind: "mailbox", path: "mcp-test-empty/INBOX" },
-    { kind: "mailbox", path: "mcp-test-mail/INBOX" },
-    { kind: "mailbox", path: "mcp-test-mail/Sent" },
+    { kind: "mailbox", path: INBOX },
+    { kind: "mailbox", path: SENT },
     {
       kind: "calendar",
       path: CALENDAR,
@@ -24,8 +37,7 @@ export const base: Preset = (referenceDate) => ({
       title: "Testkontakte",
       description: "Verein, Handwerk und Freunde",
     },
-    notebook("Inbox"),
-    notebook("MCP Test"),
+    ...notebooks,
   ],
-  seeds: [...rest, ...calendar(referenceDate), ...contacts],
+  seeds: [...files, ...mails, ...calendar(referenceDate), ...contacts, ...notes],
 });

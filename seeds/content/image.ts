@@ -2,8 +2,8 @@ import type { ExpectOf } from "../../core/expect-schema.js";
 
 export interface Chart {
   readonly name: string;
-  readonly labels: readonly string[];
-  readonly values: readonly number[];
+  readonly labels: string[];
+  readonly values: number[];
 }
 
 export type Picture =

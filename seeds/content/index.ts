@@ -1,11 +1,40 @@
 import type { Expect } from "../../core/expect-schema.js";
+import { expectArchive, type ArchiveContent, type ProtectedZipContent } from "./archive.js";
 import { expectEvent, expectTask, type EventContent, type TaskContent } from "./calendar.js";
 import { expectContact, type ContactContent } from "./contact.js";
+import {
+  expectDocx,
+  expectPdf,
+  expectScannedPdf,
+  type DocxContent,
+  type PdfContent,
+  type ScannedPdfContent,
+} from "./document.js";
+import { expectImage, type ImageContent } from "./image.js";
 import { expectMail, type MailContent } from "./mail.js";
 import type { NoiseContent, TextContent } from "./plain.js";
+import { expectPptx, type PptxContent } from "./presentation.js";
+import { expectSound, type RecordingContent, type WavContent } from "./sound.js";
+import { expectXlsx, type XlsxContent } from "./spreadsheet.js";
 
 /** Plain data that describes some bytes. It may hold other content, as a mail holds its attachments. */
-export type Content = TextContent | NoiseContent | MailContent | EventContent | TaskContent | ContactContent;
+export type Content =
+  | TextContent
+  | NoiseContent
+  | ImageContent
+  | WavContent
+  | RecordingContent
+  | PdfContent
+  | ScannedPdfContent
+  | DocxContent
+  | XlsxContent
+  | PptxContent
+  | ArchiveContent
+  | ProtectedZipContent
+  | MailContent
+  | EventContent
+  | TaskContent
+  | ContactContent;
 
 /** The answer key comes from the description alone, so a faulty generator cannot agree with itself. */
 export function expectationOf(content: Content): Expect {
@@ -14,6 +43,24 @@ export function expectationOf(content: Content): Expect {
       return { type: "text", text: content.text };
     case "noise":
       return { type: "binary", size: content.size };
+    case "image":
+      return expectImage(content);
+    case "wav":
+    case "recording":
+      return expectSound(content);
+    case "pdf":
+      return expectPdf(content);
+    case "scanned-pdf":
+      return expectScannedPdf(content);
+    case "docx":
+      return expectDocx(content);
+    case "xlsx":
+      return expectXlsx(content);
+    case "pptx":
+      return expectPptx(content);
+    case "archive":
+    case "protected-zip":
+      return expectArchive(content);
     case "mail":
       return expectMail(content);
     case "event":

@@ -1,0 +1,119 @@
+import {
+  AlignmentType,
+  BorderStyle,
+  Document,
+  Footer,
+  HeadingLevel,
+  ImageRun,
+  Packer,
+  Paragraph,
+  Table,
+  TableCell,
+  TableRow,
+  TextRun,
+  WidthType,
+} from "docx";
+import type { Block, DocxContent, Figure, Table as TableBlock } from "../../seeds/content/document.js";
+import type { BytesOf } from "../formats.js";
+import { normalize } from "../shared/ooxml.js";
+import { THEME } from "../shared/theme.js";
+
+/** In twentieths of a point. */
+const TEXT_WIDTH = 9026;
+/** In pixels. */
+const FIGURE_WIDTH = 440;
+
+function tableOf({ table, total }: TableBlock): Table {
+  const columns = table[0]?.length ?? 1;
+  const none = { style: BorderStyle.NONE };
+  const rule = { style: BorderStyle.SINGLE, size: 4, color: THEME.rule };
+  const rows = table.map((cells, row) => {
+    const bold = row === 0 || (total === true && row === table.length - 1);
+    const children = cells.map((text, column) => {
+      const alignment = column === 0 ? AlignmentType.LEFT : AlignmentType.RIGHT;
+      const paragraph = new Paragraph({
+        alignment,
+        spacing: { after: 0 },
+        children: [new TextRun({ text, bold })],
+      });
+      return new TableCell({ children: [paragraph], shading: bold ? { fill: THEME.tint } : undefined });
+    });
+    return new TableRow({ children, tableHeader: row === 0 ? true : undefined });
+  });
+  return new Table({
+    rows,
+    width: { size: TEXT_WIDTH, type: WidthType.DXA },
+    columnWidths: Array<number>(columns).fill(Math.floor(TEXT_WIDTH / columns)),
+    margins: { top: 60, bottom: 60, left: 100, right: 100 },
+    borders: {
+      top: none,
+      left: none,
+      right: none,
+      insideVertical: none,
+      insideHorizontal: rule,
+      bottom: rule,
+    },
+  });
+}
+
+function figureOf({ image, alt }: Figure, data: Buffer, id: number): Paragraph {
+  const run = new ImageRun({
+    type: image.encoding === "png" ? "png" : "jpg",
+    data,
+    transformation: { width: FIGURE_WIDTH, height: (FIGURE_WIDTH * image.height) / image.width },
+    altText: { id: String(id), name: `Figure ${id}`, description: alt },
+  });
+  return new Paragraph({ alignment: AlignmentType.CENTER, spacing: { before: 200 }, children: [run] });
+}
+
+async function elementsOf(block: Block, index: number, bytesOf: BytesOf): Promise<(Paragraph | Table)[]> {
+  if ("heading" in block) {
+    const heading = block.level === 1 ? HeadingLevel.HEADING_1 : HeadingLevel.HEADING_2;
+    return [new Paragraph({ text: block.heading, heading, pageBreakBefore: block.newPage })];
+  }
+  if ("paragraph" in block) {
+    const runs = block.paragraph
+      .split("\n")
+      .map((text, line) => new TextRun({ text, break: line > 0 ? 1 : 0 }));
+    return [new Paragraph({ children: runs })];
+  }
+  if ("list" in block) return block.list.map((text) => new Paragraph({ text, bullet: { level: 0 } }));
+  return ["table" in block ? tableOf(block) : figureOf(block, await bytesOf(block.image), index + 1)];
+}
+
+export async function render(
+  { title, author, created, blocks, footer }: DocxContent,
+  bytesOf: BytesOf,
+): Promise<Buffer> {
+  const body = await Promise.all(blocks.map((block, index) => elementsOf(block, index, bytesOf)));
+  const heading = (size: number): object => ({
+    run: { size, bold: true, color: THEME.accent },
+    paragraph: { spacing: { before: 320, after: 140 }, keepNext: true },
+  });
+  const footerLine = new Paragraph({
+    children: [new TextRun({ text: footer, size: 16, color: THEME.muted })],
+  });
+  const document = new Document({
+    title,
+    creator: author,
+    lastModifiedBy: author,
+    styles: {
+      default: {
+        document: {
+          run: { font: "Arial", size: 21, color: THEME.ink },
+          paragraph: { spacing: { after: 120 } },
+        },
+        title: { run: { size: 48, bold: true } },
+        heading1: heading(30),
+        heading2: heading(24),
+      },
+    },
+    sections: [
+      {
+        footers: { default: new Footer({ children: [footerLine] }) },
+        children: [new Paragraph({ text: title, heading: HeadingLevel.TITLE }), ...body.flat()],
+      },
+    ],
+  });
+  return normalize(await Packer.toBuffer(document), created);
+}

@@ -1,0 +1,112 @@
+import { createRequire } from "node:module";
+import type pptxgenjs from "pptxgenjs";
+import type { Table } from "../../seeds/content/document.js";
+import type { PptxContent, Slide } from "../../seeds/content/presentation.js";
+import type { BytesOf } from "../formats.js";
+import { normalize, renumber, type Rewrite } from "../shared/ooxml.js";
+import { THEME } from "../shared/theme.js";
+
+// Its ES module is not declared as one, and loads only where Node guesses the syntax.
+const require = createRequire(import.meta.url);
+const Presentation = require("pptxgenjs") as typeof pptxgenjs.default;
+
+type Deck = InstanceType<typeof Presentation>;
+type DeckSlide = ReturnType<Deck["addSlide"]>;
+
+const MASTER = "Title, text and exhibit";
+/** In inches, on a slide of 10 by 5.625. */
+const EXHIBIT = { x: 4.7, y: 1.4, w: 4.8, h: 3.6 };
+
+function defineMaster(deck: Deck): void {
+  const title = { x: 0.5, y: 0.35, w: 9, h: 0.8, fontSize: 28, bold: true, color: THEME.accent };
+  const body = { x: 0.5, y: 1.4, w: 4, h: 3.6, fontSize: 18, color: THEME.ink };
+  deck.defineSlideMaster({
+    title: MASTER,
+    background: { color: "FFFFFF" },
+    objects: [
+      { rect: { x: 0, y: 5.425, w: 10, h: 0.2, fill: { color: THEME.accent } } },
+      {
+        placeholder: {
+          options: { name: "title", type: "title", align: "left", valign: "middle", ...title },
+          text: "",
+        },
+      },
+      { placeholder: { options: { name: "body", type: "body", valign: "top", ...body }, text: "" } },
+    ],
+  });
+}
+
+function addTable(slide: DeckSlide, { table, total }: Table): void {
+  const rows = table.map((cells, row) => {
+    const bold = row === 0 || (total === true && row === table.length - 1);
+    const fill = { color: bold ? THEME.tint : "FFFFFF" };
+    return cells.map((text, column) => ({
+      text,
+      options: { bold, fill, align: column === 0 ? ("left" as const) : ("right" as const) },
+    }));
+  });
+  slide.addTable(rows, {
+    ...EXHIBIT,
+    fontSize: 12,
+    color: THEME.ink,
+    valign: "middle",
+    border: { pt: 0.5, color: THEME.rule },
+  });
+}
+
+async function addExhibit(slide: DeckSlide, exhibit: Slide["exhibit"], bytesOf: BytesOf): Promise<void> {
+  if ("table" in exhibit) {
+    addTable(slide, exhibit);
+  } else if ("chart" in exhibit) {
+    // A copy, because the library writes into what it is given.
+    slide.addChart("bar", [structuredClone(exhibit.chart)], {
+      ...EXHIBIT,
+      chartColors: [THEME.accent],
+      showTitle: true,
+      title: exhibit.chart.name,
+      titleFontSize: 14,
+      showValue: true,
+      valAxisHidden: true,
+      valGridLine: { style: "none" },
+    });
+  } else {
+    const { image, alt } = exhibit;
+    const data = `image/${image.encoding};base64,${(await bytesOf(image)).toString("base64")}`;
+    slide.addImage({ ...EXHIBIT, h: (EXHIBIT.w * image.height) / image.width, data, altText: alt });
+  }
+}
+
+function repairs(): Rewrite[] {
+  return [
+    // Charts are counted across all decks of the process.
+    renumber(/\bchart\d+\.xml/g, (number) => `chart${number}.xml`),
+    renumber(/Microsoft_Excel_Worksheet\d+/g, (number) => `Microsoft_Excel_Worksheet${number}`),
+    // Readers find a slide's title as the placeholder with no index.
+    (xml) => xml.replace(/<p:ph\s+idx="\d+"\s+type="title"/g, '<p:ph type="title"'),
+    // One master is written, but one for each slide is declared.
+    (xml) => xml.replace(/<Override PartName="\/ppt\/slideMasters\/slideMaster(?!1\.)[^>]*>/g, ""),
+  ];
+}
+
+export async function render(
+  { title, author, created, slides }: PptxContent,
+  bytesOf: BytesOf,
+): Promise<Buffer> {
+  const deck = Object.assign(new Presentation(), { title, author, subject: "", company: "" });
+  deck.theme = { headFontFace: "Arial", bodyFontFace: "Arial" };
+  defineMaster(deck);
+  for (const { title, bullets, exhibit, notes } of slides) {
+    const slide = deck.addSlide({ masterName: MASTER });
+    slide.addText(title, { placeholder: "title" });
+    slide.addText(
+      bullets.map((text) => ({
+        text,
+        options: { bullet: { indent: 18 }, breakLine: true, paraSpaceAfter: 12 },
+      })),
+      { placeholder: "body" },
+    );
+    await addExhibit(slide, exhibit, bytesOf);
+    slide.addNotes(notes);
+  }
+  return normalize((await deck.write({ outputType: "uint8array" })) as Uint8Array, created, repairs());
+}

@@ -1,0 +1,41 @@
+import { createRequire } from "node:module";
+import type * as ExcelJS from "exceljs";
+import type { Cell, Sheet, XlsxContent } from "../../seeds/content/spreadsheet.js";
+import { normalize } from "../shared/ooxml.js";
+import { THEME } from "../shared/theme.js";
+
+// The package's own bundle loads in a quarter of the time that its 199 dependencies take.
+const require = createRequire(import.meta.url);
+const { Workbook } = require("exceljs/dist/exceljs.bare.min.js") as typeof ExcelJS;
+
+function valueOf(cell: Cell): ExcelJS.CellValue {
+  return cell !== null && typeof cell === "object" && "day" in cell ? new Date(cell.day) : cell;
+}
+
+function highlight(row: ExcelJS.Row, ink: string, ground: string): void {
+  row.eachCell({ includeEmpty: true }, (cell) => {
+    cell.font = { name: "Calibri", size: 11, bold: true, color: { argb: `FF${ink}` } };
+    cell.fill = { type: "pattern", pattern: "solid", fgColor: { argb: `FF${ground}` } };
+  });
+}
+
+function addSheet(workbook: ExcelJS.Workbook, { name, columns, rows }: Sheet): void {
+  const sheet = workbook.addWorksheet(name, {
+    views: [{ state: "frozen", ySplit: 1 }],
+    pageSetup: { fitToPage: true },
+  });
+  sheet.columns = columns.map(({ head, width, numberFormat }, index) => ({
+    header: head,
+    width,
+    style: { numFmt: numberFormat, alignment: { horizontal: index === 0 ? "left" : "right" } },
+  }));
+  sheet.addRows(rows.map((row) => row.map(valueOf)));
+  highlight(sheet.getRow(1), "FFFFFF", THEME.accent);
+  highlight(sheet.getRow(rows.length + 1), THEME.ink, THEME.tint);
+}
+
+export async function render({ title, author, created, sheets }: XlsxContent): Promise<Buffer> {
+  const workbook = Object.assign(new Workbook(), { title, creator: author, lastModifiedBy: author });
+  for (const sheet of sheets) addSheet(workbook, sheet);
+  return normalize(new Uint8Array(await workbook.xlsx.writeBuffer()), created);
+}
