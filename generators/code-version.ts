@@ -8,8 +8,8 @@ import type { Format } from "./formats.js";
 const THIS_FILE = fileURLToPath(import.meta.url);
 
 // Imports of types are left out, since they cannot change a byte.
-const SPECIFIER =
-  /^(?:import|export) (?!type )[^;]*?from "([^"]+)"|\b(?:import|require|require\.resolve)\("([^"]+)"\)/gm;
+const DECLARED = /^(?:import|export) (?!type )(?:[^;"]*from )?"([^"]+)"/gm;
+const CALLED = /\b(?:import|require|require\.resolve)\(\s*"([^"]+)"/g;
 
 interface Module {
   readonly digest: string;
@@ -48,7 +48,7 @@ export class CodeVersions {
 
 function readModule(path: string): Module {
   const code = readFileSync(path, "utf8");
-  const specifiers = [...code.matchAll(SPECIFIER)].map(([, declared, called]) => declared ?? called ?? "");
+  const specifiers = [...code.matchAll(DECLARED), ...code.matchAll(CALLED)].map(([, name = ""]) => name);
   return {
     digest: sha256(code),
     files: specifiers

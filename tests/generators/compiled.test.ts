@@ -1,0 +1,103 @@
+import { execFile } from "node:child_process";
+import { appendFile, cp, mkdir, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import ts from "typescript";
+import { beforeAll, expect, test } from "vitest";
+import { planFixtures } from "../../generators/index.js";
+import { tool } from "../support/tools.js";
+import { optionsFor, scratch, snapshot } from "./support.js";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+let compiled: string;
+let reference: string;
+
+/** A private copy as it is shipped, which a test may edit. */
+async function compile(): Promise<string> {
+  const folder = await scratch();
+  const compilerOptions = {
+    target: ts.ScriptTarget.ES2023,
+    module: ts.ModuleKind.ES2022,
+    verbatimModuleSyntax: true,
+  };
+  for (const layer of ["core", "seeds", "generators"]) {
+    for (const name of await readdir(join(ROOT, layer), { recursive: true })) {
+      if (!name.endsWith(".ts")) continue;
+      const target = join(folder, layer, name.replace(/ts$/, "js"));
+      await mkdir(dirname(target), { recursive: true });
+      await writeFile(target, ts.transpile(await readFile(join(ROOT, layer, name), "utf8"), compilerOptions));
+    }
+  }
+  await writeFile(join(folder, "package.json"), '{"type": "module"}');
+  await symlink(join(ROOT, "node_modules"), join(folder, "node_modules"));
+  return folder;
+}
+
+async function generate(output: string, { code = compiled, env = {}, killAfter = 0 } = {}) {
+  const args = [
+    join(ROOT, "tests/generators/generate.mjs"),
+    code,
+    output,
+    await tool("ffmpeg"),
+    String(killAfter),
+  ];
+  // A killed run cannot remove its temporary folder.
+  const environment = { ...process.env, TZ: "UTC", LC_ALL: "C", TMPDIR: await scratch(), ...env };
+  const { stdout } = await promisify(execFile)(process.execPath, args, { env: environment });
+  return JSON.parse(stdout) as { changes: string[]; packages: string[] };
+}
+
+async function copyOf(folder: string): Promise<string> {
+  const copy = await scratch();
+  await cp(folder, copy, { recursive: true });
+  return copy;
+}
+
+beforeAll(async () => {
+  compiled = await compile();
+  reference = await scratch();
+  await generate(reference);
+});
+
+test("another time zone, locale and set of fonts gives the same bytes, even with a kill on the way", async () => {
+  const noFonts = join(await scratch(), "fonts.conf");
+  await writeFile(noFonts, "<fontconfig/>");
+  const env = { TZ: "Pacific/Kiritimati", LC_ALL: "tr_TR.UTF-8", FONTCONFIG_FILE: noFonts };
+  const output = await scratch();
+  await expect(generate(output, { env, killAfter: 20 })).rejects.toMatchObject({ signal: "SIGKILL" });
+  await generate(output, { env });
+  expect(await snapshot(output)).toEqual(await snapshot(reference));
+});
+
+test("the sources give the same bytes as the compiled code, also for a second time in one process", async () => {
+  const output = await scratch();
+  await (await planFixtures(optionsFor(output))).apply();
+  for (const folder of ["files/testdata/documents", "files/testdata/video", "mail", "notes"]) {
+    await rm(join(output, "fixtures", folder), { recursive: true });
+  }
+  await (await planFixtures(optionsFor(output))).apply();
+  // The index records the code, which differs.
+  expect(await snapshot(output)).toEqual({
+    ...(await snapshot(reference)),
+    ".build-index.json": expect.any(String),
+  });
+});
+
+test("a run with nothing to do loads no library that writes a format", async () => {
+  expect(await generate(reference)).toEqual({ changes: [], packages: ["mime"] });
+});
+
+test("a changed generator rebuilds its files and those that hold them, and loads only their libraries", async () => {
+  const [code, output] = [await copyOf(compiled), await copyOf(reference)];
+  await appendFile(join(code, "generators/formats/xlsx.js"), "// changed\n");
+  const { changes, packages } = await generate(output, { code });
+  expect(changes).toEqual([
+    "fixtures/files/testdata/documents/solarkasse.xlsx",
+    "fixtures/mail/office-mail.eml",
+    "manifest.json",
+  ]);
+  expect(packages).toContain("exceljs");
+  for (const unneeded of ["docx", "sharp", "pdfkit", "zod"]) expect(packages).not.toContain(unneeded);
+});

@@ -1,0 +1,280 @@
+import { chmod, mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import fc from "fast-check";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { Manifest } from "../../core/manifest.js";
+import { planFixtures, type FixtureOptions, type FixturePlan } from "../../generators/index.js";
+import { planCatalogue } from "../../generators/plan.js";
+import { attach, event, file, mail, note } from "../../seeds/builders.js";
+import { text } from "../../seeds/content/plain.js";
+import { assemble } from "../../seeds/index.js";
+import type { Seed } from "../../seeds/seed.js";
+import { tool } from "../support/tools.js";
+import { optionsFor, scratch, snapshot } from "./support.js";
+
+const somebody = { name: "A", address: "a@example.org" };
+const envelope = {
+  about: "",
+  flags: "",
+  date: "2026-01-01T00:00:00Z",
+  from: somebody,
+  to: [somebody],
+  subject: "S",
+  paragraphs: ["P"],
+};
+const LIST = "fixtures/files/data/deep/list.txt";
+
+function smallAccount(list = "milk", day = "2026-12-07"): Seed[] {
+  const shared = file("list", "data/deep/list.txt", { about: "", content: text(list) });
+  return [
+    shared,
+    file("other", "data/other.txt", { about: "", content: text("other") }),
+    mail("letter", "a/INBOX", { ...envelope, attachments: [attach(shared)] }),
+    note("memo", "Inbox", {
+      about: "",
+      title: "T",
+      body: "B",
+      created: envelope.date,
+      attachments: [attach(shared)],
+    }),
+    event("party", { about: "", summary: "S", description: "D", start: `${day}T18:00`, end: `${day}T19:00` }),
+  ];
+}
+
+let output: string;
+beforeEach(async () => {
+  output = join(await scratch(), "output");
+});
+
+function plan(seeds = smallAccount(), overrides: Partial<FixtureOptions> = {}): Promise<FixturePlan> {
+  const options = optionsFor(output, overrides);
+  return planCatalogue(
+    assemble(new Map([["small", () => ({ containers: [], seeds })]]), options.referenceDate),
+    options,
+  );
+}
+
+const generate = async (...args: Parameters<typeof plan>): Promise<Manifest> => (await plan(...args)).apply();
+const changes = async (...args: Parameters<typeof plan>): Promise<string[]> =>
+  (await plan(...args)).changes.map(({ action, item }) => `${action} ${item}`);
+const ids = (manifest: Manifest): string[] => manifest.items.map(({ id }) => id);
+
+describe("planning", () => {
+  test("writes and installs nothing, and previews every item", async () => {
+    const ensure = vi.fn();
+    const { changes, preview } = await planFixtures(
+      optionsFor(output, { ffmpeg: { find: async () => undefined, ensure } }),
+    );
+    expect(changes).toContainEqual({
+      action: "create",
+      item: "fixtures/files/testdata/audio/gartenlied.mp3",
+    });
+    expect(preview.get("scanned-pdf")).toMatchObject({ size: 0, sha256: "", expect: { textLayer: false } });
+    expect(preview.data.missingKinds).toBeUndefined();
+    expect(ensure).not.toHaveBeenCalled();
+    await expect(stat(output)).rejects.toMatchObject({ code: "ENOENT" });
+  });
+
+  test("finds nothing to do after a run, and applying that touches no file", async () => {
+    const manifest = await generate();
+    const inodes = () =>
+      Promise.all(
+        ["manifest.json", ".build-index.json", LIST].map(
+          async (name) => (await stat(join(output, name))).ino,
+        ),
+      );
+    const before = await inodes();
+    const second = await plan();
+    expect(second.changes).toEqual([]);
+    expect(second.preview.data).toEqual(manifest.data);
+    await second.apply();
+    expect(await inodes()).toEqual(before);
+    expect((await Manifest.load(output))?.data).toEqual(manifest.data);
+  });
+
+  test("refuses to overwrite the manifest of a newer mcptest", async () => {
+    await generate();
+    await writeFile(join(output, "manifest.json"), '{"format": 2}');
+    await expect(plan()).rejects.toMatchObject({
+      code: "fixtures",
+      message: expect.stringContaining("newer"),
+    });
+  });
+
+  test("names the output folder when it cannot be used", async () => {
+    await writeFile(output, "a file");
+    await expect(generate()).rejects.toMatchObject({
+      code: "file",
+      message: expect.stringContaining(output),
+    });
+  });
+});
+
+describe("a changed seed", () => {
+  test("rebuilds its file and the files that hold a copy, and no other", async () => {
+    await generate();
+    expect(await changes(smallAccount("bread"))).toEqual([
+      `update ${LIST}`,
+      "update fixtures/mail/letter.eml",
+      "update fixtures/notes/memo/list.txt",
+      "update manifest.json",
+    ]);
+    await generate(smallAccount("bread"));
+    expect(await readFile(join(output, "fixtures/mail/letter.eml"), "utf8")).toContain(btoa("bread\n"));
+  });
+
+  test("rewrites only the manifest when its content is the same", async () => {
+    await generate();
+    expect(await changes(smallAccount().map((seed) => ({ ...seed, about: "new" })))).toEqual([
+      "update manifest.json",
+    ]);
+  });
+
+  test("takes its file and the emptied folder with it when it is removed", async () => {
+    await generate();
+    const rest = smallAccount().slice(1);
+    expect(await changes(rest)).toEqual(["delete fixtures/files/data/deep", "update manifest.json"]);
+    expect(ids(await generate(rest))).not.toContain("list");
+    expect(await readdir(join(output, "fixtures/files/data"))).toEqual(["other.txt"]);
+  });
+
+  test("cannot name a file outside the fixtures", async () => {
+    const escaping = file("out", "../../../out.txt", { about: "", content: text("x") });
+    await expect(plan([escaping])).rejects.toMatchObject({ code: "refused" });
+  });
+});
+
+describe("damage", () => {
+  test("is seen when an edit keeps size and mtime", async () => {
+    await generate();
+    const path = join(output, LIST);
+    const { mtime } = await stat(path);
+    await writeFile(path, "silk\n");
+    await utimes(path, mtime, mtime);
+    expect(await changes()).toEqual([`update ${LIST}`]);
+  });
+
+  test("of any kind is repaired in one run, which leaves alone what is not ours", async () => {
+    await generate();
+    await writeFile(join(output, "config.json"), "not ours");
+    const outside = await scratch();
+    await writeFile(join(outside, "list.txt"), "precious");
+    const [whole, untouched] = [await snapshot(output), await snapshot(outside)];
+    const replacements = {
+      nothing: async () => undefined,
+      garbage: (path: string) => writeFile(path, "null"),
+      folder: (path: string) => mkdir(join(path, "inner"), { recursive: true }),
+      "link to a folder": (path: string) => symlink(outside, path),
+      "link to a file": (path: string) => symlink(join(outside, "list.txt"), path),
+    };
+    const extras = ["fixtures/extra", "fixtures/mail/.mcptest-0123456789ab.tmp"];
+    const places = Object.keys(whole)
+      .filter((path) => path !== "config.json")
+      .sort();
+    const damage = fc.tuple(
+      fc.constantFrom(...places, ...extras),
+      fc.constantFrom(...Object.entries(replacements)),
+    );
+    const repairs = fc.asyncProperty(damage, async ([place, [name, replace]]) => {
+      fc.pre(!(name === "nothing" && extras.includes(place)));
+      await rm(join(output, place), { recursive: true, force: true });
+      await replace(join(output, place));
+      expect(await changes()).not.toEqual([]);
+      await generate();
+      expect(await snapshot(output)).toEqual(whole);
+      expect(await snapshot(outside)).toEqual(untouched);
+    });
+    const examples = Object.entries(replacements).map((entry) => [["fixtures", entry]] as never);
+    await fc.assert(repairs, { seed: 2, numRuns: 50, examples });
+  });
+});
+
+describe("with only some kinds", () => {
+  test("builds those, marks the manifest as partial, and a full run completes it", async () => {
+    const partial = await generate(smallAccount(), { kinds: ["mail"] });
+    expect(ids(partial)).toEqual(["letter"]);
+    expect(partial.data.missingKinds).toEqual(["file", "note", "event"]);
+    expect(await readdir(join(output, "fixtures"))).toEqual(["mail"]);
+    expect(await changes(smallAccount(), { kinds: ["mail"] })).toEqual([]);
+    expect(await changes()).not.toContainEqual(expect.stringContaining("letter"));
+    expect((await generate()).data.missingKinds).toBeUndefined();
+  });
+
+  test("keeps the other items that still hold, and lists the kinds of those that do not", async () => {
+    await generate();
+    expect(await changes(smallAccount(), { kinds: ["file"] })).toEqual([]);
+    const partial = await generate(smallAccount("milk", "2027-01-04"), { kinds: ["file"] });
+    expect(ids(partial)).toEqual(["list", "other", "letter", "memo"]);
+    expect(partial.data.missingKinds).toEqual(["event"]);
+  });
+});
+
+describe("ffmpeg", () => {
+  const tune = {
+    title: "A b",
+    artist: "C",
+    tones: [440],
+    seconds: 0.2,
+    sampleRate: 44_100,
+    channels: 1,
+  } as const;
+  const [mp3, flac] = (["mp3", "flac"] as const).map((container) =>
+    file(container, `a.${container}`, { about: "", content: { format: "recording", container, ...tune } }),
+  );
+  const seeds = [
+    mp3!,
+    flac!,
+    mail("song", "a/INBOX", { ...envelope, attachments: [attach(mp3!)] }),
+    ...smallAccount(),
+  ];
+  const MEDIA = ["fixtures/files/a.mp3", "fixtures/files/a.flac", "fixtures/mail/song.eml", "manifest.json"];
+  const absent = { find: async () => undefined, ensure: () => Promise.reject(new Error("no ffmpeg wanted")) };
+
+  /** A program that runs `script` and then the real ffmpeg. */
+  async function wrapper(script: string): Promise<FixtureOptions["ffmpeg"]> {
+    const path = join(await scratch(), "ffmpeg");
+    await writeFile(path, `#!/bin/sh\n${script}\nexec "${await tool("ffmpeg")}" "$@"\n`);
+    await chmod(path, 0o755);
+    return { find: async () => path, ensure: async () => path };
+  }
+
+  test("encodes everything in one launch, and another build encodes it again", async () => {
+    const log = join(await scratch(), "log");
+    await generate(seeds, { ffmpeg: await wrapper(`echo "$@" >> "${log}"`) });
+    expect((await readFile(log, "utf8")).split("\n").filter((line) => line.includes("-i "))).toHaveLength(1);
+    expect(await changes(seeds)).toEqual(MEDIA.map((item) => `update ${item}`));
+  });
+
+  test("is not needed while the encoded files are intact, even to rebuild a mail that attaches one", async () => {
+    await generate(seeds);
+    const whole = await snapshot(output);
+    expect(await changes(seeds, { ffmpeg: absent })).toEqual([]);
+    await rm(join(output, "fixtures/mail/song.eml"));
+    await generate(seeds, { ffmpeg: absent });
+    expect(await snapshot(output)).toEqual(whole);
+
+    await rm(join(output, "fixtures/files/a.flac"));
+    const installed = await wrapper("");
+    await generate(seeds, { ffmpeg: { ...installed, find: absent.find } });
+    expect(await changes(seeds, { ffmpeg: installed })).toEqual([]);
+  });
+
+  test("that fails is reported with its own words, and the other files are kept", async () => {
+    const ffmpeg = await wrapper(`case "$*" in *libmp3lame*) echo "Unknown encoder" >&2; exit 1;; esac`);
+    await expect(generate(seeds, { ffmpeg })).rejects.toMatchObject({
+      code: "program",
+      message: expect.stringContaining("Unknown encoder"),
+    });
+    expect(await changes(seeds)).toEqual(MEDIA.map((item) => `create ${item}`));
+  });
+
+  test("that hangs is ended by an abort", async () => {
+    const started = join(await scratch(), "started");
+    const ffmpeg = await wrapper(`case "$*" in *libmp3lame*) touch "${started}"; exec sleep 600;; esac`);
+    const controller = new AbortController();
+    const running = generate(seeds, { ffmpeg, signal: controller.signal });
+    await vi.waitFor(() => stat(started), { timeout: 60_000 });
+    controller.abort(new Error("enough"));
+    await expect(running).rejects.toThrow("enough");
+  });
+});

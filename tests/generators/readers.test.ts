@@ -1,0 +1,131 @@
+import { execFile } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { strFromU8, unzipSync } from "fflate";
+import { beforeAll, describe, expect, test } from "vitest";
+import { z } from "zod";
+import type { Expect } from "../../core/expect-schema.js";
+import { sha1 } from "../../core/hash.js";
+import { manifestSchema } from "../../core/manifest-schema.js";
+import { Manifest } from "../../core/manifest.js";
+import { planFixtures } from "../../generators/index.js";
+import { encodeBmp } from "../../generators/shared/bmp.js";
+import { catalogueOf } from "../../seeds/index.js";
+import { readerPython, tool } from "../support/tools.js";
+import { optionsFor, REFERENCE_DATE, scratch } from "./support.js";
+
+const run = promisify(execFile);
+const { seeds } = catalogueOf(["base"], REFERENCE_DATE);
+
+let manifest: Manifest;
+let readings: Record<string, Expect>;
+
+beforeAll(async () => {
+  const output = await scratch();
+  await (await planFixtures(optionsFor(output))).apply();
+  manifest = (await Manifest.load(output))!;
+  const programs = [await tool("tesseract"), await tool("ffprobe"), await tool("ffmpeg")];
+  const readers = fileURLToPath(new URL("readers", import.meta.url));
+  const { stdout } = await run(await readerPython(), [
+    "-B",
+    readers,
+    join(output, "manifest.json"),
+    ...programs,
+  ]);
+  readings = JSON.parse(stdout);
+});
+
+function inOrder(passages: string[]): unknown {
+  const escaped = passages.map((passage) =>
+    passage.replace(/[^\p{L}\d\s]/gu, "\\$&").replace(/\s+/g, "\\s+"),
+  );
+  return passages.length === 0 ? [] : [expect.stringMatching(new RegExp(escaped.join("[^]*")))];
+}
+
+/** Exact, apart from the tolerances that the schema states. */
+function matcherFor(wanted: Expect): object {
+  switch (wanted.type) {
+    case "pdf":
+      // OCR also makes something of the signature.
+      return {
+        ...wanted,
+        text: inOrder(wanted.text),
+        ocrText: wanted.ocrText && expect.arrayContaining(wanted.ocrText),
+      };
+    case "mail":
+      return { ...wanted, text: inOrder(wanted.text) };
+    case "audio":
+    case "video":
+      return {
+        ...wanted,
+        seconds: expect.toSatisfy((seconds: number) => Math.abs(seconds - wanted.seconds) <= 0.1),
+      };
+    default:
+      return wanted;
+  }
+}
+
+describe("a reader that did not write it", () => {
+  test.for(seeds.map(({ id }) => id))(
+    "finds in %s what the manifest expects, and no marker but its own",
+    (id) => {
+      const item = manifest.get(id);
+      expect(readings[id]).toEqual(matcherFor(item.expect));
+      const found = JSON.stringify(readings[id]);
+      const markers = manifest.items.flatMap(({ marker }) =>
+        marker && found.includes(marker) ? [marker] : [],
+      );
+      expect(markers).toEqual(item.marker ? [item.marker] : []);
+    },
+  );
+
+  test("sees a BMP's colours and rows the right way round", async () => {
+    const pixels = Buffer.from(Array.from({ length: 18 }, (_, index) => index));
+    const script = "import sys; from PIL import Image; print(Image.open(sys.stdin.buffer).tobytes().hex())";
+    const reading = run(await readerPython(), ["-c", script]);
+    reading.child.stdin!.end(encodeBmp(pixels, 3, 2));
+    expect((await reading).stdout.trim()).toBe(pixels.toString("hex"));
+  });
+});
+
+describe("the manifest", () => {
+  test("fits its schema, in zod and as published", async () => {
+    const published = JSON.parse(await readFile(join(manifest.folder, "manifest.schema.json"), "utf8"));
+    expect(manifestSchema.parse(manifest.data)).toEqual(manifest.data);
+    const schema = z.fromJSONSchema(published);
+    expect(schema.safeParse(manifest.data).error).toBeUndefined();
+    const wrong = { ...manifest.get("scanned-pdf"), expect: { type: "pdf", pages: "one" } };
+    expect(schema.safeParse({ ...manifest.data, items: [wrong] }).success).toBe(false);
+  });
+
+  test("has the size and checksums of every file", async () => {
+    for (const item of manifest.items) {
+      const bytes = await manifest.read(item);
+      expect(bytes.length, item.id).toBe(item.size);
+      if (item.kind === "file") expect(sha1(bytes), item.id).toBe(item.sha1);
+    }
+  });
+});
+
+test("the mail in an unknown charset has bytes that are not UTF-8", async () => {
+  const bytes = await manifest.read(manifest.get("unknown-charset-mail"));
+  expect(bytes.toString("latin1")).toContain("charset=x-unknown");
+  expect(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes)).toThrow();
+});
+
+test("calendar entries and contacts carry the UID that the manifest gives", async () => {
+  for (const item of manifest.ofKind("event", "task", "contact")) {
+    expect((await manifest.read(item)).toString()).toContain(`\r\nUID:${item.uid}\r\n`);
+  }
+});
+
+test.for(["word-document", "excel-workbook", "powerpoint-deck"])(
+  "%s declares no part that it lacks",
+  async (id) => {
+    const parts = unzipSync(await manifest.read(manifest.get(id)));
+    const declared = strFromU8(parts["[Content_Types].xml"]!).match(/(?<=PartName="\/)[^"]+/g)!;
+    expect(Object.keys(parts)).toEqual(expect.arrayContaining(declared));
+  },
+);
