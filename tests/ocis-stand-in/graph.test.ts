@@ -47,6 +47,10 @@ test("a patch changes the fields that it names and no others", async () => {
   });
 });
 
+test("$select is accepted", async () => {
+  expect((await anna.graph("GET", "v1.0/me?$select=id")).json.id).toBe(anna.id);
+});
+
 test("names are one name in any case", async () => {
   const twin = { onPremisesSamAccountName: "ANNA", displayName: "Twin" };
   expect((await asAdmin(standIn, "POST", "v1.0/users", twin)).status).toBe(409);

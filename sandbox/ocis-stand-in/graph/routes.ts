@@ -39,8 +39,9 @@ export function routeGraph(call: Call): Reply | Promise<Reply> {
     const parts = pattern.split(/[ /]/);
     if (parts.length !== actual.length || parts.some((part, i) => part !== "*" && part !== actual[i]))
       continue;
-    // An option that is ignored, such as a filter, would give a wrong answer that looks right.
-    const unknown = [...call.query.keys()].find((key) => key.startsWith("$") && !queryOptions.includes(key));
+    // An ignored filter would give a wrong answer that looks right. An ignored $select only gives more fields.
+    const known = ["$select", ...queryOptions];
+    const unknown = [...call.query.keys()].find((key) => key.startsWith("$") && !known.includes(key));
     if (unknown) throw notImplemented(`the query option ${JSON.stringify(unknown)} for ${pattern}`);
     return handler(
       call,
