@@ -1,6 +1,6 @@
 import type { Block, PdfContent, Table } from "../../seeds/content/document.js";
 import type { BytesOf } from "../formats.js";
-import { FONT_FILES } from "../shared/fonts.js";
+import { openFont, type Weight } from "../shared/fonts.js";
 import { closePdf, openPdf } from "../shared/pdf-file.js";
 import { THEME } from "../shared/theme.js";
 
@@ -10,7 +10,7 @@ const MARGIN = 64;
 const FIGURE_WIDTH = 340;
 const NUMBER_COLUMN_WIDTH = 86;
 
-function style(pdf: Pdf, weight: keyof typeof FONT_FILES, size: number, color: string): Pdf {
+function style(pdf: Pdf, weight: Weight, size: number, color: string): Pdf {
   return pdf.font(weight).fontSize(size).fillColor(`#${color}`);
 }
 
@@ -76,7 +76,10 @@ export async function render(content: PdfContent, bytesOf: BytesOf): Promise<Buf
     pdfVersion: "1.5",
     userPassword: password,
   });
-  pdf.registerFont("regular", FONT_FILES.regular).registerFont("bold", FONT_FILES.bold).addPage();
+  // Given a path, pdfkit parses the font again for every table cell. Its types do not know that it takes an open one.
+  for (const weight of ["regular", "bold"] as const)
+    pdf.registerFont(weight, openFont(weight) as unknown as Buffer);
+  pdf.addPage();
   style(pdf, "regular", 11, THEME.muted).text(author).moveDown(0.4);
   style(pdf, "bold", 22, THEME.ink).text(title).moveDown();
   for (const block of blocks) await addBlock(pdf, block, bytesOf);

@@ -1,5 +1,5 @@
-import { openSync, type Font } from "fontkit";
-import { FONT_FILES } from "./fonts.js";
+import type { Font } from "fontkit";
+import { openFont, type Weight } from "./fonts.js";
 import { escapeXml } from "./xml.js";
 
 export interface Placement {
@@ -19,12 +19,12 @@ export const asText: Lettering = (text, { x, y, size, fill, bold, centered }) =>
   `<text x="${x}" y="${y}" font-family="DejaVu Sans, Verdana, sans-serif" font-size="${size}" fill="${fill}"` +
   ` font-weight="${bold ? "bold" : "normal"}" text-anchor="${centered ? "middle" : "start"}">${escapeXml(text)}</text>`;
 
-const fonts: Partial<Record<keyof typeof FONT_FILES, Font>> = {};
+const fonts: Partial<Record<Weight, Font>> = {};
 
 /** For pixels: an SVG renderer would set text in whatever fonts the machine has. */
 export const asOutlines: Lettering = (text, { x, y, size, fill, bold, centered }) => {
   const weight = bold ? "bold" : "regular";
-  const font = (fonts[weight] ??= openSync(FONT_FILES[weight]) as Font);
+  const font = (fonts[weight] ??= openFont(weight));
   const scale = size / font.unitsPerEm;
   let width = 0;
   let paths = "";

@@ -1,62 +1,14 @@
-import { chmod, mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import fc from "fast-check";
-import { beforeEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Manifest } from "../../core/manifest.js";
-import { planFixtures, type FixtureOptions, type FixturePlan } from "../../generators/index.js";
-import { planCatalogue } from "../../generators/plan.js";
-import { attach, event, file, mail, note } from "../../seeds/builders.js";
+import { planFixtures } from "../../generators/index.js";
+import { file } from "../../seeds/builders.js";
 import { text } from "../../seeds/content/plain.js";
-import { assemble } from "../../seeds/index.js";
-import type { Seed } from "../../seeds/seed.js";
-import { tool } from "../support/tools.js";
+import { changes, generate, LIST, output, plan, smallAccount } from "./small-account.js";
 import { optionsFor, scratch, snapshot } from "./support.js";
 
-const somebody = { name: "A", address: "a@example.org" };
-const envelope = {
-  about: "",
-  flags: "",
-  date: "2026-01-01T00:00:00Z",
-  from: somebody,
-  to: [somebody],
-  subject: "S",
-  paragraphs: ["P"],
-};
-const LIST = "fixtures/files/data/deep/list.txt";
-
-function smallAccount(list = "milk", day = "2026-12-07"): Seed[] {
-  const shared = file("list", "data/deep/list.txt", { about: "", content: text(list) });
-  return [
-    shared,
-    file("other", "data/other.txt", { about: "", content: text("other") }),
-    mail("letter", "a/INBOX", { ...envelope, attachments: [attach(shared)] }),
-    note("memo", "Inbox", {
-      about: "",
-      title: "T",
-      body: "B",
-      created: envelope.date,
-      attachments: [attach(shared)],
-    }),
-    event("party", { about: "", summary: "S", description: "D", start: `${day}T18:00`, end: `${day}T19:00` }),
-  ];
-}
-
-let output: string;
-beforeEach(async () => {
-  output = join(await scratch(), "output");
-});
-
-function plan(seeds = smallAccount(), overrides: Partial<FixtureOptions> = {}): Promise<FixturePlan> {
-  const options = optionsFor(output, overrides);
-  return planCatalogue(
-    assemble(new Map([["small", () => ({ containers: [], seeds })]]), options.referenceDate),
-    options,
-  );
-}
-
-const generate = async (...args: Parameters<typeof plan>): Promise<Manifest> => (await plan(...args)).apply();
-const changes = async (...args: Parameters<typeof plan>): Promise<string[]> =>
-  (await plan(...args)).changes.map(({ action, item }) => `${action} ${item}`);
 const ids = (manifest: Manifest): string[] => manifest.items.map(({ id }) => id);
 
 describe("planning", () => {
@@ -206,75 +158,5 @@ describe("with only some kinds", () => {
     const partial = await generate(smallAccount("milk", "2027-01-04"), { kinds: ["file"] });
     expect(ids(partial)).toEqual(["list", "other", "letter", "memo"]);
     expect(partial.data.missingKinds).toEqual(["event"]);
-  });
-});
-
-describe("ffmpeg", () => {
-  const tune = {
-    title: "A b",
-    artist: "C",
-    tones: [440],
-    seconds: 0.2,
-    sampleRate: 44_100,
-    channels: 1,
-  } as const;
-  const [mp3, flac] = (["mp3", "flac"] as const).map((container) =>
-    file(container, `a.${container}`, { about: "", content: { format: "recording", container, ...tune } }),
-  );
-  const seeds = [
-    mp3!,
-    flac!,
-    mail("song", "a/INBOX", { ...envelope, attachments: [attach(mp3!)] }),
-    ...smallAccount(),
-  ];
-  const MEDIA = ["fixtures/files/a.mp3", "fixtures/files/a.flac", "fixtures/mail/song.eml", "manifest.json"];
-  const absent = { find: async () => undefined, ensure: () => Promise.reject(new Error("no ffmpeg wanted")) };
-
-  /** A program that runs `script` and then the real ffmpeg. */
-  async function wrapper(script: string): Promise<FixtureOptions["ffmpeg"]> {
-    const path = join(await scratch(), "ffmpeg");
-    await writeFile(path, `#!/bin/sh\n${script}\nexec "${await tool("ffmpeg")}" "$@"\n`);
-    await chmod(path, 0o755);
-    return { find: async () => path, ensure: async () => path };
-  }
-
-  test("encodes everything in one launch, and another build encodes it again", async () => {
-    const log = join(await scratch(), "log");
-    await generate(seeds, { ffmpeg: await wrapper(`echo "$@" >> "${log}"`) });
-    expect((await readFile(log, "utf8")).split("\n").filter((line) => line.includes("-i "))).toHaveLength(1);
-    expect(await changes(seeds)).toEqual(MEDIA.map((item) => `update ${item}`));
-  });
-
-  test("is not needed while the encoded files are intact, even to rebuild a mail that attaches one", async () => {
-    await generate(seeds);
-    const whole = await snapshot(output);
-    expect(await changes(seeds, { ffmpeg: absent })).toEqual([]);
-    await rm(join(output, "fixtures/mail/song.eml"));
-    await generate(seeds, { ffmpeg: absent });
-    expect(await snapshot(output)).toEqual(whole);
-
-    await rm(join(output, "fixtures/files/a.flac"));
-    const installed = await wrapper("");
-    await generate(seeds, { ffmpeg: { ...installed, find: absent.find } });
-    expect(await changes(seeds, { ffmpeg: installed })).toEqual([]);
-  });
-
-  test("that fails is reported with its own words, and the other files are kept", async () => {
-    const ffmpeg = await wrapper(`case "$*" in *libmp3lame*) echo "Unknown encoder" >&2; exit 1;; esac`);
-    await expect(generate(seeds, { ffmpeg })).rejects.toMatchObject({
-      code: "program",
-      message: expect.stringContaining("Unknown encoder"),
-    });
-    expect(await changes(seeds)).toEqual(MEDIA.map((item) => `create ${item}`));
-  });
-
-  test("that hangs is ended by an abort", async () => {
-    const started = join(await scratch(), "started");
-    const ffmpeg = await wrapper(`case "$*" in *libmp3lame*) touch "${started}"; exec sleep 600;; esac`);
-    const controller = new AbortController();
-    const running = generate(seeds, { ffmpeg, signal: controller.signal });
-    await vi.waitFor(() => stat(started), { timeout: 60_000 });
-    controller.abort(new Error("enough"));
-    await expect(running).rejects.toThrow("enough");
   });
 });

@@ -115,9 +115,11 @@ test("the mail in an unknown charset has bytes that are not UTF-8", async () => 
   expect(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes)).toThrow();
 });
 
-test("calendar entries and contacts carry the UID that the manifest gives", async () => {
+test("calendar entries and contacts carry the manifest's UID, in lines of at most 75 bytes", async () => {
   for (const item of manifest.ofKind("event", "task", "contact")) {
-    expect((await manifest.read(item)).toString()).toContain(`\r\nUID:${item.uid}\r\n`);
+    const lines = (await manifest.read(item)).toString("latin1").split("\r\n");
+    expect(lines).toContain(`UID:${item.uid}`);
+    expect(lines.filter((line) => line.length > 75)).toEqual([]);
   }
 });
 

@@ -56,11 +56,7 @@ def word(fixture: Fixture) -> dict:
 
 def filled_cells(sheet) -> dict:
     return {
-        cell.coordinate: (
-            cell.value.date().isoformat()
-            if isinstance(cell.value, datetime)
-            else cell.value
-        )
+        cell.coordinate: (cell.value.date().isoformat() if isinstance(cell.value, datetime) else cell.value)
         for row in sheet.iter_rows()
         for cell in row
         if cell.value is not None

@@ -14,9 +14,7 @@ def run(*command: object, stdin: bytes = b"") -> bytes:
     # Tesseract's threads only get in each other's way on a small machine.
     environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
     arguments = [str(argument) for argument in command]
-    return subprocess.run(
-        arguments, input=stdin, env=environment, capture_output=True, check=True
-    ).stdout
+    return subprocess.run(arguments, input=stdin, env=environment, capture_output=True, check=True).stdout
 
 
 @dataclass
