@@ -4,9 +4,20 @@ import type { Cell, Sheet, XlsxContent } from "../../seeds/content/spreadsheet.j
 import { normalize } from "../shared/ooxml.js";
 import { THEME } from "../shared/theme.js";
 
-// The package's own bundle loads in a quarter of the time that its 199 dependencies take.
 const require = createRequire(import.meta.url);
-const { Workbook } = require("exceljs/dist/exceljs.bare.min.js") as typeof ExcelJS;
+const { Workbook } = loadBundle();
+
+/** The package's own bundle loads in a quarter of the time that its modules and their dependencies take. */
+function loadBundle(): typeof ExcelJS {
+  // It looks for localStorage while it loads, at which newer versions of Node print a warning.
+  const storage = Object.getOwnPropertyDescriptor(globalThis, "localStorage");
+  Reflect.deleteProperty(globalThis, "localStorage");
+  try {
+    return require("exceljs/dist/exceljs.bare.min.js") as typeof ExcelJS;
+  } finally {
+    if (storage) Object.defineProperty(globalThis, "localStorage", storage);
+  }
+}
 
 function valueOf(cell: Cell): ExcelJS.CellValue {
   return cell !== null && typeof cell === "object" && "day" in cell ? new Date(cell.day) : cell;

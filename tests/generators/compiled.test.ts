@@ -45,7 +45,8 @@ async function generate(output: string, { code = compiled, env = {}, killAfter =
   ];
   // A killed run cannot remove its temporary folder.
   const environment = { ...process.env, TZ: "UTC", LC_ALL: "C", TMPDIR: await scratch(), ...env };
-  const { stdout } = await promisify(execFile)(process.execPath, args, { env: environment });
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { env: environment });
+  expect(stderr).toBe("");
   return JSON.parse(stdout) as { changes: string[]; packages: string[] };
 }
 

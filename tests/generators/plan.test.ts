@@ -4,9 +4,9 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { Manifest } from "../../core/manifest.js";
 import { planFixtures } from "../../generators/index.js";
-import { file } from "../../seeds/builders.js";
+import { attach, file, note } from "../../seeds/builders.js";
 import { text } from "../../seeds/content/plain.js";
-import { changes, generate, LIST, output, plan, smallAccount } from "./small-account.js";
+import { changes, envelope, generate, LIST, output, plan, smallAccount } from "./small-account.js";
 import { optionsFor, scratch, snapshot } from "./support.js";
 
 const ids = (manifest: Manifest): string[] => manifest.items.map(({ id }) => id);
@@ -92,7 +92,16 @@ describe("a changed seed", () => {
 
   test("cannot name a file outside the fixtures", async () => {
     const escaping = file("out", "../../../out.txt", { about: "", content: text("x") });
-    await expect(plan([escaping])).rejects.toMatchObject({ code: "refused" });
+    const attachments = [attach(escaping, "../../../out.txt")];
+    const holder = note("memo", "Inbox", {
+      about: "",
+      title: "T",
+      body: "B",
+      created: envelope.date,
+      attachments,
+    });
+    for (const seed of [escaping, holder])
+      await expect(plan([seed])).rejects.toMatchObject({ code: "refused" });
   });
 });
 
