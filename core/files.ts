@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { lchown, mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { access, constants, lchown, mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { systemCode, unlessMissing } from "./errors.js";
 
@@ -80,4 +80,15 @@ export async function writeAtomically(
 
 export function writeJson(path: string, value: unknown, options?: WriteOptions): Promise<void> {
   return writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, options);
+}
+
+/** Keeps a folder that holds secrets out of the user's repository. */
+export async function ignoreInGit(folder: string): Promise<void> {
+  const path = join(folder, ".gitignore");
+  if (!(await unlessMissing(stat(path)))) await writeAtomically(path, "*\n");
+}
+
+/** Throws unless we could write at `path`, or make it. */
+export async function assertWritable(path: string): Promise<void> {
+  await access(await nearestExisting(path), constants.W_OK);
 }

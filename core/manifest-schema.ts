@@ -68,7 +68,9 @@ export const manifestSchema = z.object({
     .optional()
     .describe("Only in a partial manifest: the kinds that are not generated for this date and these presets"),
   checksum: z.string().describe("Tells a manifest as generated from one that was cut or edited"),
-  containers: z.array(containerSchema).describe("Folders, mailboxes, collections and notebooks, empty ones too"),
+  containers: z
+    .array(containerSchema)
+    .describe("Folders, mailboxes, collections and notebooks, empty ones too"),
   items: z.array(itemSchema),
 });
 

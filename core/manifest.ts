@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "./errors.js";
 import { digestOf, sha256 } from "./hash.js";
+import { parseObject } from "./json.js";
 import type { Container, ContainerOf, Fixture, Item, ItemOf, Kind, ManifestData } from "./manifest-schema.js";
 import { assertContained } from "./paths.js";
 
@@ -14,7 +15,8 @@ export class Manifest {
     readonly folder: string,
     readonly data: ManifestData,
   ) {
-    for (const container of data.containers) if (container.kind !== "notebook") assertContained(container.path);
+    for (const container of data.containers)
+      if (container.kind !== "notebook") assertContained(container.path);
     for (const item of data.items) {
       assertContained(item.file);
       // A note is placed by its id; its path is made of titles, which may hold anything.
@@ -94,14 +96,5 @@ export class Manifest {
       `The fixture ${path} ${bytes ? "differs from the manifest" : "is missing"}.`,
       "Run `mcptest generate`.",
     );
-  }
-}
-
-function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
   }
 }

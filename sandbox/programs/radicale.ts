@@ -8,7 +8,7 @@ import { ensureCopy, findCopy, type Recipe } from "./private-copy.js";
 import type { Program } from "./program.js";
 import { succeeds } from "./run.js";
 import { findOnPath } from "./search-path.js";
-import { commandLine } from "./shell.js";
+import { commandLine } from "../../core/shell.js";
 import { explainFailure } from "./system-packages.js";
 import { virtualenv } from "./virtualenv.js";
 

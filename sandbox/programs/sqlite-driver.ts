@@ -6,7 +6,7 @@ import type { Task } from "../../core/reporter.js";
 import { npm } from "./npm.js";
 import { run, succeeds } from "./run.js";
 import { findAllOnPath } from "./search-path.js";
-import { commandLine } from "./shell.js";
+import { commandLine } from "../../core/shell.js";
 import { step } from "./step.js";
 
 /** The compiler sees the paths of these packages, and only Node those of the helpers. */

@@ -2,7 +2,7 @@ import type { Task } from "../../core/reporter.js";
 import { NeedsSystemPackages, type SystemPackages } from "./program.js";
 import { CommandFailed, runAttached, succeeds } from "./run.js";
 import { findOnPath } from "./search-path.js";
-import { commandLine } from "./shell.js";
+import { commandLine } from "../../core/shell.js";
 import { step } from "./step.js";
 
 /** One install through the system's package manager. */

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { McptestError } from "../../core/errors.js";
 import { identify } from "../../core/process-identity.js";
-import { commandLine } from "../../sandbox/programs/shell.js";
+import { commandLine } from "../../core/shell.js";
 
 const REAL_PATH = process.env.PATH ?? "";
 

@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { McptestError, messageOf, systemCode } from "./errors.js";
+import { exchange, type HttpResponse, type Trust } from "./http-transport.js";
+import type { Task } from "./reporter.js";
+
+export interface Service {
+  /** What errors call it. */
+  readonly name: string;
+  readonly url: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly trust?: Trust;
+  readonly timeoutMs: number;
+  /** Says what a status means for this service, where it can say more than the number. */
+  explain?(response: HttpResponse, request: string): McptestError | undefined;
+}
+
+export interface HttpRequest {
+  readonly method: string;
+  /** Encoded, and relative to the service's URL. */
+  readonly path: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string | Uint8Array;
+  /** Any other status is an error. */
+  readonly expect: readonly number[];
+  /** Whether the answer is a user's file, which may well be a web page. */
+  readonly download?: boolean;
+}
+
+const MOST_ATTEMPTS = 5;
+const LONGEST_WAIT_MS = 30_000;
+/** The server says that it has not acted, so even a POST can be sent again. */
+const NOT_ACTED = [425, 429];
+const PASSING = [500, 502, 503, 504];
+const GATEWAY = [502, 503, 504];
+
+export function basicAuth(user: string, password: string): Record<string, string> {
+  return { authorization: `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}` };
+}
+
+/** Requests to one service, each with a deadline, bounded retries and a checked status. */
+export class HttpClient {
+  constructor(
+    readonly service: Service,
+    private readonly task: Task,
+  ) {}
+
+  urlOf(path: string): string {
+    return `${this.service.url.replace(/\/+$/, "")}/${path}`;
+  }
+
+  /** For requests that must not count as a login. */
+  anonymous(): HttpClient {
+    return new HttpClient({ ...this.service, headers: {} }, this.task);
+  }
+
+  async send(request: HttpRequest): Promise<HttpResponse> {
+    const url = new URL(this.urlOf(request.path));
+    // The query is left out, since it can hold a token.
+    const what = `${request.method} ${url.pathname}`;
+    const response = await this.sendWithRetries(url, request, what);
+    const isWebPage = response.headers["content-type"]?.includes("text/html") && response.body.length > 0;
+    if (isWebPage && response.status < 300 && !request.download) {
+      throw new McptestError(
+        "server",
+        `${this.service.name} at ${this.service.url} answered ${what} with a web page, perhaps a login page.`,
+        "Use the address of the service itself, or let the proxy in front pass these requests on.",
+      );
+    }
+    if (request.expect.includes(response.status)) return response;
+    throw this.service.explain?.(response, what) ?? this.unexpected(response, what);
+  }
+
+  private async sendWithRetries(url: URL, request: HttpRequest, what: string): Promise<HttpResponse> {
+    const { name, trust, timeoutMs } = this.service;
+    const { signal, reporter } = this.task;
+    const headers = { ...this.service.headers, ...request.headers };
+    const repeatable = request.method !== "POST";
+    let stalls = 0;
+    for (let attempt = 1; ; attempt++) {
+      let waitMs = 50 * 2 ** attempt;
+      try {
+        const response = await exchange({ ...request, url, headers, trust, timeoutMs, signal });
+        const { status } = response;
+        reporter.detail(`${name}: ${what} ${status}`);
+        waitMs = retryAfterMs(response) ?? waitMs;
+        const passes = NOT_ACTED.includes(status) || (repeatable && PASSING.includes(status));
+        if (!passes || request.expect.includes(status)) return response;
+        if (attempt === MOST_ATTEMPTS || waitMs > LONGEST_WAIT_MS) return response;
+      } catch (error) {
+        signal.throwIfAborted();
+        const code = systemCode(error) ?? "";
+        reporter.detail(`${name}: ${what} ${code}`);
+        const passes = ["ECONNRESET", "EPIPE"].includes(code) || (code === "ETIMEDOUT" && ++stalls < 2);
+        if (!passes || !repeatable || attempt === MOST_ATTEMPTS) throw this.unreachable(error, what);
+      }
+      await sleep(waitMs, undefined, { signal });
+    }
+  }
+
+  private unreachable(error: unknown, what: string): McptestError {
+    const { name, url, timeoutMs } = this.service;
+    const code = systemCode(error) ?? "";
+    const fail = (cause: string, hint: string): McptestError =>
+      new McptestError("unreachable", `${name} at ${url} ${cause}.`, hint);
+    if (code === "ETIMEDOUT") {
+      return fail(
+        `did not answer ${what} within ${timeoutMs / 1000} s`,
+        "Check the server, or raise `timeout`.",
+      );
+    }
+    if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
+      return fail(
+        `has a certificate that is not trusted (${messageOf(error)})`,
+        "Set `caFile` to its certificate, or `insecure: true` to skip the check for this server alone.",
+      );
+    }
+    return fail(`cannot be reached (${code || messageOf(error)})`, "Start it, or correct its address.");
+  }
+
+  private unexpected({ status, headers }: HttpResponse, what: string): McptestError {
+    const answered = `${this.service.name} at ${this.service.url} answered ${what} with`;
+    if (headers.location && status >= 300 && status < 400) {
+      return new McptestError(
+        "server",
+        `${answered} a redirect to ${headers.location.split("?")[0] ?? ""} (${status}).`,
+        "Credentials follow no redirect. If that is the service and not a login page, use its address.",
+      );
+    }
+    if (NOT_ACTED.includes(status) || GATEWAY.includes(status)) {
+      const wait = headers["retry-after"] ? ` and Retry-After: ${headers["retry-after"]}` : "";
+      return new McptestError("unreachable", `${answered} ${status}${wait}.`, "Try again when it is ready.");
+    }
+    const hint =
+      status === 507 ? "The server's disk or the account's quota is full." : "See the server's log.";
+    return new McptestError("server", `${answered} ${status}.`, hint);
+  }
+}
+
+function retryAfterMs({ headers }: HttpResponse): number | undefined {
+  const value = headers["retry-after"] ?? "";
+  const waitMs = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(waitMs) ? undefined : Math.max(waitMs, 0);
+}

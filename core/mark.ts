@@ -1,0 +1,96 @@
+import { readFile, readdir, rm, rmdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { McptestError, unlessMissing } from "./errors.js";
+import { isLeftover, makeFolder, writeJson } from "./files.js";
+import { parseObject } from "./json.js";
+import type { Ownership } from "./provisioner.js";
+
+export const MARK_FILE = ".mcptest-mark";
+
+interface Mark {
+  readonly format: number;
+  readonly purpose: string;
+  readonly user?: string;
+  /** Whether we made the folder itself, and so may remove it. */
+  readonly created: boolean;
+  readonly adopted?: boolean;
+}
+
+/** A folder that is ours only while it holds our mark, for this purpose and this user. */
+export class MarkedFolder {
+  constructor(
+    readonly path: string,
+    private readonly purpose: string,
+    private readonly user?: string,
+  ) {}
+
+  async ownership(): Promise<Ownership> {
+    const stats = await unlessMissing(stat(this.path));
+    if (!stats) return "absent";
+    if (!stats.isDirectory()) {
+      throw new McptestError("refused", `${this.path} is a file, not a folder.`, "Choose another path.");
+    }
+    if (await this.readMark()) return "ours";
+    if ((await readdir(this.path)).every((name) => name === ".gitignore" || isLeftover(name)))
+      return "absent";
+    // Another run may have claimed the folder since the first look.
+    return (await this.readMark()) ? "ours" : "foreign";
+  }
+
+  async readMark(): Promise<Mark | undefined> {
+    const text = await unlessMissing(readFile(join(this.path, MARK_FILE), "utf8"));
+    const mark = parseObject(text ?? "") as Mark | undefined;
+    if (mark?.purpose !== this.purpose || mark.user !== this.user) return undefined;
+    if (mark.format !== 1) {
+      throw new McptestError(
+        "file",
+        `${this.path} has format ${mark.format}, which a newer mcptest wrote.`,
+        "Update mcptest.",
+      );
+    }
+    return mark;
+  }
+
+  /** The caller has made sure that the folder is free, or may be adopted. */
+  async mark(mode?: number): Promise<void> {
+    const ownership = await this.ownership();
+    if (ownership === "ours") return;
+    const created = !(await unlessMissing(stat(this.path)));
+    await makeFolder(this.path, mode);
+    const adopted = ownership === "foreign" || undefined;
+    const mark: Mark = { format: 1, purpose: this.purpose, user: this.user, created, adopted };
+    await writeJson(join(this.path, MARK_FILE), mark, { durable: true });
+  }
+
+  /** The mark goes last, so that a removal that was cut off can be finished. */
+  async remove(): Promise<void> {
+    const mark = await this.readMark();
+    if (!mark) return;
+    for (const name of await readdir(this.path)) {
+      if (name === MARK_FILE || name === ".gitignore") continue;
+      await rm(join(this.path, name), { recursive: true, force: true });
+    }
+    await rm(join(this.path, MARK_FILE));
+    if (mark.created) await rmdir(this.path).catch(() => undefined);
+  }
+
+  /** Our state may be out of date, so each plan for the folder's content asks for the mark again. */
+  async assertOurs(subject: string): Promise<void> {
+    if (await this.readMark()) return;
+    throw new McptestError(
+      "refused",
+      `${subject} is gone, or no longer carries mcptest's mark.`,
+      "Run `mcptest recreate`. It makes the folder again if that is missing or empty.",
+    );
+  }
+
+  /** For folders that cannot be adopted. */
+  async refuseIfForeign(setting: string): Promise<void> {
+    if ((await this.ownership()) !== "foreign") return;
+    throw new McptestError(
+      "refused",
+      `The ${this.purpose} folder ${this.path} holds files that mcptest did not write.`,
+      `Set \`${setting}\` in mcptest.yaml to an empty or new folder.`,
+    );
+  }
+}

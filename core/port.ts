@@ -1,0 +1,17 @@
+import { connect } from "node:net";
+
+/** Whether something accepts connections on this port. */
+export function isListening(port: number, host = "127.0.0.1"): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect({ port, host, timeout: 2000 });
+    const answer = (listening: boolean) => (): void => {
+      socket.destroy();
+      resolve(listening);
+    };
+    // On loopback only a listener with a full queue makes a connection wait.
+    socket
+      .on("connect", answer(true))
+      .on("timeout", answer(host === "127.0.0.1"))
+      .on("error", answer(false));
+  });
+}

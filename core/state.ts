@@ -1,0 +1,94 @@
+import { chmod, readFile, readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { unlessMissing } from "./errors.js";
+import { ignoreInGit, writeJson } from "./files.js";
+import { parseObject } from "./json.js";
+import { withLock } from "./lock.js";
+import { MarkedFolder } from "./mark.js";
+import type { Memory } from "./provisioner.js";
+import type { Task } from "./reporter.js";
+import type { Target } from "./target.js";
+
+/** Our record that an account on one target is ours, with the evidence last seen there. */
+export class AccountRecord implements Memory {
+  private constructor(
+    private readonly path: string,
+    private readonly location: string,
+    private stored: { evidence?: unknown } | undefined,
+  ) {}
+
+  /** A damaged record counts as none: `recreate` can always make it again. */
+  static async load(path: string, location: string): Promise<AccountRecord> {
+    const stored = parseObject((await unlessMissing(readFile(path, "utf8"))) ?? "");
+    return new AccountRecord(path, location, stored?.location === location ? stored : undefined);
+  }
+
+  get exists(): boolean {
+    return this.stored !== undefined;
+  }
+
+  get evidence(): unknown {
+    return structuredClone(this.stored?.evidence);
+  }
+
+  async record(evidence: unknown): Promise<void> {
+    if (this.stored && JSON.stringify(evidence) === JSON.stringify(this.stored.evidence)) return;
+    await writeJson(this.path, { format: 1, location: this.location, evidence });
+    this.stored = { evidence: structuredClone(evidence) };
+  }
+
+  async forget(): Promise<void> {
+    await rm(this.path, { force: true });
+    this.stored = undefined;
+  }
+}
+
+/** The state folder, as one test user sees it. */
+export class State {
+  private readonly marked: MarkedFolder;
+
+  constructor(
+    readonly folder: string,
+    private readonly user: string,
+  ) {
+    this.marked = new MarkedFolder(folder, "state");
+  }
+
+  get sandbox(): string {
+    return join(this.folder, "sandbox");
+  }
+
+  get adopted(): string {
+    return join(this.folder, "adopted");
+  }
+
+  async exists(): Promise<boolean> {
+    await this.marked.refuseIfForeign("state");
+    return (await this.marked.readMark()) !== undefined;
+  }
+
+  async create(): Promise<void> {
+    if (!(await this.exists())) await this.marked.mark(0o700);
+    if (((await stat(this.folder)).mode & 0o077) !== 0) await chmod(this.folder, 0o700);
+    await ignoreInGit(this.folder);
+  }
+
+  recordOf({ name, location }: Target): Promise<AccountRecord> {
+    return AccountRecord.load(join(this.folder, "accounts", this.user, `${name}.json`), location);
+  }
+
+  /** Whether the user has an account on any target, in today's config or not. */
+  async hasRecords(): Promise<boolean> {
+    const names = await unlessMissing(readdir(join(this.folder, "accounts", this.user)));
+    return names?.some((name) => name.endsWith(".json")) ?? false;
+  }
+
+  /** Runs `work` while no other run works on this account. */
+  withLease<T>(task: Task, work: () => Promise<T>): Promise<T> {
+    return this.withLock(`account-${this.user}`, task, work);
+  }
+
+  withLock<T>(name: string, task: Task, work: () => Promise<T>): Promise<T> {
+    return withLock(join(this.folder, `${name}.lock`), task, work);
+  }
+}
