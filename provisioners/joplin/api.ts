@@ -1,0 +1,93 @@
+import { randomUUID } from "node:crypto";
+import { McptestError } from "../../core/errors.js";
+import { HttpClient, type HttpRequest } from "../../core/http.js";
+import type { HttpResponse } from "../../core/http-transport.js";
+import { parseObject } from "../../core/json.js";
+import type { Context } from "../../core/provisioner.js";
+import { joplinUrl } from "./settings.js";
+
+export type Row = Readonly<Record<string, string | number>> & { readonly id: string };
+type Query = Readonly<Record<string, string>>;
+
+/** Joplin's Data API. */
+export class JoplinApi {
+  private readonly http: HttpClient;
+
+  constructor(
+    port: number,
+    private readonly token: string,
+    context: Context,
+  ) {
+    const service = { name: "Joplin", url: joplinUrl(port), timeoutMs: context.timeoutMs, explain };
+    this.http = new HttpClient(service, context);
+  }
+
+  get(path: string, expect: number[], query: Query = {}): Promise<HttpResponse> {
+    return this.send({ method: "GET", path, expect, download: true }, query);
+  }
+
+  /** Ordered by id, since the default order shifts with every write. */
+  async list(path: string, fields: readonly string[], query: Query = {}): Promise<Row[]> {
+    const rows: Row[] = [];
+    for (let page = 1; ; page++) {
+      const paging = { fields: fields.join(","), order_by: "id", limit: "100", page: String(page) };
+      const { body } = await this.send({ method: "GET", path, expect: [200] }, { ...query, ...paging });
+      const { items, has_more } = JSON.parse(body.toString()) as { items: Row[]; has_more: boolean };
+      rows.push(...items);
+      if (!has_more) return rows;
+    }
+  }
+
+  async write(method: "POST" | "PUT", path: string, fields: object): Promise<void> {
+    await this.send({ method, path, body: asciiJson(fields), expect: [200] });
+  }
+
+  async upload(id: string, filename: string, data: Buffer): Promise<void> {
+    const boundary = randomUUID();
+    const part = (header: string): string =>
+      `--${boundary}\r\nContent-Disposition: form-data; ${header}\r\n\r\n`;
+    // Joplin takes only the extension from the name, which leaves nothing that would need escaping.
+    const extension = /\.\w+$/.exec(filename)?.[0] ?? "";
+    const head = `${part('name="props"')}${asciiJson({ id })}\r\n${part(`name="data"; filename="file${extension}"`)}`;
+    await this.send({
+      method: "POST",
+      path: "resources",
+      headers: { "content-type": `multipart/form-data; boundary=${boundary}` },
+      body: Buffer.concat([Buffer.from(head), data, Buffer.from(`\r\n--${boundary}--\r\n`)]),
+      expect: [200],
+    });
+  }
+
+  /** Anything but `permanent=1` would only move it to the trash. */
+  async delete(path: string): Promise<void> {
+    await this.send({ method: "DELETE", path, expect: [200, 404] }, { permanent: "1" });
+  }
+
+  private send(request: HttpRequest, query: Query = {}): Promise<HttpResponse> {
+    const search = new URLSearchParams({ ...query, token: this.token });
+    return this.http.send({ ...request, path: `${request.path}?${search.toString()}` });
+  }
+}
+
+/** Joplin decodes each network chunk alone, which breaks a raw UTF-8 character that straddles two. */
+function asciiJson(value: object): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\u0080-\uffff]/g, escape);
+}
+
+function explain({ status, body }: HttpResponse, request: string): McptestError | undefined {
+  if (status === 403) {
+    return new McptestError(
+      "login",
+      "Joplin refused the test profile's token (403).",
+      "Joplin reads its token only when it starts. Restart it, or run `mcptest recreate`.",
+    );
+  }
+  const said = parseObject(body.toString())?.error;
+  if (typeof said !== "string") return undefined;
+  return new McptestError(
+    "server",
+    `Joplin answered ${request} with ${status}: ${said.split("\n")[0]?.slice(0, 200) ?? ""}`,
+    "See log-clipper.txt in the profile.",
+  );
+}

@@ -1,0 +1,122 @@
+import { McptestError } from "../../core/errors.js";
+import { assertWritable } from "../../core/files.js";
+import { readFolder } from "../../core/folder-tree.js";
+import { digestOf } from "../../core/hash.js";
+import type { Manifest } from "../../core/manifest.js";
+import { NOTHING_TO_DO, settling, type Plan } from "../../core/plan.js";
+import { isListening } from "../../core/port.js";
+import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
+import { commandLine } from "../../core/shell.js";
+import { JoplinApi } from "./api.js";
+import { identify, portsServing, type Identity } from "./identity.js";
+import { liveNotes, seededNotes } from "./notes.js";
+import { Profile } from "./profile.js";
+import { joplinEnvironment, type JoplinSettings } from "./settings.js";
+import { Steps } from "./steps.js";
+
+interface Evidence {
+  readonly revision: string | undefined;
+  readonly seed: string;
+}
+
+export function openJoplin(settings: JoplinSettings, context: Context): Provisioner {
+  return new JoplinProvisioner(settings, context, new Profile(settings.profile, context.user));
+}
+
+class JoplinProvisioner implements Provisioner {
+  readonly subject: string;
+
+  constructor(
+    private readonly settings: JoplinSettings,
+    private readonly context: Context,
+    private readonly profile: Profile,
+  ) {
+    this.subject = `The Joplin profile ${profile.path}`;
+  }
+
+  async inspect(): Promise<Ownership> {
+    const ownership = await this.profile.ownership();
+    await this.profile.refuseIfSynced({ readDatabase: true });
+    if (ownership === "foreign" && !this.context.adopting) return ownership;
+    if (!this.settings.ownProgram && (ownership === "foreign" || (await this.profile.readMark())?.adopted)) {
+      throw new McptestError(
+        "refused",
+        `${this.subject} was made by your own Joplin, and another version could migrate its database for good.`,
+        "Set `joplin.command` to the Joplin that you use with it.",
+      );
+    }
+    await assertWritable(this.profile.path);
+    if (!(await identify(this.profile, this.settings.port, this.context))) await this.refuseIfOpen();
+    return ownership;
+  }
+
+  async planAccount(): Promise<Plan> {
+    return (await import("./account.js")).planProfile(this.profile, this.settings, this.context);
+  }
+
+  async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
+    const { context, profile } = this;
+    if (!context.adopting) await profile.assertOurs(this.subject);
+    await profile.refuseIfSynced({ readDatabase: false });
+    const api = new JoplinApi(this.settings.port, context.secret, context);
+    const seed = digestOf([manifest.ofKind("note"), manifest.containers("notebook")]);
+
+    return settling("Joplin", async () => {
+      // Read before the notes, so that a write in between shows in the next run.
+      const { revision } = await this.connect();
+      const recorded = context.memory.evidence as Evidence | undefined;
+      if (!deep && revision !== undefined && recorded?.revision === revision && recorded.seed === seed) {
+        return NOTHING_TO_DO;
+      }
+      const steps = await new Steps(api, manifest, seededNotes(manifest), await liveNotes(api)).all();
+      const apply = async (): Promise<void> => {
+        // One at a time: Joplin loses updates and doubles tags under parallel writes.
+        for (const step of steps) await step.run();
+        if (steps.length === 0) await context.memory.record({ revision, seed } satisfies Evidence);
+      };
+      return { changes: steps.map(({ action, item }) => ({ action, item })), apply };
+    });
+  }
+
+  async planRemoval(): Promise<Plan> {
+    if (!(await this.profile.readMark())) return NOTHING_TO_DO;
+    await this.refuseIfOpen(await isListening(this.settings.port));
+    return { changes: [{ action: "delete", item: "profile" }], apply: () => this.profile.remove() };
+  }
+
+  /** The profile's files, which hold more than the API shows. Logs and locks change while it is read. */
+  read(): AsyncIterable<LiveItem> {
+    return readFolder(this.profile.path, (path) =>
+      /^(log[^/]*\.txt|mcptest-server\.\w+|clipper-pid\.txt|tmp|cache)$/.test(path),
+    );
+  }
+
+  private async connect(): Promise<Identity> {
+    const { port } = this.settings;
+    const identity = await identify(this.profile, port, this.context);
+    if (!identity) {
+      throw new McptestError(
+        "unreachable",
+        `Joplin does not run on port ${port}.`,
+        "Start it, and run the command again.",
+      );
+    }
+    if (identity.revision === undefined) {
+      this.context.reporter.warn(
+        "Joplin was started without mcptest's preload, so its search is stale until ten seconds after its next start. " +
+          `Start it with NODE_OPTIONS=${commandLine([joplinEnvironment(this.profile.path).NODE_OPTIONS])}.`,
+      );
+    }
+    return identity;
+  }
+
+  private async refuseIfOpen(onItsPort = false): Promise<void> {
+    const ports = onItsPort ? [this.settings.port] : await portsServing(this.profile);
+    if (!ports || (await this.settings.startedByUs())) return;
+    throw new McptestError(
+      "refused",
+      `${this.subject} is open in a Joplin that mcptest did not start, on port ${ports.join(", ")}.`,
+      "Stop that Joplin first.",
+    );
+  }
+}

@@ -1,0 +1,117 @@
+import { mapLimited } from "../../core/concurrency.js";
+import type { Manifest } from "../../core/manifest.js";
+import type { Fixture, ItemOf } from "../../core/manifest-schema.js";
+import type { JoplinApi, Row } from "./api.js";
+
+/** The fields that a reset holds to their seeded values. */
+export type Fields = Readonly<Record<string, string | number>>;
+
+export interface Wanted {
+  /** What reports call it. */
+  readonly name: string;
+  readonly fields: Fields;
+}
+
+export interface SeededNotes {
+  readonly folders: ReadonlyMap<string, Wanted>;
+  readonly tags: ReadonlyMap<string, Wanted>;
+  readonly resources: ReadonlyMap<string, Wanted & { readonly fixture: Fixture; readonly title: string }>;
+  readonly notes: ReadonlyMap<string, Wanted & { readonly fixture: Fixture }>;
+  /** The notes of each tag. */
+  readonly links: ReadonlyMap<string, readonly string[]>;
+}
+
+export interface LiveNotes {
+  readonly folders: readonly Row[];
+  readonly tags: readonly Row[];
+  readonly resources: readonly Row[];
+  readonly notes: readonly Row[];
+  /** A note that is linked twice is listed twice. */
+  readonly links: ReadonlyMap<string, readonly string[]>;
+}
+
+const UNSET_FOLDER = { title: "", parent_id: "", deleted_time: 0, icon: "" };
+const UNSET_RESOURCE = { title: "", mime: "", filename: "", size: 0 };
+const UNSET_NOTE = {
+  ...{ title: "", parent_id: "", markup_language: 1, order: 0, deleted_time: 0, is_conflict: 0 },
+  ...{ is_todo: 0, todo_due: 0, todo_completed: 0, user_created_time: 0, user_updated_time: 0 },
+  ...{
+    author: "",
+    source_url: "",
+    latitude: 0,
+    longitude: 0,
+    altitude: 0,
+    application_data: "",
+    user_data: "",
+  },
+};
+
+const timeOf = (instant: string | undefined): number => (instant === undefined ? 0 : Date.parse(instant));
+
+export function seededNotes(manifest: Manifest): SeededNotes {
+  const notes = manifest.ofKind("note");
+  const links = new Map<string, string[]>();
+  for (const note of notes) {
+    for (const { uid } of note.tags)
+      links
+        .set(uid, links.get(uid) ?? [])
+        .get(uid)
+        ?.push(note.uid);
+  }
+  return {
+    folders: new Map(
+      manifest.containers("notebook").map(({ uid, path, title, parentUid = "" }) => {
+        return [uid, { name: `${path}/`, fields: { ...UNSET_FOLDER, title, parent_id: parentUid } }];
+      }),
+    ),
+    tags: new Map(
+      notes
+        .flatMap(({ tags }) => tags)
+        .map(({ uid, title }) => [uid, { name: `tag ${title}`, fields: { title } }]),
+    ),
+    resources: new Map(
+      notes
+        .flatMap(({ attachments }) => attachments)
+        .map((fixture) => {
+          const { uid, title, mediaType, size } = fixture;
+          const fields = { title, filename: title, mime: mediaType, size };
+          return [uid, { name: `attachment ${title}`, title, fields, fixture }];
+        }),
+    ),
+    notes: new Map(
+      notes.map((note) => [note.uid, { name: note.path, fields: noteFields(note), fixture: note }]),
+    ),
+    links,
+  };
+}
+
+function noteFields(note: ItemOf<"note">): Fields {
+  return {
+    ...UNSET_NOTE,
+    title: note.title,
+    parent_id: note.notebookUid,
+    is_todo: note.todo ? 1 : 0,
+    todo_due: timeOf(note.todo?.due),
+    todo_completed: timeOf(note.todo?.completed),
+    user_created_time: timeOf(note.created),
+    user_updated_time: timeOf(note.modified),
+  };
+}
+
+/** Everything in the profile, with what is in the trash or in conflict. */
+export async function liveNotes(api: JoplinApi): Promise<LiveNotes> {
+  const [folders, tags, resources, notes] = await Promise.all([
+    // `/folders` hides those in the trash.
+    api.list("search", ["id", ...Object.keys(UNSET_FOLDER)], { query: "*", type: "folder" }),
+    api.list("tags", ["id", "title"]),
+    api.list("resources", ["id", ...Object.keys(UNSET_RESOURCE)]),
+    api.list("notes", ["id", "body", ...Object.keys(UNSET_NOTE)], {
+      include_deleted: "1",
+      include_conflicts: "1",
+    }),
+  ]);
+  const links = await mapLimited(tags, 4, async ({ id }) => {
+    return [id, (await api.list(`tags/${id}/notes`, ["id"])).map((note) => note.id)] as const;
+  });
+  return { folders, tags, resources, notes, links: new Map(links) };
+}

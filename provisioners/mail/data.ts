@@ -1,0 +1,81 @@
+import type { Stats } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { mapLimited } from "../../core/concurrency.js";
+import { makeFolder, writeAtomically } from "../../core/files.js";
+import { walk } from "../../core/folder-tree.js";
+import { sha256 } from "../../core/hash.js";
+import type { Manifest } from "../../core/manifest.js";
+import type { ItemOf } from "../../core/manifest-schema.js";
+import { MARK_FILE } from "../../core/mark.js";
+import { foldersAbove } from "../../core/paths.js";
+import { settling, type Change, type Plan } from "../../core/plan.js";
+import type { Context } from "../../core/provisioner.js";
+
+type Mail = ItemOf<"mail">;
+/** The stamp that each message had when its bytes were last found right. */
+type Evidence = Record<string, string>;
+
+const FILES_AT_ONCE = 16;
+
+/** No program can set the ctime, so it shows an edit that keeps the size and the mtime. */
+const stampOf = (stats: Stats, mail: Mail): string => `${stats.ino} ${stats.ctimeMs} ${mail.sha256}`;
+
+export function planData(root: string, context: Context, manifest: Manifest, deep: boolean): Promise<Plan> {
+  const mails = new Map(manifest.ofKind("mail").map((mail) => [mail.path, mail]));
+  const folders = new Set(
+    manifest
+      .containers("mailbox")
+      .flatMap(({ path }) => [...foldersAbove(path), path, `${path}/cur`, `${path}/new`, `${path}/tmp`]),
+  );
+  const belongs = (path: string, stats: Stats): boolean =>
+    stats.isDirectory() ? folders.has(path) : stats.isFile() && mails.has(path);
+
+  return settling("The Maildir", async () => {
+    const recorded = deep ? {} : ((context.memory.evidence ?? {}) as Evidence);
+    const live = new Map<string, Stats>();
+    const extra: { path: string; isFolder: boolean }[] = [];
+    for await (const { path, stats } of walk(root, belongs)) {
+      if (belongs(path, stats)) live.set(path, stats);
+      else if (path !== MARK_FILE && path !== ".gitignore")
+        extra.push({ path, isFolder: stats.isDirectory() });
+    }
+
+    const stamps = await mapLimited([...mails.values()], FILES_AT_ONCE, async (mail) => {
+      const stats = live.get(mail.path);
+      if (!stats || Math.round(stats.mtimeMs) !== Date.parse(mail.modified)) return [];
+      const stamp = stampOf(stats, mail);
+      const right = recorded[mail.path] === stamp || (await holds(join(root, mail.path), stats, mail));
+      return right ? [[mail.path, stamp] as const] : [];
+    });
+    const evidence: Evidence = Object.fromEntries(stamps.flat());
+    const missing = [...folders].filter((path) => !live.has(path));
+    const stale = [...mails.values()].filter(({ path }) => !(path in evidence));
+
+    const changes: Change[] = [
+      ...extra.map(
+        ({ path, isFolder }) => ({ action: "delete", item: isFolder ? `${path}/` : path }) as const,
+      ),
+      ...missing.map((path) => ({ action: "create", item: `${path}/` }) as const),
+      ...stale.map(({ path }) => ({ action: live.has(path) ? "update" : "create", item: path }) as const),
+    ];
+    const apply = async (): Promise<void> => {
+      // A symlink counts as extra and goes first, so no write below follows one.
+      for (const { path } of extra) await rm(join(root, path), { recursive: true, force: true });
+      for (const path of missing) await makeFolder(join(root, path));
+      await mapLimited(stale, FILES_AT_ONCE, async (mail) => {
+        context.signal.throwIfAborted();
+        await writeAtomically(join(root, mail.path), await manifest.read(mail), {
+          modified: new Date(mail.modified),
+        });
+      });
+      if (changes.length === 0) await context.memory.record(evidence);
+    };
+    return { changes, apply };
+  });
+}
+
+async function holds(path: string, stats: Stats, mail: Mail): Promise<boolean> {
+  const usable = (stats.mode & 0o600) === 0o600;
+  return usable && stats.size === mail.size && sha256(await readFile(path)) === mail.sha256;
+}

@@ -1,0 +1,32 @@
+import { McptestError } from "../../core/errors.js";
+import { HttpClient, basicAuth } from "../../core/http.js";
+import type { Context } from "../../core/provisioner.js";
+import type { OcisSettings } from "./settings.js";
+
+const BASIC_AUTH =
+  "Basic auth is off unless PROXY_ENABLE_BASIC_AUTH=true, and a server that is still starting refuses every login.";
+
+export function userClient(settings: OcisSettings, context: Context): Promise<HttpClient> {
+  const hint = `\`mcptest recreate\` sets its password. It has no app token, so it needs Basic auth. ${BASIC_AUTH}`;
+  return client(settings, context, context.user, context.secret, hint);
+}
+
+export async function adminClient(settings: OcisSettings, context: Context): Promise<HttpClient> {
+  const hint = `Check \`ocis.admin\`. An app token works in place of the password. ${BASIC_AUTH}`;
+  return client(settings, context, settings.admin.user, await settings.admin.password(), hint);
+}
+
+async function client(
+  { url, label, trust }: OcisSettings,
+  context: Context,
+  user: string,
+  password: string,
+  loginHint: string,
+): Promise<HttpClient> {
+  const explain = ({ status }: { status: number }): McptestError | undefined =>
+    status === 401
+      ? new McptestError("login", `${label} at ${url} refused the login "${user}" (401).`, loginHint)
+      : undefined;
+  const service = { name: label, url, trust: await trust?.(), timeoutMs: context.timeoutMs, explain };
+  return new HttpClient({ ...service, headers: basicAuth(user, password) }, context);
+}

@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { McptestError } from "../../core/errors.js";
+import type { HttpClient } from "../../core/http.js";
+import type { ItemOf } from "../../core/manifest-schema.js";
+import { assertContained, encodePath } from "../../core/paths.js";
+import { hasType, propfind, textOf, type DavEntry, type Listing } from "../../core/webdav.js";
+import { drivePath } from "./settings.js";
+
+/** Each request costs the server a password hash, so more at once gains nothing. */
+export const AT_ONCE = 4;
+
+const OC = "{http://owncloud.org/ns}";
+const PROPERTIES = [
+  ...["resourcetype", "getetag", "getcontentlength", "getlastmodified"].map((name) => `{DAV:}${name}`),
+  `${OC}checksums`,
+];
+const TOO_EARLY = 425;
+
+export interface Entry {
+  readonly path: string;
+  readonly isFolder: boolean;
+  readonly etag: string;
+  readonly size: number;
+  readonly modified: number;
+  /** An empty file has none. */
+  readonly sha1: string | undefined;
+}
+
+export interface Folder {
+  readonly etag: string;
+  readonly entries: readonly Entry[];
+}
+
+/** The test user's personal drive. Paths are relative to it, and "" is its root. */
+export class Drive {
+  constructor(
+    readonly http: HttpClient,
+    readonly id: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Waits for uploads that the server is still finishing. */
+  async list(path: string): Promise<Folder | undefined> {
+    const deadline = Date.now() + this.http.service.timeoutMs;
+    for (let waitMs = 50; ; waitMs = Math.min(waitMs * 2, 1000)) {
+      const listing = await propfind(this.http, this.urlPath(path), 1, PROPERTIES);
+      const unfinished = listing?.children.find(({ failures }) => failures.includes(TOO_EARLY));
+      if (!unfinished) return listing && toFolder(path, listing);
+      if (Date.now() > deadline) {
+        throw new McptestError(
+          "server",
+          `${this.http.service.name} has not finished processing the upload "${unfinished.name}" (425).`,
+          "Check its postprocessing service, or raise `timeout`.",
+        );
+      }
+      await sleep(waitMs, undefined, { signal: this.signal });
+    }
+  }
+
+  async download(path: string): Promise<Buffer> {
+    return (await this.http.send({ method: "GET", path: this.urlPath(path), expect: [200], download: true }))
+      .body;
+  }
+
+  async upload({ path, sha1, modified }: ItemOf<"file">, body: Buffer): Promise<void> {
+    const headers = { "oc-checksum": `SHA1:${sha1}`, "x-oc-mtime": String(Date.parse(modified) / 1000) };
+    await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect: [201, 204] });
+  }
+
+  async makeFolder(path: string): Promise<void> {
+    await this.http.send({ method: "MKCOL", path: this.urlPath(path), expect: [201, 405] });
+  }
+
+  async delete(path: string): Promise<void> {
+    assertContained(path);
+    await this.http.send({ method: "DELETE", path: this.urlPath(path), expect: [204, 404] });
+  }
+
+  /** Where each item in the trash used to be. */
+  async listTrash(): Promise<string[]> {
+    const location = `${OC}trashbin-original-location`;
+    const listing = await propfind(this.http, this.trashPath, 1, [location]);
+    return listing?.children.map((entry) => textOf(entry, location) ?? entry.name) ?? [];
+  }
+
+  async emptyTrash(): Promise<void> {
+    await this.http.send({ method: "DELETE", path: this.trashPath, expect: [204] });
+  }
+
+  private get trashPath(): string {
+    return `remote.php/${drivePath(this.id).replace("spaces/", "spaces/trash-bin/").slice(0, -1)}`;
+  }
+
+  private urlPath(path: string): string {
+    return drivePath(this.id) + encodePath(path);
+  }
+}
+
+function toFolder(path: string, { self, children }: Listing): Folder {
+  const toEntry = (entry: DavEntry): Entry => ({
+    path: path ? `${path}/${entry.name}` : entry.name,
+    isFolder: hasType(entry, "{DAV:}collection"),
+    etag: textOf(entry, "{DAV:}getetag") ?? "",
+    size: Number(textOf(entry, "{DAV:}getcontentlength")),
+    modified: Date.parse(textOf(entry, "{DAV:}getlastmodified") ?? ""),
+    sha1: /SHA1:(\w+)/.exec(textOf(entry, `${OC}checksums`) ?? "")?.[1],
+  });
+  return { etag: toEntry(self).etag, entries: children.map(toEntry) };
+}

@@ -1,0 +1,60 @@
+import { Client, ResponseType, type GraphRequest } from "@microsoft/microsoft-graph-client";
+import { McptestError } from "../../core/errors.js";
+import type { HttpClient } from "../../core/http.js";
+import type { HttpResponse } from "../../core/http-transport.js";
+import { isRecord, parseObject } from "../../core/json.js";
+
+export interface GraphAnswer<T> extends Pick<HttpResponse, "status" | "headers"> {
+  /** Undefined unless the request succeeded. */
+  readonly value: T | undefined;
+}
+
+/**
+ * One Graph call. The Graph client builds the request and our client sends it: the stock middleware
+ * removes the Authorization header for every host but Microsoft's.
+ *
+ * @param tolerate Statuses other than success that the caller can deal with.
+ */
+export async function graph<T>(
+  http: HttpClient,
+  path: string,
+  call: (request: GraphRequest) => Promise<unknown>,
+  tolerate: readonly number[] = [],
+): Promise<GraphAnswer<T>> {
+  let sent!: Promise<HttpResponse>;
+  const client = Client.initWithMiddleware({
+    baseUrl: http.urlOf("graph"),
+    middleware: {
+      execute: async (context) => {
+        const { method = "GET", body } = context.options as { method?: string; body?: string };
+        sent = http.send({
+          method,
+          path: (context.request as string).slice(http.urlOf("").length),
+          headers: { "content-type": "application/json" },
+          body,
+          expect: [200, 201, 204, 400, 403, 405, 409, ...tolerate],
+        });
+        // The client would wrap our error in one of its own, so the outcome is taken from `sent` below.
+        await sent.catch(() => undefined);
+        context.response = new Response(null, { status: 204 });
+      },
+    },
+  });
+  await call(client.api(path).responseType(ResponseType.RAW));
+
+  const { status, headers, body } = await sent;
+  const content = parseObject(body.toString());
+  if (tolerate.includes(status) || status === 204) return { status, headers, value: undefined };
+  if (status < 300 && content) return { status, headers, value: content as T };
+  const said = isRecord(content?.error) ? `: ${String(content.error.message)}` : "";
+  throw new McptestError(
+    "server",
+    `${http.service.name} answered the Graph request for ${path} with ${status}${said}.`,
+    HINTS[status] ?? "Check `ocis.url`, and see the server's log.",
+  );
+}
+
+const HINTS: Partial<Record<number, string>> = {
+  403: "`ocis.admin.user` must have the Admin role, and need no second factor.",
+  405: "The server's user directory is read-only, so mcptest cannot manage an account in it.",
+};

@@ -1,0 +1,81 @@
+import { McptestError } from "../../core/errors.js";
+import type { HttpClient } from "../../core/http.js";
+import type { Manifest } from "../../core/manifest.js";
+import type { Plan } from "../../core/plan.js";
+import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
+import type { OcisAccount } from "./account.js";
+import { userClient } from "./client.js";
+import { openDrive, planData } from "./data.js";
+import type { Drive, Entry } from "./drive.js";
+import type { OcisSettings } from "./settings.js";
+
+export async function openOcis(settings: OcisSettings, context: Context): Promise<Provisioner> {
+  if (context.user.toLowerCase() === settings.admin.user.toLowerCase()) {
+    throw new McptestError(
+      "refused",
+      `The test user "${context.user}" is the administrator of ${settings.label}.`,
+      "Set `user` to another name.",
+    );
+  }
+  return new OcisProvisioner(settings, context, await userClient(settings, context));
+}
+
+class OcisProvisioner implements Provisioner {
+  readonly subject: string;
+  private loaded?: Promise<OcisAccount>;
+
+  constructor(
+    private readonly settings: OcisSettings,
+    private readonly context: Context,
+    private readonly http: HttpClient,
+  ) {
+    this.subject = `The user "${context.user}" of ${settings.label} at ${settings.url}`;
+  }
+
+  async inspect(): Promise<Ownership> {
+    return (await this.account()).inspect();
+  }
+
+  async unlock(keep: (item: LiveItem) => Promise<void>): Promise<void> {
+    await (await this.account()).unlock(keep);
+  }
+
+  async planAccount(): Promise<Plan> {
+    return (await this.account()).plan();
+  }
+
+  planData(manifest: Manifest, deep: boolean): Promise<Plan> {
+    return planData(this.http, this.context, manifest, deep);
+  }
+
+  async planRemoval(): Promise<Plan> {
+    return (await this.account()).planRemoval();
+  }
+
+  async *read(): AsyncIterable<LiveItem> {
+    const { drive, root } = await openDrive(this.http, this.context);
+    yield* readEntries(drive, root.entries);
+  }
+
+  /** Loaded on demand, so that a reset needs neither the Graph client nor the admin's password. */
+  private account(): Promise<OcisAccount> {
+    return (this.loaded ??= import("./account.js").then(({ OcisAccount }) =>
+      OcisAccount.open(this.settings, this.context, this.http),
+    ));
+  }
+}
+
+async function* readEntries(drive: Drive, entries: readonly Entry[]): AsyncIterable<LiveItem> {
+  for (const { path, isFolder, modified } of entries) {
+    if (isFolder) {
+      yield { path };
+      yield* readEntries(drive, (await drive.list(path))?.entries ?? []);
+    } else {
+      yield {
+        path,
+        content: await drive.download(path),
+        properties: { modified: new Date(modified).toISOString() },
+      };
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { McptestError } from "../../core/errors.js";
+import { HttpClient, basicAuth } from "../../core/http.js";
+import type { Context } from "../../core/provisioner.js";
+import { XML_HEADERS, elementsOf, hasType, parseMultistatus, propfind, textOf } from "../../core/webdav.js";
+import type { RadicaleSettings } from "./settings.js";
+
+export const CALDAV = "urn:ietf:params:xml:ns:caldav";
+export const CARDDAV = "urn:ietf:params:xml:ns:carddav";
+const CTAG = "{http://calendarserver.org/ns/}getctag";
+
+export interface LiveCollection {
+  readonly name: string;
+  readonly kind: "calendar" | "addressbook" | "other";
+  readonly ctag: string;
+  /** Another user's collection, which Radicale maps into this home. A write would reach their data. */
+  readonly shared: boolean;
+}
+
+/** Reads the test user's home, `/USER/`. No path outside it is ever built. */
+export class Home {
+  private constructor(
+    readonly http: HttpClient,
+    private readonly user: string,
+  ) {}
+
+  static async open(settings: RadicaleSettings, context: Context, password = context.secret): Promise<Home> {
+    const { user, timeoutMs } = context;
+    const explain = ({ status }: { status: number }, request: string): McptestError | undefined => {
+      if (status === 401) {
+        return new McptestError(
+          "login",
+          `Radicale at ${settings.url} refused the login "${user}" (401).`,
+          `\`mcptest recreate\` repairs its line in ${settings.htpasswd}. If that does not help, the server ` +
+            "may read another file or expect another hash. Check htpasswd_filename and htpasswd_encryption.",
+        );
+      }
+      const hint = {
+        403: "Check Radicale's [rights], and that its storage folder is writable.",
+        500: "See Radicale's log. A hash of another kind than htpasswd_encryption does this: set `radicale.hash`.",
+      }[status];
+      return hint
+        ? new McptestError("server", `Radicale answered ${request} with ${status}.`, hint)
+        : undefined;
+    };
+    const trust = await settings.trust?.();
+    const service = { name: "Radicale", url: settings.url, trust, timeoutMs, explain };
+    return new Home(new HttpClient({ ...service, headers: basicAuth(user, password) }, context), user);
+  }
+
+  pathOf(collection?: string, item = ""): string {
+    const folder = collection === undefined ? "" : `${encodeURIComponent(collection)}/`;
+    return `${this.user}/${folder}${encodeURIComponent(item)}`;
+  }
+
+  async collections(): Promise<LiveCollection[]> {
+    const listing = await propfind(this.http, this.pathOf(), 1, ["{DAV:}resourcetype", "{DAV:}owner", CTAG]);
+    if (listing?.self.name !== this.user) {
+      throw new McptestError(
+        "server",
+        `Radicale has no home for "${this.user}" at ${this.http.urlOf(this.pathOf())}.`,
+        "Set `radicale.url` to the server's root, with its path prefix if it has one.",
+      );
+    }
+    return listing.children.map((entry) => ({
+      name: entry.name,
+      kind: hasType(entry, `{${CALDAV}}calendar`)
+        ? "calendar"
+        : hasType(entry, `{${CARDDAV}}addressbook`)
+          ? "addressbook"
+          : "other",
+      ctag: textOf(entry, CTAG) ?? "",
+      shared: elementsOf(entry.properties.get("{DAV:}owner")).length === 0,
+    }));
+  }
+
+  /** The ETag of each item, by name. A REPORT is up to 40 times faster than a PROPFIND on Radicale 3.1. */
+  async items({ name, kind }: LiveCollection): Promise<Map<string, string>> {
+    if (kind === "other") return new Map();
+    const [query, namespace] =
+      kind === "calendar" ? ["calendar-query", CALDAV] : ["addressbook-query", CARDDAV];
+    const { body } = await this.http.send({
+      method: "REPORT",
+      path: this.pathOf(name),
+      headers: { ...XML_HEADERS, depth: "1" },
+      body: `<${query} xmlns="${namespace}"><prop xmlns="DAV:"><getetag/></prop></${query}>`,
+      expect: [207],
+    });
+    const entries = parseMultistatus(this.http, body);
+    return new Map(entries.map((entry) => [entry.name, textOf(entry, "{DAV:}getetag") ?? ""]));
+  }
+
+  async download(collection: string, item: string): Promise<Buffer> {
+    return (await this.http.send({ method: "GET", path: this.pathOf(collection, item), expect: [200] })).body;
+  }
+}

@@ -1,0 +1,123 @@
+import { mapLimited } from "../../core/concurrency.js";
+import type { Manifest } from "../../core/manifest.js";
+import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
+import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
+import { AT_ONCE } from "./collection-plan.js";
+import { deleteOrEmpty, planData } from "./data.js";
+import { holdsData, nextSecond, reach, refuseOpenServer } from "./free-name.js";
+import { Home } from "./home.js";
+import { HtpasswdLogin } from "./login.js";
+import { propertyNames, readProperties } from "./properties.js";
+import type { RadicaleSettings } from "./settings.js";
+
+export async function openRadicale(settings: RadicaleSettings, context: Context): Promise<Provisioner> {
+  return new RadicaleProvisioner(settings, context, await Home.open(settings, context));
+}
+
+class RadicaleProvisioner implements Provisioner {
+  readonly subject: string;
+  private readonly login: HtpasswdLogin;
+
+  constructor(
+    private readonly settings: RadicaleSettings,
+    private readonly context: Context,
+    private readonly home: Home,
+  ) {
+    this.subject = `The Radicale account "${context.user}" (${settings.htpasswd})`;
+    this.login = new HtpasswdLogin(settings, context);
+  }
+
+  async inspect(): Promise<Ownership> {
+    const { hashes, standing } = await this.login.find();
+    const ownership =
+      standing === "manages" ? "ours" : standing || hashes.length === 0 ? "absent" : "foreign";
+    if (ownership === "foreign" && !this.context.adopting) return ownership;
+    await reach(this.home);
+    if (!this.context.recorded && !this.settings.knownSetup)
+      await refuseOpenServer(this.settings, this.context);
+    if (ownership === "ours" && (await this.login.workingHash())) await this.home.collections();
+    else await this.login.file.assertEditable();
+    return ownership;
+  }
+
+  /** Radicale keeps a user's data when their login is removed, and shows it only to a new login. */
+  async claim(): Promise<Ownership> {
+    const triedBefore = (await this.login.find()).standing === "is trying";
+    const firstLogin = this.settings.knownSetup
+      ? Infinity
+      : triedBefore
+        ? 0
+        : await nextSecond(this.home, this.context);
+    if (!(await this.login.tryOut())) return "foreign";
+    let free = false;
+    try {
+      free = !(await holdsData(this.home, firstLogin));
+    } finally {
+      if (!free) await this.login.remove();
+    }
+    return free ? "absent" : "foreign";
+  }
+
+  async unlock(keep: (item: LiveItem) => Promise<void>): Promise<void> {
+    const lines = (await this.login.find()).hashes.map((hash) => `${this.context.user}:${hash}\n`);
+    if (lines.length > 0)
+      await keep({ path: "htpasswd-line", content: Buffer.from(lines.join(""), "latin1") });
+    if (!(await this.login.workingHash())) await this.login.write(undefined);
+  }
+
+  async planAccount(): Promise<Plan> {
+    const { hashes, standing } = await this.login.find();
+    if (standing === "manages" && (await this.login.workingHash())) return NOTHING_TO_DO;
+    const action = hashes.length === 0 || standing === "is trying" ? "create" : "update";
+    return {
+      changes: [{ action, item: `login ${this.context.user}` }],
+      apply: () => this.login.write("manages"),
+    };
+  }
+
+  planData(manifest: Manifest, deep: boolean): Promise<Plan> {
+    return planData(this.home, this.context, manifest, deep);
+  }
+
+  async planRemoval(): Promise<Plan> {
+    const { standing } = await this.login.find();
+    if (!standing) return NOTHING_TO_DO;
+    await this.login.file.assertEditable();
+    const apply = async (): Promise<void> => {
+      if (standing === "manages") await this.removeData();
+      // No request may follow the deletion: any login makes the home again.
+      await this.login.remove();
+    };
+    return { changes: [{ action: "delete", item: `login ${this.context.user} and its collections` }], apply };
+  }
+
+  async *read(): AsyncIterable<LiveItem> {
+    for (const collection of await this.home.collections()) {
+      if (collection.shared) continue;
+      const { name } = collection;
+      const stored = (await propertyNames(this.home, name)).filter((property) => !VOLATILE.test(property));
+      const properties = Object.fromEntries(await readProperties(this.home, name, stored));
+      yield { path: name, properties: { kind: collection.kind, ...properties } };
+      yield* await mapLimited([...(await this.home.items(collection)).keys()], AT_ONCE, async (item) => ({
+        path: `${name}/${item}`,
+        content: await this.home.download(name, item),
+      }));
+    }
+  }
+
+  private async removeData(): Promise<void> {
+    await this.login.write("manages");
+    const writer = new (await import("./writer.js")).Writer(this.home);
+    if (await writer.deleteCollection()) return;
+    for (const collection of await this.home.collections()) {
+      if (collection.shared || !(await deleteOrEmpty(this.home, writer, collection))) continue;
+      this.context.reporter.warn(
+        `Radicale does not let the test user delete "${collection.name}". Remove the folder of ` +
+          `"${this.context.user}" from its storage, or the name will count as taken.`,
+      );
+    }
+  }
+}
+
+/** Computed from the items or from the history, so no part of what a collection holds. */
+const VOLATILE = /\}(getetag|getctag|sync-token|getlastmodified|getcontentlength)$/;

@@ -1,0 +1,85 @@
+import { McptestError } from "../../core/errors.js";
+import type { Context } from "../../core/provisioner.js";
+import { SharedFile } from "../../core/shared-file.js";
+import { encodingOf } from "../../core/text-file.js";
+import { findLogin, hashesOfOthers, removeLogin, setLogin, type Login, type Standing } from "./htpasswd.js";
+import { hashPassword, kindBeside, kindOf, verifyPassword } from "./password-hash.js";
+import type { RadicaleSettings } from "./settings.js";
+
+/** The test user's line in the htpasswd file, and our mark above it. */
+export class HtpasswdLogin {
+  readonly file: SharedFile;
+
+  constructor(
+    private readonly settings: RadicaleSettings,
+    private readonly context: Context,
+  ) {
+    this.file = new SharedFile(settings.htpasswd);
+  }
+
+  async find(): Promise<Login> {
+    return findLogin(this.decode(await this.file.read()), this.context.user);
+  }
+
+  /** Judged here and not by the server, which may remember a failed login for a while. */
+  async workingHash(): Promise<string | undefined> {
+    const text = this.decode(await this.file.read());
+    const [hash, ...duplicates] = findLogin(text, this.context.user).hashes;
+    if (hash === undefined || duplicates.length > 0) return undefined;
+    const others = hashesOfOthers(text, this.context.user).map(kindOf);
+    const accepted = this.settings.hash ? [this.settings.hash] : others;
+    if (accepted.length > 0 && !accepted.includes(kindOf(hash))) return undefined;
+    return (await verifyPassword(this.context.secret, hash)) ? hash : undefined;
+  }
+
+  async write(standing: Standing | undefined): Promise<void> {
+    const hash = (await this.workingHash()) ?? (await this.newHash());
+    await this.edit((text) => setLogin(text, this.context.user, hash, standing));
+  }
+
+  /** Like `write`, unless somebody has taken the name since it was inspected. */
+  async tryOut(): Promise<boolean> {
+    const hash = await this.newHash();
+    let free = true;
+    await this.edit((text) => {
+      const { hashes, standing } = findLogin(text, this.context.user);
+      free = standing === "is trying" || hashes.length === 0;
+      return free ? setLogin(text, this.context.user, hash, "is trying") : text;
+    });
+    return free;
+  }
+
+  remove(): Promise<void> {
+    return this.edit((text) => removeLogin(text, this.context.user));
+  }
+
+  private async newHash(): Promise<string> {
+    const { user, secret } = this.context;
+    const text = this.decode(await this.file.read());
+    const inUse = kindBeside(hashesOfOthers(text, user)) ?? kindBeside(findLogin(text, user).hashes);
+    return hashPassword(secret, this.settings.hash ?? inUse ?? "bcrypt");
+  }
+
+  private edit(change: (text: string) => string): Promise<void> {
+    return this.file.edit(this.context, (bytes) => Buffer.from(change(this.decode(bytes)), "latin1"));
+  }
+
+  private decode(bytes: Buffer | undefined): string {
+    const { path } = this.file;
+    if (!bytes) {
+      throw new McptestError(
+        "config",
+        `The htpasswd file ${path} does not exist.`,
+        "Set `radicale.htpasswd` to the file that htpasswd_filename names in Radicale's config.",
+      );
+    }
+    if (encodingOf(bytes) !== "utf-8") {
+      throw new McptestError(
+        "config",
+        `${path} is in UTF-16, which Radicale cannot read.`,
+        "Save it as UTF-8.",
+      );
+    }
+    return bytes.toString("latin1");
+  }
+}

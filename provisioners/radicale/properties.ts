@@ -1,0 +1,93 @@
+import { McptestError } from "../../core/errors.js";
+import type { ContainerOf } from "../../core/manifest-schema.js";
+import {
+  XML_HEADERS,
+  elementsOf,
+  escapeXml,
+  parseMultistatus,
+  propfind,
+  xmlElement,
+} from "../../core/webdav.js";
+import { CALDAV, CARDDAV, type Home } from "./home.js";
+
+export type SeededCollection = ContainerOf<"calendar" | "addressbook">;
+
+const COMPONENTS = `{${CALDAV}}supported-calendar-component-set`;
+
+function seededProperties(collection: SeededCollection): Map<string, string> {
+  const title = ["{DAV:}displayname", collection.title] as const;
+  if (collection.kind === "addressbook") {
+    return new Map([title, [`{${CARDDAV}}addressbook-description`, collection.description]]);
+  }
+  return new Map([
+    title,
+    [`{${CALDAV}}calendar-description`, collection.description],
+    ["{http://apple.com/ns/ical/}calendar-color", collection.color],
+    [COMPONENTS, collection.components.join(",")],
+  ]);
+}
+
+/** Those that are stored and those that the server computes, which look alike from outside. */
+export async function propertyNames(home: Home, collection: string): Promise<string[]> {
+  const listing = await propfind(home.http, home.pathOf(collection), 0);
+  return [...(listing?.self.properties.keys() ?? [])].sort();
+}
+
+export async function readProperties(
+  home: Home,
+  collection: string,
+  names: string[],
+): Promise<Map<string, string>> {
+  const listing = await propfind(home.http, home.pathOf(collection), 0, names);
+  return new Map(
+    [...(listing?.self.properties ?? [])].map(([name, element]) => {
+      const components = elementsOf(element).map((component) => component.getAttribute("name"));
+      return [name, name === COMPONENTS ? components.join(",") : (element.textContent ?? "")];
+    }),
+  );
+}
+
+/** @param knownNames The names that the collection had when its properties were last put right. */
+export async function propertiesDiffer(
+  home: Home,
+  collection: SeededCollection,
+  knownNames: readonly string[],
+): Promise<boolean> {
+  const seeded = seededProperties(collection);
+  const [names, live] = await Promise.all([
+    propertyNames(home, collection.path),
+    readProperties(home, collection.path, [...seeded.keys()]),
+  ]);
+  if (names.some((name) => !knownNames.includes(name))) return true;
+  return [...seeded].some(([name, value]) => (live.get(name) ?? "") !== value);
+}
+
+/** Sets ours and removes all others. The names that are left are ours or computed, and are returned. */
+export async function restoreProperties(home: Home, collection: SeededCollection): Promise<string[]> {
+  const seeded = seededProperties(collection);
+  const set = [...seeded].map(([name, value]) => {
+    const components = value.split(",").map((component) => `<comp name="${escapeXml(component)}"/>`);
+    return xmlElement(name, name === COMPONENTS ? components.join("") : escapeXml(value));
+  });
+  const remove = (await propertyNames(home, collection.path))
+    .filter((name) => !seeded.has(name) && name !== "{DAV:}resourcetype")
+    .map((name) => xmlElement(name));
+  const { body } = await home.http.send({
+    method: "PROPPATCH",
+    path: home.pathOf(collection.path),
+    headers: XML_HEADERS,
+    body:
+      `<propertyupdate xmlns="DAV:"><set><prop>${set.join("")}</prop></set>` +
+      `<remove><prop>${remove.join("")}</prop></remove></propertyupdate>`,
+    expect: [207],
+  });
+  const [refusal] = parseMultistatus(home.http, body).flatMap((entry) => entry.failures);
+  if (refusal !== undefined) {
+    throw new McptestError(
+      "server",
+      `Radicale refused a property of "${collection.path}" (${refusal}).`,
+      "Check Radicale's [rights].",
+    );
+  }
+  return propertyNames(home, collection.path);
+}

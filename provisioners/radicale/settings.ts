@@ -1,0 +1,14 @@
+import type { Trust } from "../../core/http-transport.js";
+
+export const HASH_KINDS = ["bcrypt", "md5", "sha256", "sha512", "argon2", "plain"] as const;
+export type HashKind = (typeof HASH_KINDS)[number];
+
+export interface RadicaleSettings {
+  readonly url: string;
+  readonly htpasswd: string;
+  /** By default the kind that the file already uses. */
+  readonly hash?: HashKind;
+  readonly trust?: () => Promise<Trust>;
+  /** The server is known to read this htpasswd and to predefine no collections, so neither is tested. */
+  readonly knownSetup?: boolean;
+}

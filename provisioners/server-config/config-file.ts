@@ -1,0 +1,95 @@
+import { rm, stat } from "node:fs/promises";
+import { McptestError, unlessMissing } from "../../core/errors.js";
+import { writeAtomically } from "../../core/files.js";
+import { parseObject } from "../../core/json.js";
+import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
+import type { Context, Secrets } from "../../core/provisioner.js";
+import { SharedFile } from "../../core/shared-file.js";
+import { decodeText, encodeText, type TextFile } from "../../core/text-file.js";
+import { Entries } from "./entries.js";
+import { JsonDocument } from "./json-document.js";
+import { SECTIONS, type ServerConfigSettings } from "./settings.js";
+import { ALL_SECTIONS, secretIn } from "./shapes.js";
+
+const NEW_FILE = "{\n}\n";
+
+/** The config.json on disk. */
+export class ConfigFile {
+  private readonly file: SharedFile;
+
+  constructor(
+    private readonly settings: ServerConfigSettings,
+    private readonly context: Pick<Context, "user" | "secrets">,
+  ) {
+    this.file = new SharedFile(settings.file);
+  }
+
+  async entries(): Promise<Entries> {
+    return this.open(await this.file.read()).entries;
+  }
+
+  /** Those in our own entries, or in any of this user's when they are being adopted. */
+  async secrets(adopting: boolean): Promise<Secrets> {
+    const { document, ours, madeFile } = await this.entries();
+    const secrets: Record<string, string> = {};
+    for (const section of adopting ? ALL_SECTIONS : ours) {
+      const secret = secretIn(document.get([section, this.context.user]), section, this.settings);
+      if (secret) secrets[SECTIONS[section].backend] ??= secret;
+    }
+    const token = document.get([this.settings.client, "token"]);
+    return madeFile && typeof token === "string" && token ? { ...secrets, "server-config": token } : secrets;
+  }
+
+  planWriting(task: Context): Promise<Plan> {
+    return this.plan(task, (entries) => {
+      // Asked again under the lock, since the file may have changed since it was inspected.
+      if (entries.foreign.length > 0 && !task.adopting) {
+        throw new McptestError(
+          "refused",
+          `${this.file.path} has entries for "${task.user}" that are not ours.`,
+          "Run the command again.",
+        );
+      }
+      entries.write();
+    });
+  }
+
+  async planRemoval(task: Context): Promise<Plan> {
+    if (!(await this.entries()).isMarked) return NOTHING_TO_DO;
+    if (!this.settings.own) return this.plan(task, (entries) => entries.remove());
+    return {
+      changes: [{ action: "delete", item: this.file.path }],
+      apply: () => rm(this.file.path, { force: true }),
+    };
+  }
+
+  private async plan(task: Context, edit: (entries: Entries) => void): Promise<Plan> {
+    const edited = (bytes: Buffer | undefined): { entries: Entries; bytes: Buffer | undefined } => {
+      const { entries, saved } = this.open(bytes);
+      edit(entries);
+      const { text } = entries.document;
+      return {
+        entries,
+        bytes: entries.madeFile && text === NEW_FILE ? undefined : encodeText({ ...saved, text }),
+      };
+    };
+    const { entries, bytes } = edited(await this.file.read());
+    const { changes } = entries;
+    if (this.settings.own && bytes) {
+      const isPrivate = ((await unlessMissing(stat(this.file.path)))?.mode ?? 0) % 0o100 === 0;
+      if (changes.length === 0 && isPrivate) return NOTHING_TO_DO;
+      return { changes, apply: () => writeAtomically(this.file.path, bytes, { mode: 0o600 }) };
+    }
+    if (changes.length === 0) return NOTHING_TO_DO;
+    await this.file.assertEditable();
+    return { changes, apply: () => this.file.edit(task, (current) => edited(current).bytes) };
+  }
+
+  private open(bytes: Buffer | undefined): { entries: Entries; saved: TextFile } {
+    // Nobody else has anything to lose in our own file, so a broken one is written anew.
+    const usable = bytes && (!this.settings.own || parseObject(bytes.toString()));
+    const saved = decodeText(usable ? bytes : Buffer.from(NEW_FILE), this.file.path);
+    const document = new JsonDocument(saved.text, this.file.path);
+    return { entries: new Entries(document, this.settings, this.context, !usable), saved };
+  }
+}

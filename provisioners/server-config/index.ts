@@ -1,0 +1,83 @@
+import { systemCode } from "../../core/errors.js";
+import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
+import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
+import { AliasFile } from "./alias-file.js";
+import { ConfigFile } from "./config-file.js";
+import type { ServerConfigSettings } from "./settings.js";
+import { ALL_SECTIONS } from "./shapes.js";
+
+export function openServerConfig(settings: ServerConfigSettings, context: Context): Provisioner {
+  return new ServerConfigProvisioner(settings, context);
+}
+
+class ServerConfigProvisioner implements Provisioner {
+  readonly subject: string;
+  private readonly config: ConfigFile;
+  private readonly aliases: AliasFile | undefined;
+
+  constructor(
+    private readonly settings: ServerConfigSettings,
+    private readonly context: Context,
+  ) {
+    this.subject = `The user "${context.user}" in ${settings.file}`;
+    this.config = new ConfigFile(settings, context);
+    this.aliases =
+      settings.aliasFile === undefined
+        ? undefined
+        : new AliasFile(settings.aliasFile, settings.client, context);
+  }
+
+  async inspect(): Promise<Ownership> {
+    const entries = await this.config.entries();
+    entries.refuseOtherAlias();
+    const ownership = entries.foreign.length > 0 ? "foreign" : entries.isMarked ? "ours" : "absent";
+    // Planning finds out whether both files can be edited.
+    if (ownership !== "foreign" || this.context.adopting) await this.planAccount();
+    return ownership;
+  }
+
+  async planAccount(): Promise<Plan> {
+    for (const warning of (await this.config.entries()).shapeWarnings()) this.context.reporter.warn(warning);
+    return inTurn(
+      await this.config.planWriting(this.context),
+      (await this.aliases?.planAdding()) ?? NOTHING_TO_DO,
+    );
+  }
+
+  /** A reset writes no file that other people share, and may not even be allowed to read it. */
+  async planData(): Promise<Plan> {
+    if (this.settings.own) return this.config.planWriting(this.context);
+    try {
+      const entries = await this.config.entries();
+      entries.write();
+      if (entries.changes.length > 0) {
+        this.context.reporter.warn(
+          `Our entries in ${this.settings.file} are out of date. Run \`mcptest recreate\`.`,
+        );
+      }
+    } catch (error) {
+      if (systemCode(error) !== "EACCES") throw error;
+    }
+    return NOTHING_TO_DO;
+  }
+
+  async planRemoval(): Promise<Plan> {
+    return inTurn(
+      (await this.aliases?.planRemoval()) ?? NOTHING_TO_DO,
+      await this.config.planRemoval(this.context),
+    );
+  }
+
+  async *read(): AsyncIterable<LiveItem> {
+    const { document } = await this.config.entries();
+    const { user } = this.context;
+    const entries = ALL_SECTIONS.flatMap((section) => {
+      const value = document.get([section, user]);
+      return value === undefined ? [] : [[section, { [user]: value }] as const];
+    });
+    yield {
+      path: "entries.json",
+      content: Buffer.from(JSON.stringify(Object.fromEntries(entries), null, 2)),
+    };
+  }
+}
