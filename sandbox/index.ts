@@ -1,0 +1,23 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { unlessMissing } from "../core/errors.js";
+import type { LocalServer } from "../core/target.js";
+import { DetachedProcess } from "./detached-process.js";
+
+export { joplinApp } from "./joplin.js";
+export { certificateIn, sandboxOcis, sandboxStandIn } from "./ocis.js";
+export { sandboxRadicale } from "./radicale.js";
+export { slotIn } from "./slot.js";
+
+/** Every process in the sandbox by the name of its folder, whether or not today's config still wants it. */
+export async function processesIn(sandbox: string): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>> {
+  const entries = (await unlessMissing(readdir(sandbox, { withFileTypes: true }))) ?? [];
+  return new Map(
+    entries
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => {
+        const process = new DetachedProcess(join(sandbox, name));
+        return [name, { pid: async () => (await process.running())?.pid, stop: () => process.stop() }];
+      }),
+  );
+}

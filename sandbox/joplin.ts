@@ -1,0 +1,45 @@
+import type { Task } from "../core/reporter.js";
+import type { LocalServer } from "../core/target.js";
+import { cacheFor, configuredCommand } from "./commands.js";
+import { SupervisedServer } from "./supervised-server.js";
+
+export interface JoplinStart {
+  readonly profile: string;
+  readonly port: number;
+  readonly command?: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly beforeStart?: () => Promise<void> | undefined;
+}
+
+export interface JoplinApp {
+  readonly app: LocalServer;
+  /** The program and its first arguments. Undefined while the pinned copy is not installed. */
+  readonly findCommand: () => Promise<readonly string[] | undefined>;
+}
+
+/** Joplin's terminal app as the server of one profile. */
+export function joplinApp({ profile, port, command, env, beforeStart }: JoplinStart): JoplinApp {
+  const pinned = async (): Promise<(typeof import("./programs/joplin.js"))["joplin"]> =>
+    (await import("./programs/joplin.js")).joplin;
+  const install = async (task: Task): Promise<readonly string[]> =>
+    command
+      ? configuredCommand("joplin.command", command)
+      : [process.execPath, await (await pinned()).ensure(await cacheFor(profile), task)];
+  const findCommand = async (): Promise<readonly string[] | undefined> => {
+    if (command) return configuredCommand("joplin.command", command);
+    const main = await (await pinned()).find(await cacheFor(profile));
+    return main === undefined ? undefined : [process.execPath, main];
+  };
+  const app = new SupervisedServer({
+    label: "Joplin",
+    folder: profile,
+    port,
+    mayRunAlready: true,
+    install,
+    async prepare(program) {
+      await beforeStart?.();
+      return { command: [...program, "--profile", profile, "server", "start", "--quiet"], env };
+    },
+  });
+  return { app, findCommand };
+}

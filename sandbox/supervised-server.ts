@@ -1,0 +1,94 @@
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { McptestError, unlessMissing } from "../core/errors.js";
+import { otherOwner, writeAtomically } from "../core/files.js";
+import { isListening } from "../core/port.js";
+import type { Task } from "../core/reporter.js";
+import type { LocalServer } from "../core/target.js";
+import { DetachedProcess, type Launch, type ProcessRecord } from "./detached-process.js";
+
+export interface ServerSpec {
+  readonly label: string;
+  readonly folder: string;
+  readonly port: number;
+  /** The program and its first arguments. */
+  install(task: Task): Promise<readonly string[]>;
+  /** Writes what the server needs in order to start. */
+  prepare(program: readonly string[], task: Task): Promise<Launch>;
+  /** For a server that listens before it works. */
+  isReady?(task: Task): Promise<boolean>;
+  /** Whether a listener that we did not start will do. Its provisioner then proves whose it is. */
+  readonly mayRunAlready?: boolean;
+}
+
+const START_LIMIT_MS = 120_000;
+
+export class SupervisedServer implements LocalServer {
+  private readonly process: DetachedProcess;
+  /** Names the process that has finished starting. A run that was killed may have left one that has not. */
+  private readonly readyFile: string;
+
+  constructor(private readonly spec: ServerSpec) {
+    this.process = new DetachedProcess(spec.folder);
+    this.readyFile = join(spec.folder, "mcptest-server.ready");
+  }
+
+  async pid(): Promise<number | undefined> {
+    return (await this.process.running())?.pid;
+  }
+
+  async isUp(): Promise<boolean> {
+    const record = await this.process.running();
+    if (!record) return this.spec.mayRunAlready === true && isListening(this.spec.port);
+    const ready = await unlessMissing(readFile(this.readyFile, "utf8"));
+    return record.port === this.spec.port && ready === JSON.stringify(record);
+  }
+
+  async exists(): Promise<boolean> {
+    return (await unlessMissing(stat(this.process.log))) !== undefined;
+  }
+
+  install(task: Task): Promise<unknown> {
+    return this.spec.install(task);
+  }
+
+  async start(task: Task): Promise<void> {
+    if (await this.isUp()) return;
+    const { label, port } = this.spec;
+    const program = await this.spec.install(task);
+    await this.process.stop();
+    const launch = await this.spec.prepare(program, task);
+    task.reporter.progress(`Starting ${label} on port ${port}`);
+    const record = await this.process.start(launch, port);
+    await this.awaitReady(task);
+    await writeAtomically(this.readyFile, JSON.stringify(record satisfies ProcessRecord));
+  }
+
+  stop(): Promise<boolean> {
+    return this.process.stop();
+  }
+
+  private async awaitReady(task: Task): Promise<void> {
+    const { label, port, folder } = this.spec;
+    const deadline = Date.now() + START_LIMIT_MS;
+    let running = true;
+    while (running && Date.now() < deadline) {
+      const ready = (await isListening(port)) && ((await this.spec.isReady?.(task)) ?? true);
+      running = (await this.process.running()) !== undefined;
+      if (ready && running) return;
+      await sleep(20, undefined, { signal: task.signal });
+    }
+    await this.process.stop();
+    const lastLines = (await readFile(this.process.log, "utf8")).trim().split("\n").slice(-6).join("\n");
+    const owner = await otherOwner(folder);
+    throw new McptestError(
+      "program",
+      `${label} ${running ? `was not ready after ${START_LIMIT_MS / 1000} s` : "ended while it was starting"}.\n${lastLines}`.trim(),
+      `See ${this.process.log}.` +
+        (owner
+          ? ` It runs as the folder's owner (uid ${owner.uid}), who must be able to read the program.`
+          : ""),
+    );
+  }
+}
