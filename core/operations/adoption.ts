@@ -1,0 +1,83 @@
+import { createReadStream } from "node:fs";
+import { createHash } from "node:crypto";
+import { symlink } from "node:fs/promises";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { McptestError } from "../errors.js";
+import { inheritOwner, makeFolder, writeAtomically, writeJson } from "../files.js";
+import { sha256 } from "../hash.js";
+import { assertContained } from "../paths.js";
+import type { LiveItem } from "../provisioner.js";
+import type { Run } from "../run.js";
+import type { Member } from "../session.js";
+
+interface Saved extends Omit<LiveItem, "content"> {
+  readonly sha256?: string;
+}
+
+/** Saves all that the foreign accounts hold and proves the copy. Nothing is marked or removed before that. */
+export async function saveCopy(members: readonly Member[], run: Run, adopted: string): Promise<void> {
+  const folder = join(adopted, new Date().toISOString().replaceAll(":", "-"));
+  const index: Record<string, Saved[]> = {};
+  await run.check(members, async (member) => {
+    run.reporter.progress(`Saving a copy of the account in ${member.label}`);
+    index[member.name] = await copy(member, run, folder);
+  });
+  run.haltIfFailed();
+  await writeJson(join(folder, "index.json"), { format: 1, targets: index }, { durable: true });
+  run.reporter.warn(`A verified copy of the adopted account is in ${folder}. No command deletes it.`);
+}
+
+async function copy(member: Member, run: Run, folder: string): Promise<Saved[]> {
+  const provisioner = await member.provisioner();
+  await provisioner.unlock?.((item) => save(join(folder, "logins"), item));
+  const root = join(folder, member.name);
+  const saved: Saved[] = [];
+  for await (const item of provisioner.read()) {
+    run.signal.throwIfAborted();
+    await save(root, item);
+    saved.push(describe(item));
+  }
+
+  // Read again, since the account may be in use, and two names may be one on this disk.
+  const unseen = new Map(saved.map((item) => [item.path, item.sha256]));
+  const mismatch = (path: string): McptestError =>
+    new McptestError(
+      "refused",
+      `The copy of "${path}" in ${root} differs from what ${member.label} holds now, so nothing was removed.`,
+      "Stop whatever is writing to the account, and run the command again.",
+    );
+  for await (const item of provisioner.read()) {
+    run.signal.throwIfAborted();
+    const { path, sha256: live } = describe(item);
+    if (unseen.get(path) !== live || !unseen.delete(path)) throw mismatch(path);
+    if (live !== undefined && (await checksumOf(join(root, path))) !== live) throw mismatch(path);
+  }
+  for (const path of unseen.keys()) throw mismatch(path);
+  return saved;
+}
+
+function describe({ path, content, properties }: LiveItem): Saved {
+  return { path, sha256: content && sha256(content), properties };
+}
+
+async function save(root: string, { path, content, properties }: LiveItem): Promise<void> {
+  assertContained(path);
+  await makeFolder(root, 0o700);
+  const destination = join(root, path);
+  if (content) {
+    const modified = properties?.modified === undefined ? undefined : new Date(properties.modified);
+    await writeAtomically(destination, content, { mode: 0o600, modified, durable: true });
+  } else if (properties?.symlink === undefined) {
+    await makeFolder(destination);
+  } else {
+    await symlink(properties.symlink, destination);
+    await inheritOwner(destination);
+  }
+}
+
+async function checksumOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  await pipeline(createReadStream(path), hash);
+  return hash.digest("hex");
+}

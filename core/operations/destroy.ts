@@ -1,0 +1,70 @@
+import { McptestError } from "../errors.js";
+import { MarkedFolder } from "../mark.js";
+import { NOTHING_TO_DO, type Plan } from "../plan.js";
+import type { Project } from "../project.js";
+import type { Report, TargetChange } from "../report.js";
+import { Run, type RunOptions } from "../run.js";
+import { openSession, withAccount, type Member, type Selection } from "../session.js";
+import { Survey } from "./survey.js";
+
+export interface DestroyOptions extends RunOptions, Selection {
+  /** Asked once the plan is known and not empty. By default the answer is yes. */
+  readonly confirm?: (changes: readonly TargetChange[]) => Promise<boolean>;
+}
+
+export function destroy(project: Project, options: DestroyOptions): Promise<Report> {
+  return Run.of(options, (run) =>
+    withAccount(project, run, async () => {
+      const { members } = await openSession(project, run, {
+        only: options.only,
+        starting: true,
+        provisioning: true,
+      });
+      await new MarkedFolder(project.config.output, "output").refuseIfForeign("output");
+      const survey = new Survey(project, run, false);
+      try {
+        await survey.inspect(members, { startNew: false });
+        const plans = new Map<Member, Plan>();
+        await run.check(members, async (member) => plans.set(member, await planRemoval(member, survey, run)));
+        run.haltIfFailed();
+        await confirm(members, plans, options);
+
+        // What points at the accounts goes before them.
+        for (const last of [true, false]) {
+          const group = members.filter((member) => (member.last ?? false) === last);
+          await run.finish(group, async (member) => {
+            if (!run.dryRun) await member.app?.stop(run);
+            await run.carryOut(member.name, plans.get(member) ?? NOTHING_TO_DO);
+            if (!run.dryRun) await member.record.forget();
+          });
+        }
+        if (!run.dryRun && !(await project.state.hasRecords())) await project.credentials.forget(run);
+      } finally {
+        await survey.stopStarted();
+      }
+    }),
+  );
+}
+
+async function planRemoval(member: Member, survey: Survey, run: Run): Promise<Plan> {
+  if (survey.ownershipOf(member) === undefined)
+    run.reporter.warn(`${member.label} is not running, so it was not looked at.`);
+  if ((await member.server?.isUp()) === false) return NOTHING_TO_DO;
+  return (await member.provisioner()).planRemoval();
+}
+
+async function confirm(
+  members: readonly Member[],
+  plans: ReadonlyMap<Member, Plan>,
+  options: DestroyOptions,
+): Promise<void> {
+  const changes = members.flatMap(
+    (member) => plans.get(member)?.changes.map((change) => ({ target: member.name, ...change })) ?? [],
+  );
+  if (options.dryRun || changes.length === 0 || ((await options.confirm?.(changes)) ?? true)) return;
+  throw new McptestError(
+    "usage",
+    "The removal was not confirmed, so nothing was removed.",
+    "Answer yes in a terminal, or pass --yes.",
+  );
+}

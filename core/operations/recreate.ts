@@ -1,0 +1,110 @@
+import { McptestError } from "../errors.js";
+import { assertWritable } from "../files.js";
+import { Fixtures, type SeedOptions } from "../fixtures.js";
+import type { Project } from "../project.js";
+import type { Ownership } from "../provisioner.js";
+import type { Report } from "../report.js";
+import { Run, type RunOptions } from "../run.js";
+import { openSession, withAccount, type Member, type Selection } from "../session.js";
+import { saveCopy } from "./adoption.js";
+import { everythingFor, previewData, provisionAccount } from "./provision.js";
+import { Survey } from "./survey.js";
+
+export interface RecreateOptions extends RunOptions, Selection, SeedOptions {
+  /** The test user's name, to take over an existing account of that name after saving a copy of it. */
+  readonly adopt?: string;
+}
+
+export function recreate(project: Project, options: RecreateOptions): Promise<Report> {
+  return Run.of(options, async (run) => {
+    const adopting = isAdopting(project, options);
+    await withAccount(project, run, async () => {
+      const { only } = options;
+      const { members, secrets } = await openSession(project, run, {
+        only,
+        starting: true,
+        provisioning: true,
+        adopting,
+      });
+      const fixtures = await Fixtures.open(
+        project,
+        run,
+        options,
+        only && members.flatMap(({ kinds }) => kinds),
+      );
+
+      await fixtures.check().catch((error: unknown) => run.fail(error));
+      if (!(await project.credentials.load()))
+        await assertWritable(project.credentials.path).catch((error: unknown) => run.fail(error));
+      const survey = new Survey(project, run, adopting);
+      await survey.inspect(members, { startNew: true });
+      await survey.claim(members);
+
+      await fixtures.claim();
+      if (!run.dryRun) {
+        await project.credentials.save(secrets, run);
+        const foreign = members.filter((member) => survey.ownershipOf(member) === "foreign");
+        if (foreign.length > 0) await saveCopy(foreign, run, project.state.adopted);
+      }
+
+      // The accounts are set up while the fixtures are built.
+      const generated = fixtures.generate().catch((error: unknown) => run.fail(error));
+      const build = run.dryRun ? preview : provision;
+      for (const last of [false, true]) {
+        const group = members.filter((member) => (member.last ?? false) === last);
+        await run.finish(group, (member) => build(member, survey.ownershipOf(member), run, fixtures));
+      }
+      await generated;
+    });
+  });
+}
+
+function isAdopting({ config: { user } }: Project, { adopt }: RecreateOptions): boolean {
+  if (adopt === undefined || adopt === user) return adopt === user;
+  throw new McptestError(
+    "usage",
+    `--adopt names "${adopt}", but the test user is "${user}".`,
+    "Give the test user's name, to confirm which account is taken over.",
+  );
+}
+
+async function provision(
+  member: Member,
+  ownership: Ownership | undefined,
+  run: Run,
+  fixtures: Fixtures,
+): Promise<void> {
+  try {
+    await provisionAccount(member, run);
+    const manifest = await fixtures.generate();
+    const plan = await (await member.provisioner()).planData(manifest, false);
+    if (ownership === "foreign") {
+      for (const { action, item } of plan.changes) {
+        if (action !== "create")
+          run.reporter.progress(`${member.label}: ${action === "delete" ? "removing" : "replacing"} ${item}`);
+      }
+    }
+    if (ownership === "absent" && plan.changes.length > 0) run.reporter.progress(`Seeding ${member.label}`);
+    await run.carryOut(member.name, plan);
+  } finally {
+    if (member.handOver && (await member.app?.stop(run))) {
+      run.reporter.warn(
+        `${member.label} is not running, and its port is free. To start it: ${member.handOver}`,
+      );
+    }
+  }
+}
+
+async function preview(
+  member: Member,
+  ownership: Ownership | undefined,
+  run: Run,
+  fixtures: Fixtures,
+): Promise<void> {
+  const manifest = await fixtures.generate();
+  const isNewServer = ownership === "absent" && (await member.server?.isUp()) === false;
+  if (isNewServer) run.note(member.name, [{ action: "create", item: "login" }]);
+  else if (ownership !== undefined) await provisionAccount(member, run);
+  if (ownership === "absent") run.note(member.name, everythingFor(member, manifest));
+  else if (!member.last) await previewData(member, run, manifest, fixtures.isPreview);
+}

@@ -1,0 +1,78 @@
+import { McptestError } from "../errors.js";
+import { Fixtures, type SeedOptions } from "../fixtures.js";
+import type { Manifest } from "../manifest.js";
+import type { Project } from "../project.js";
+import type { Report } from "../report.js";
+import { Run, type RunOptions } from "../run.js";
+import { assertRecorded, openSession, withAccount, type Member, type Selection } from "../session.js";
+import { previewData, provisionAccount } from "./provision.js";
+import { Survey } from "./survey.js";
+
+export interface ResetOptions extends RunOptions, Selection, SeedOptions {
+  /** Read every item back, and trust no recorded evidence. */
+  readonly deep?: boolean;
+}
+
+export function reset(project: Project, options: ResetOptions): Promise<Report> {
+  return Run.of(options, (run) =>
+    withAccount(project, run, async () => {
+      const session = await openSession(project, run, {
+        only: options.only,
+        starting: true,
+        provisioning: false,
+      });
+      const { members } = session;
+      const kinds = members.flatMap((member) => member.kinds);
+      const fixtures = await Fixtures.open(project, run, options, options.only && kinds);
+      await run.check(members, (member) =>
+        Promise.resolve().then(() => assertRecorded(project, session, member)),
+      );
+      run.haltIfFailed();
+      const manifest = fixtures.current(kinds) ?? (await fixtures.generate());
+
+      await run.finish(members, async (member) => {
+        if (run.dryRun) return previewData(member, run, manifest, fixtures.isPreview);
+        await restart(project, member, run);
+        await repair(member, run, manifest, fixtures, options.deep ?? false);
+      });
+    }),
+  );
+}
+
+/** After a reboot or a `stop`. Its port may have moved, which is a change to the account. */
+async function restart(project: Project, member: Member, run: Run): Promise<void> {
+  const local = member.server ?? member.app;
+  if (!local || (await local.isUp())) return;
+  if (member.handOver) {
+    throw new McptestError(
+      "unreachable",
+      `${member.label} does not run at ${member.address}.`,
+      `Start it: ${member.handOver}`,
+    );
+  }
+  await member.server?.start(run);
+  await new Survey(project, run, false).inspectOne(member);
+  await provisionAccount(member, run);
+}
+
+async function repair(
+  member: Member,
+  run: Run,
+  manifest: Manifest,
+  fixtures: Fixtures,
+  deep: boolean,
+): Promise<void> {
+  const provisioner = await member.provisioner();
+  let plan;
+  try {
+    plan = await provisioner.planData(manifest, deep);
+    await plan.apply();
+  } catch (error) {
+    // A reset does not look at the fixtures until it needs one.
+    if (!(error instanceof McptestError) || error.code !== "fixtures") throw error;
+    const again = await provisioner.planData(await fixtures.generate(), deep);
+    await again.apply();
+    plan ??= again;
+  }
+  run.note(member.name, plan.changes);
+}

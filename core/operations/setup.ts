@@ -1,0 +1,22 @@
+import type { Project } from "../project.js";
+import type { Report } from "../report.js";
+import { Run, type RunOptions } from "../run.js";
+import { selector, type Selection } from "../session.js";
+
+export interface SetupOptions extends RunOptions, Selection {
+  /** Asked before each use of apt or brew. By default the answer is no. */
+  readonly confirm?: (commandLine: string) => Promise<boolean>;
+}
+
+export function setup(project: Project, options: SetupOptions): Promise<Report> {
+  return Run.of(options, async (run) => {
+    const { confirm = () => Promise.resolve(false) } = options;
+    const request = {
+      wanted: selector(project, options),
+      confirm,
+      signal: run.signal,
+      reporter: run.reporter,
+    };
+    await run.carryOut("programs", await project.planSetup(request));
+  });
+}

@@ -1,0 +1,57 @@
+import { isListening } from "../port.js";
+import type { Project } from "../project.js";
+import type { Report, TargetReport } from "../report.js";
+import { Run, type RunOptions } from "../run.js";
+import { selector, type Selection } from "../session.js";
+import type { Target } from "../target.js";
+
+export interface TargetStatus extends Pick<TargetReport, "name" | "label"> {
+  /** Null for a sandbox server that has never run, and so has no port. */
+  readonly address: string | null;
+  readonly sandbox: boolean;
+  /** Whether our state records the account as ours. */
+  readonly provisioned: boolean;
+  /** Null for a target that is a file or a folder. */
+  readonly running: boolean | null;
+  /** Only for a process that we started. */
+  readonly pid: number | null;
+}
+
+export interface Status extends Omit<Report, "targets"> {
+  readonly user: string;
+  readonly targets: readonly TargetStatus[];
+}
+
+export async function status(
+  project: Project,
+  options: Selection & Omit<RunOptions, "dryRun">,
+): Promise<Status> {
+  let targets: TargetStatus[] = [];
+  const report = await Run.of(options, async () => {
+    const isSelected = selector(project, options);
+    const selected = (await project.targets()).filter(({ name }) => isSelected(name));
+    targets = await Promise.all(selected.map((target) => statusOf(project, target)));
+  });
+  return { ...report, user: project.config.user, targets };
+}
+
+async function statusOf({ state }: Project, target: Target): Promise<TargetStatus> {
+  const { name, label, address, sandbox } = target;
+  const local = target.server ?? target.app;
+  const url = /^https?:/.test(address) ? new URL(address) : undefined;
+  const port = Number(url?.port || (url?.protocol === "https:" ? 443 : 80));
+  const pid = (await local?.pid()) ?? null;
+  return {
+    name,
+    label,
+    address: port === 0 ? null : address,
+    sandbox,
+    provisioned: (await state.recordOf(target)).exists,
+    running: !url
+      ? null
+      : sandbox
+        ? pid !== null
+        : await isListening(port, url.hostname.replace(/[[\]]/g, "")),
+    pid,
+  };
+}

@@ -1,0 +1,39 @@
+import { McptestError } from "../errors.js";
+import { Fixtures, type SeedOptions } from "../fixtures.js";
+import type { Project } from "../project.js";
+import type { Report } from "../report.js";
+import { Run, type RunOptions } from "../run.js";
+import { assertRecorded, openSession, withAccount, type Selection } from "../session.js";
+
+export interface VerifyOptions extends Omit<RunOptions, "dryRun">, Selection, SeedOptions {
+  /** Read every item back, and trust no recorded evidence. */
+  readonly deep?: boolean;
+}
+
+/** The changes that a reset would make. It starts no server and writes nothing. */
+export async function verify(project: Project, options: VerifyOptions): Promise<Report> {
+  const report = await Run.of({ ...options, dryRun: true }, (run) =>
+    withAccount(project, run, async () => {
+      const session = await openSession(project, run, {
+        only: options.only,
+        starting: false,
+        provisioning: false,
+      });
+      const fixtures = await Fixtures.open(project, run, options);
+      await run.finish(session.members, async (member) => {
+        assertRecorded(project, session, member);
+        if ((await (member.server ?? member.app)?.isUp()) === false) {
+          const hint = member.handOver ? `Start it: ${member.handOver}` : "`mcptest reset` starts it.";
+          throw new McptestError("unreachable", `${member.label} does not run at ${member.address}.`, hint);
+        }
+        const manifest = fixtures.current(member.kinds);
+        if (!manifest) throw fixtures.missing();
+        await run.carryOut(
+          member.name,
+          await (await member.provisioner()).planData(manifest, options.deep ?? false),
+        );
+      });
+    }),
+  );
+  return { ...report, ok: report.changes.length === 0 };
+}

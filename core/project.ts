@@ -1,0 +1,55 @@
+import type { Credentials } from "./credentials.js";
+import type { Manifest } from "./manifest.js";
+import type { Kind } from "./manifest-schema.js";
+import type { Place } from "./overlap.js";
+import type { Change, Plan } from "./plan.js";
+import type { Task } from "./reporter.js";
+import type { State } from "./state.js";
+import type { LocalServer, Target } from "./target.js";
+
+export interface FixtureRequest extends Task {
+  readonly referenceDate: string;
+  readonly presets: readonly string[];
+  /** By default all. */
+  readonly kinds?: readonly Kind[];
+}
+
+export interface FixturePlan {
+  readonly changes: readonly Change[];
+  /** The manifest as it will be, without the checksums of what is not built yet. */
+  readonly preview: Manifest;
+  apply(): Promise<Manifest>;
+}
+
+export interface TargetRequest {
+  /** The targets that are about to be set up, if any. A sandbox server that is down may then get a new port. */
+  readonly starting?: (name: string) => boolean;
+}
+
+export interface SetupRequest extends Task {
+  readonly wanted: (name: string) => boolean;
+  readonly confirm: (commandLine: string) => Promise<boolean>;
+}
+
+export interface ProjectConfig {
+  readonly user: string;
+  readonly presets: readonly string[] | undefined;
+  readonly date: string | undefined;
+  readonly timeoutMs: number;
+  readonly output: string;
+  readonly places: readonly Place[];
+}
+
+/** One config, wired to its targets, generators and sandbox. It is all that the operations know of them. */
+export interface Project {
+  readonly config: ProjectConfig;
+  readonly state: State;
+  readonly credentials: Credentials;
+  /** Those that are off too. */
+  readonly targetNames: readonly string[];
+  targets(request?: TargetRequest): Promise<Target[]>;
+  /** Every process in the sandbox, by a name that begins with its target's. */
+  sandboxProcesses(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;
+  planFixtures(request: FixtureRequest): Promise<FixturePlan>;
+  planSetup(request: SetupRequest): Promise<Plan>;
+}

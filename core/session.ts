@@ -1,0 +1,123 @@
+import { newSecret } from "./credentials.js";
+import { McptestError } from "./errors.js";
+import { refuseOverlap } from "./overlap.js";
+import type { Project } from "./project.js";
+import type { Provisioner, Secrets } from "./provisioner.js";
+import type { Run } from "./run.js";
+import type { AccountRecord } from "./state.js";
+import type { Target } from "./target.js";
+
+export interface Selection {
+  /** The names of the targets to work on. By default all that are turned on. */
+  readonly only?: readonly string[];
+}
+
+/** A target within one run. */
+export interface Member extends Target {
+  readonly record: AccountRecord;
+  provisioner(): Promise<Provisioner>;
+}
+
+export interface Session {
+  readonly members: readonly Member[];
+  readonly secrets: Secrets;
+}
+
+export interface SessionOptions extends Selection {
+  /** Whether sandbox servers may be started. */
+  readonly starting: boolean;
+  /** Whether secrets that we lack may be recovered or made. */
+  readonly provisioning: boolean;
+  readonly adopting?: boolean;
+}
+
+export function selector(project: Project, { only }: Selection): (name: string) => boolean {
+  const unknown = only?.length === 0 ? "" : only?.find((name) => !project.targetNames.includes(name));
+  if (unknown === undefined) return (name) => only?.includes(name) ?? true;
+  throw new McptestError(
+    "usage",
+    `"${unknown}" is not a target.`,
+    `The targets are ${project.targetNames.join(", ")}.`,
+  );
+}
+
+/** Runs `work` while no other run works on the account. A dry run writes nothing, so not a lock either. */
+export async function withAccount(project: Project, run: Run, work: () => Promise<void>): Promise<void> {
+  await refuseOverlap(project.config.places);
+  await project.state.exists();
+  if (run.dryRun) return work();
+  await project.state.create();
+  await project.state.withLease(run, work);
+}
+
+export async function openSession(project: Project, run: Run, options: SessionOptions): Promise<Session> {
+  const { user, timeoutMs } = project.config;
+  const { adopting = false } = options;
+  const isSelected = selector(project, options);
+  const targets = await project.targets({ starting: options.starting ? isSelected : undefined });
+  const selected = targets.filter(({ name }) => isSelected(name));
+  run.expect(selected);
+  for (const name of options.only ?? []) {
+    if (!selected.some((target) => target.name === name))
+      run.reporter.warn(`${name} is turned off in the config.`);
+  }
+
+  const stored = (await project.credentials.load()) ?? {};
+  const secrets = options.provisioning
+    ? await completeSecrets(project, targets, stored, adopting, isSelected)
+    : stored;
+  run.hide(Object.values(secrets));
+
+  const members = selected.map(async (target): Promise<Member> => {
+    const record = await project.state.recordOf(target);
+    const { signal, reporter } = run;
+    const secret = secrets[target.name] ?? "";
+    const context = {
+      user,
+      secret,
+      secrets,
+      memory: record,
+      recorded: record.exists,
+      adopting,
+      timeoutMs,
+      signal,
+      reporter,
+    };
+    let opened: Promise<Provisioner> | undefined;
+    return { ...target, record, provisioner: () => (opened ??= target.open(context)) };
+  });
+  return { members: await Promise.all(members), secrets };
+}
+
+/** Programs that are running have the secrets that the targets hold, so those come before new ones. */
+async function completeSecrets(
+  project: Project,
+  targets: readonly Target[],
+  stored: Secrets,
+  adopting: boolean,
+  isSelected: (name: string) => boolean,
+): Promise<Secrets> {
+  const names = project.targetNames;
+  if (!adopting && names.every((name) => name in stored)) return stored;
+  // A file that cannot be read is reported when its target is inspected, together with all other problems.
+  const found = await Promise.all(
+    targets.map(async (target) => target.recoverSecrets?.(adopting).catch(() => ({}))),
+  );
+  const recovered = Object.assign({}, ...found) as Secrets;
+  const pick = (name: string): string | undefined =>
+    adopting && isSelected(name) ? (recovered[name] ?? stored[name]) : (stored[name] ?? recovered[name]);
+  return Object.fromEntries(names.map((name) => [name, pick(name) ?? newSecret()]));
+}
+
+/** Only `recreate` finds out whose an account is. All else trusts the record that it leaves. */
+export function assertRecorded(project: Project, { secrets }: Session, member: Member): void {
+  if (member.record.exists && member.name in secrets) return;
+  const lacking = member.record.exists
+    ? `${project.credentials.path} has no secret for`
+    : "Our state has no record of";
+  throw new McptestError(
+    "refused",
+    `${lacking} the account "${project.config.user}" in ${member.label}${member.sandbox ? "" : ` (${member.address})`}.`,
+    "Run `mcptest recreate` first.",
+  );
+}

@@ -1,0 +1,148 @@
+import { z } from "zod";
+import { HASH_KINDS } from "./radicale/settings.js";
+import { SECTIONS, type Section } from "./server-config/settings.js";
+
+const text = z.string().regex(/^[^\0]+$/, "must not be empty");
+const path = text.regex(/^(?!~[^/])/, "may begin with ~/ but not with ~user");
+const name = z
+  .string()
+  .regex(
+    /^[A-Za-z][\w.-]{0,63}$/,
+    "must begin with a letter and hold at most 64 letters, digits, dots, - and _",
+  );
+
+/** A number, or the text that a `${VAR}` gives. */
+function numberFrom(least: number, most: number, whole: boolean): z.ZodType<number> {
+  const error = `must be a ${whole ? "whole " : ""}number from ${least} to ${most}`;
+  const number = (whole ? z.int() : z.number()).min(least, error).max(most, error);
+  return z.union(
+    [
+      number,
+      z
+        .string()
+        .regex(/^(\d+(\.\d+)?|.*\$\{\w+\}.*)$/, error)
+        .transform(Number)
+        .pipe(number),
+    ],
+    { error },
+  );
+}
+
+const url = z.string().refine((value) => {
+  const parsed = URL.canParse(value) ? new URL(value) : undefined;
+  return (
+    /^https?:$/.test(parsed?.protocol ?? "") &&
+    !(parsed?.username || parsed?.password || parsed?.search || parsed?.hash)
+  );
+}, "must be an http:// or https:// address, with no login and no query in it");
+
+const command = z.union([text, z.array(text).min(1, "must not be empty")], {
+  error: "must be a program, or a list of a program and its arguments",
+});
+
+const tls = {
+  caFile: path.optional().describe("A certificate to trust, for this server alone"),
+  insecure: z.boolean().optional().describe("Skip the certificate check, for this server alone"),
+};
+
+type Rule = readonly [key: string, relation: "needs" | "excludes", other: string];
+
+/** A backend's section. Left out or empty it runs in the sandbox, and `false` turns it off. */
+function backend<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  ...rules: Rule[]
+): z.ZodOptional<z.ZodUnion<readonly [z.ZodLiteral<false>, z.ZodNull, z.ZodObject<Shape, z.core.$strict>]>> {
+  const error = "must be a section with keys, or false to turn it off";
+  return z.union([z.literal(false), z.null(), related(shape, rules)], { error }).optional();
+}
+
+function related<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  rules: Rule[],
+): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape).superRefine((section, context) => {
+    for (const [key, relation, other] of rules) {
+      if (!(key in section) || other in section === (relation === "needs")) continue;
+      const message =
+        relation === "needs" ? `needs \`${other}\` beside it` : `cannot go together with \`${other}\``;
+      context.addIssue({ code: "custom", path: [key], message });
+    }
+  });
+}
+
+const TLS_RULES: Rule[] = [
+  ["caFile", "needs", "url"],
+  ["insecure", "needs", "url"],
+  ["command", "excludes", "url"],
+];
+
+const shapes = Object.fromEntries(Object.keys(SECTIONS).map((section) => [section, z.json().optional()]));
+
+export const configSchema = z.strictObject({
+  user: name.optional().describe("The test user's name in every backend"),
+  presets: z.array(text).min(1, "must not be empty").optional().describe("Which sets of data to seed"),
+  date: z.iso
+    .date("must be a date such as 2026-12-07")
+    .optional()
+    .describe("The day around which calendar items lie"),
+  output: path.optional().describe("The folder for fixtures and the manifest"),
+  state: path.optional().describe("The folder for sandbox data and what mcptest remembers"),
+  credentials: path.optional().describe("The file for the test user's passwords"),
+  timeout: numberFrom(0.1, 3600, false)
+    .optional()
+    .describe("Seconds that a server may take over one small request"),
+  radicale: backend(
+    {
+      url: url.optional().describe("Your server's root, with its path prefix if it has one"),
+      htpasswd: path.optional().describe("The file that the server's htpasswd_filename names"),
+      hash: z.enum(HASH_KINDS).optional().describe("By default the kind that the file already uses"),
+      ...tls,
+      command: command.optional().describe("The program for the sandbox"),
+    },
+    ["url", "needs", "htpasswd"],
+    ["htpasswd", "needs", "url"],
+    ["hash", "needs", "url"],
+    ...TLS_RULES,
+  ),
+  ocis: backend(
+    {
+      url: url.optional().describe("Your server's root"),
+      ...tls,
+      admin: related(
+        {
+          user: text.optional().describe("A user with the Admin role"),
+          password: text.optional().describe("Its password or an app token, best as ${VARIABLE}"),
+          passwordFile: path.optional().describe("A file that holds the same"),
+        },
+        [["passwordFile", "excludes", "password"]],
+      ).optional(),
+      command: command
+        .optional()
+        .describe("Run the real ocis or opencloud in the sandbox, in place of the stand-in"),
+    },
+    ["admin", "needs", "url"],
+    ...TLS_RULES,
+  ),
+  joplin: backend({
+    profile: path.optional().describe("The test profile's folder, which mcptest creates"),
+    port: numberFrom(1, 65535, true).optional().describe("The port of its Data API"),
+    run: z.enum(["managed", "external"]).optional().describe("external: systemd or you start it"),
+    command: command.optional().describe("Your own Joplin, in place of the pinned copy"),
+  }),
+  mail: backend({ root: path.optional().describe("The folder for the test user's Maildirs") }),
+  serverConfig: backend({
+    file: path.optional().describe("The config.json that your MCP servers read"),
+    aliasFile: path.optional().describe("A Python file with USER_ALIASES"),
+    client: z
+      .string()
+      .regex(/^[A-Za-z][\w-]*$/, "must begin with a letter and hold only letters, digits, - and _")
+      .optional()
+      .describe("The OAuth client that stands for the test user"),
+    shapes: z
+      .strictObject(shapes as Record<Section, z.ZodOptional<z.ZodJSONSchema>>)
+      .optional()
+      .describe("The value for each section, with {user}, {password}, {token}, {url} and {path} filled in"),
+  }),
+});
+
+export type ConfigFile = z.infer<typeof configSchema>;

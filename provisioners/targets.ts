@@ -1,0 +1,115 @@
+// What the engine needs to know of each target. A provisioner's code is loaded only when it is used.
+import { join } from "node:path";
+import type { Secrets } from "../core/provisioner.js";
+import { commandLine } from "../core/shell.js";
+import type { LocalServer, Target } from "../core/target.js";
+import { joplinUrl, unitName, type JoplinSettings } from "./joplin/settings.js";
+import type { MailSettings } from "./mail/index.js";
+import type { OcisSettings } from "./ocis/settings.js";
+import type { RadicaleSettings } from "./radicale/settings.js";
+import type { ServerConfigSettings } from "./server-config/settings.js";
+
+export const TARGET_NAMES = ["radicale", "ocis", "joplin", "mail", "server-config"] as const;
+export type TargetName = (typeof TARGET_NAMES)[number];
+
+/** Where a target runs. A sandbox is known by its name, so its port and the project's folder may change. */
+export interface Hosting {
+  readonly sandbox?: string;
+  readonly server?: LocalServer;
+}
+
+function placed(
+  address: string,
+  { sandbox, server }: Hosting,
+  location = address,
+): Pick<Target, "address" | "location" | "sandbox" | "server"> {
+  return {
+    address,
+    server,
+    sandbox: sandbox !== undefined,
+    location: sandbox === undefined ? location : `sandbox ${sandbox}`,
+  };
+}
+
+export function radicaleTarget(settings: RadicaleSettings, hosting: Hosting = {}): Target {
+  return {
+    name: "radicale",
+    label: "Radicale",
+    kinds: ["event", "task", "contact"],
+    containers: ["calendar", "addressbook"],
+    ...placed(settings.url, hosting),
+    open: async (context) => (await import("./radicale/index.js")).openRadicale(settings, context),
+  };
+}
+
+export function ocisTarget(settings: OcisSettings, hosting: Hosting = {}): Target {
+  return {
+    name: "ocis",
+    label: settings.label,
+    kinds: ["file"],
+    containers: ["folder"],
+    ...placed(settings.url, hosting),
+    open: async (context) => (await import("./ocis/index.js")).openOcis(settings, context),
+  };
+}
+
+export function joplinTarget(
+  settings: JoplinSettings,
+  user: string,
+  app: LocalServer,
+  hosting: Hosting,
+): Target {
+  const unit = unitName(user);
+  const install = commandLine([
+    "sudo",
+    "install",
+    "-m",
+    "644",
+    join(settings.profile, unit),
+    "/etc/systemd/system/",
+  ]);
+  return {
+    name: "joplin",
+    label: "Joplin",
+    kinds: ["note"],
+    containers: ["notebook"],
+    ...placed(joplinUrl(settings.port), hosting, settings.profile),
+    app,
+    handOver:
+      settings.externalCommand &&
+      `${install} && sudo systemctl daemon-reload && sudo systemctl enable --now ${unit}`,
+    open: async (context) => (await import("./joplin/index.js")).openJoplin(settings, context),
+    async recoverSecrets(adopting): Promise<Secrets> {
+      const profile = new (await import("./joplin/profile.js")).Profile(settings.profile, user);
+      const token = adopting || (await profile.readMark()) ? await profile.token() : undefined;
+      return token === undefined ? {} : { joplin: token };
+    },
+  };
+}
+
+export function mailTarget(settings: MailSettings, hosting: Hosting = {}): Target {
+  return {
+    name: "mail",
+    label: "Maildir",
+    kinds: ["mail"],
+    containers: ["mailbox"],
+    ...placed(settings.root, hosting),
+    open: async (context) => (await import("./mail/index.js")).openMail(settings, context),
+  };
+}
+
+export function serverConfigTarget(settings: ServerConfigSettings, user: string): Target {
+  return {
+    name: "server-config",
+    label: "Server config",
+    kinds: [],
+    containers: [],
+    ...placed(settings.file, {}, settings.own ? "output" : settings.file),
+    last: true,
+    open: async (context) => (await import("./server-config/index.js")).openServerConfig(settings, context),
+    async recoverSecrets(adopting) {
+      const { ConfigFile } = await import("./server-config/config-file.js");
+      return new ConfigFile(settings, { user, secrets: {} }).secrets(adopting);
+    },
+  };
+}

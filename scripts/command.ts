@@ -1,0 +1,43 @@
+import type { Account, Report, Reporter } from "../index.js";
+import type { Terminal } from "./terminal.js";
+
+/** The options of all commands, as the operations take them. */
+export interface Options {
+  readonly config?: string;
+  readonly only?: string[];
+  readonly presets?: string[];
+  readonly date?: string;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+  readonly quiet?: boolean;
+  readonly verbose?: boolean;
+  readonly adopt?: string;
+  readonly deep?: boolean;
+  readonly check?: boolean;
+  readonly dotenv?: boolean;
+  readonly yes?: boolean;
+}
+
+export interface Invocation {
+  readonly options: Options;
+  readonly terminal: Terminal;
+  readonly signal: AbortSignal;
+  readonly reporter: Reporter;
+  readonly open: () => Promise<Account>;
+}
+
+export interface Outcome {
+  /** What --json prints. With `ok: false` the exit code is 2. */
+  readonly json: Pick<Report, "format"> & Partial<Pick<Report, "ok">>;
+  readonly lines: readonly string[];
+  /** Whether the lines are the very thing asked for, which --quiet leaves in. */
+  readonly essential?: boolean;
+}
+
+export interface Command {
+  readonly name: string;
+  readonly summary: string;
+  /** Each option of its own, with a description. */
+  readonly flags?: Readonly<Record<string, string>>;
+  run(invocation: Invocation): Promise<Outcome>;
+}

@@ -1,0 +1,24 @@
+import type { Command } from "../command.js";
+import { destroy } from "./destroy.js";
+import { env } from "./env.js";
+import { generate } from "./generate.js";
+import { init } from "./init.js";
+import { recreate } from "./recreate.js";
+import { reset } from "./reset.js";
+import { setup } from "./setup.js";
+import { status } from "./status.js";
+import { stop } from "./stop.js";
+import { verify } from "./verify.js";
+
+export const COMMANDS: readonly Command[] = [
+  recreate,
+  reset,
+  verify,
+  generate,
+  env,
+  status,
+  stop,
+  destroy,
+  init,
+  setup,
+];

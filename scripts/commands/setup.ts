@@ -1,0 +1,16 @@
+import type { Command } from "../command.js";
+import { describe } from "../render.js";
+
+export const setup: Command = {
+  name: "setup",
+  summary: "install missing programs, with apt or brew where a private copy fails",
+  flags: { "--yes": "do not ask before using apt or brew" },
+  async run({ open, options, terminal, signal }) {
+    const confirm = async (commandLine: string): Promise<boolean> =>
+      options.yes === true || !terminal.isInteractive || terminal.confirm(`Run \`${commandLine}\`?`, signal);
+    const report = await (await open()).setup({ ...options, confirm });
+    const installed = report.changes.map(({ item }) => item).join(", ");
+    const done = installed ? `Installed ${installed}.` : "All programs are installed.";
+    return { json: report, lines: options.dryRun ? describe(report, options, "") : [done] };
+  },
+};

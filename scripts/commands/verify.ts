@@ -1,0 +1,16 @@
+import type { Command } from "../command.js";
+import { count, listChanges } from "../render.js";
+
+export const verify: Command = {
+  name: "verify",
+  summary: "compare the live account with the manifest, and exit with 2 if they differ",
+  flags: { "--deep": "read every item back, and trust no recorded evidence" },
+  async run({ open, options }) {
+    const report = await (await open()).verify(options);
+    const { ok, changes, targets } = report;
+    const verdict = ok
+      ? `No differences in ${targets.map(({ label }) => label).join(", ")}.`
+      : `${count(changes.length, "difference")}. \`mcptest reset\` makes the changes above.`;
+    return { json: report, lines: [...listChanges(changes, targets), verdict] };
+  },
+};
