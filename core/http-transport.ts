@@ -14,6 +14,8 @@ export interface Exchange {
   readonly trust?: Trust;
   /** The deadline for a request and an answer of no size. */
   readonly timeoutMs: number;
+  /** A longer answer fails with the code EMSGSIZE. */
+  readonly mostBytes?: number;
   readonly signal: AbortSignal;
 }
 
@@ -33,7 +35,7 @@ let secureAgent: http.Agent | undefined;
 
 /** One request and its whole answer. It follows no redirect. A missed deadline has the code ETIMEDOUT. */
 export async function exchange(options: Exchange): Promise<HttpResponse> {
-  const { url, method, body = "", trust, timeoutMs, signal } = options;
+  const { url, method, body = "", trust, timeoutMs, mostBytes = Infinity, signal } = options;
   const https = url.protocol === "https:" ? await import("node:https") : undefined;
   const agent = https ? (secureAgent ??= new https.Agent(KEEP_ALIVE)) : plainAgent;
   const length = Buffer.byteLength(body);
@@ -43,19 +45,27 @@ export async function exchange(options: Exchange): Promise<HttpResponse> {
   let timer: NodeJS.Timeout | undefined;
   return new Promise<HttpResponse>((resolve, reject) => {
     const request = (https ?? http).request(url, { method, headers, agent, signal, ...tls });
+    // A request whose socket is gone already reports no error when it is destroyed.
+    const giveUp = (code: string, message: string): void => {
+      reject(Object.assign(new Error(message), { code }));
+      request.destroy();
+    };
     let deadline = Date.now() + timeoutMs + length / SLOWEST_BYTES_PER_MS;
     const watch = (): void => {
       if (Date.now() < deadline) timer = setTimeout(watch, deadline - Date.now());
-      else request.destroy(Object.assign(new Error("no answer in time"), { code: "ETIMEDOUT" }));
+      else giveUp("ETIMEDOUT", "no answer in time");
     };
     watch();
     request.on("error", reject);
     request.on("response", (response) => {
       const chunks: Buffer[] = [];
+      let received = 0;
       response.on("error", reject);
       response.on("data", (chunk: Buffer) => {
         chunks.push(chunk);
         deadline += chunk.length / SLOWEST_BYTES_PER_MS;
+        received += chunk.length;
+        if (received > mostBytes) giveUp("EMSGSIZE", "the answer is too long");
       });
       response.on("end", () => {
         resolve({ status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) });

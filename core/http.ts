@@ -28,6 +28,10 @@ export interface HttpRequest {
 
 const MOST_ATTEMPTS = 5;
 const LONGEST_WAIT_MS = 30_000;
+/** An answer earns time by its length, so only this ends an endless one. A user's file has no limit. */
+const LONGEST_ANSWER_MIB = 128;
+/** A URL parser resolves these, also when they are encoded. */
+const DOT_SEGMENT = /(^|[/\\])(\.|%2e){1,2}([/\\]|$)/i;
 /** The server says that it has not acted, so even a POST can be sent again. */
 const NOT_ACTED = [425, 429];
 const PASSING = [500, 502, 503, 504];
@@ -54,11 +58,19 @@ export class HttpClient {
   }
 
   async send(request: HttpRequest): Promise<HttpResponse> {
+    const [path = ""] = request.path.split("?");
+    if (DOT_SEGMENT.test(path)) {
+      throw new McptestError(
+        "refused",
+        `The path ${JSON.stringify(path)} could lead out of the test account on ${this.service.name}.`,
+        'Use a path with no "." or ".." part.',
+      );
+    }
     const url = new URL(this.urlOf(request.path));
     // The query is left out, since it can hold a token.
     const what = `${request.method} ${url.pathname}`;
     const response = await this.sendWithRetries(url, request, what);
-    const isWebPage = response.headers["content-type"]?.includes("text/html") && response.body.length > 0;
+    const isWebPage = /text\/html/i.test(response.headers["content-type"] ?? "") && response.body.length > 0;
     if (isWebPage && response.status < 300 && !request.download) {
       throw new McptestError(
         "server",
@@ -75,11 +87,12 @@ export class HttpClient {
     const { signal, reporter } = this.task;
     const headers = { ...this.service.headers, ...request.headers };
     const repeatable = request.method !== "POST";
+    const mostBytes = request.download ? undefined : LONGEST_ANSWER_MIB * 2 ** 20;
     let stalls = 0;
     for (let attempt = 1; ; attempt++) {
       let waitMs = 50 * 2 ** attempt;
       try {
-        const response = await exchange({ ...request, url, headers, trust, timeoutMs, signal });
+        const response = await exchange({ ...request, url, headers, trust, timeoutMs, mostBytes, signal });
         const { status } = response;
         reporter.detail(`${name}: ${what} ${status}`);
         waitMs = retryAfterMs(response) ?? waitMs;
@@ -108,6 +121,16 @@ export class HttpClient {
         "Check the server, or raise `timeout`.",
       );
     }
+    if (code === "EMSGSIZE") {
+      return fail(`answered ${what} with more than ${LONGEST_ANSWER_MIB} MiB`, "Check its address.");
+    }
+    if (code === "EPROTO") return fail("did not complete a TLS handshake", "Check whether it uses http://.");
+    if (code === "ERR_TLS_CERT_ALTNAME_INVALID") {
+      return fail(
+        `has a certificate for another name (${messageOf(error)})`,
+        "Use a name from the certificate in `url`, or set `insecure: true` for this server alone.",
+      );
+    }
     if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
       return fail(
         `has a certificate that is not trusted (${messageOf(error)})`,
@@ -122,7 +145,7 @@ export class HttpClient {
     if (headers.location && status >= 300 && status < 400) {
       return new McptestError(
         "server",
-        `${answered} a redirect to ${headers.location.split("?")[0] ?? ""} (${status}).`,
+        `${answered} a redirect to ${withoutSecrets(headers.location)} (${status}).`,
         "Credentials follow no redirect. If that is the service and not a login page, use its address.",
       );
     }
@@ -134,6 +157,10 @@ export class HttpClient {
       status === 507 ? "The server's disk or the account's quota is full." : "See the server's log.";
     return new McptestError("server", `${answered} ${status}.`, hint);
   }
+}
+
+function withoutSecrets(address: string): string {
+  return address.replace(/[?#;].*/, "").replace(/\/\/[^/]*@/, "//");
 }
 
 function retryAfterMs({ headers }: HttpResponse): number | undefined {

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, systemCode, unlessMissing } from "./errors.js";
 import { inheritOwner, makeFolder } from "./files.js";
+import { parseObject } from "./json.js";
 import { identify, livenessOf, type ProcessIdentity } from "./process-identity.js";
 import type { Task } from "./reporter.js";
 
@@ -30,9 +31,9 @@ async function acquire(path: string, task: Task): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   let announced = false;
   while (!(await tryToCreate(path, ticket))) {
-    const held = await unlessMissing(readlink(path));
+    const held = await readTicket(path);
     if (held === undefined) continue;
-    const holder = JSON.parse(held) as ProcessIdentity;
+    const holder = holderOf(path, held);
     const liveness = await livenessOf(holder);
     if (liveness === "ended") {
       await breakLock(path, held, task);
@@ -50,6 +51,30 @@ async function acquire(path: string, task: Task): Promise<void> {
     announced = true;
     await sleep(POLL_MS, undefined, { signal: task.signal });
   }
+}
+
+/** Undefined where the lock has just been released. */
+async function readTicket(path: string): Promise<string | undefined> {
+  try {
+    return await unlessMissing(readlink(path));
+  } catch (error) {
+    throw systemCode(error) === "EINVAL" ? notALock(path) : error;
+  }
+}
+
+function holderOf(path: string, ticket: string): ProcessIdentity {
+  const { pid, started, host, boot } = parseObject(ticket) ?? {};
+  if (typeof pid !== "number" || typeof started !== "string") throw notALock(path);
+  if (typeof host !== "string" || typeof boot !== "string") throw notALock(path);
+  return { pid, started, host, boot };
+}
+
+function notALock(path: string): McptestError {
+  return new McptestError(
+    "locked",
+    `${path} is in the place of a lock, but is not one that mcptest made.`,
+    "Move it away, or delete it if no other run is under way.",
+  );
 }
 
 async function tryToCreate(path: string, ticket: string): Promise<boolean> {
