@@ -3,6 +3,7 @@ import { lineEndOf } from "../../core/text-file.js";
 
 // The text is the file's bytes as Latin-1, so other people's lines survive in any encoding.
 const BOM = "\xEF\xBB\xBF";
+const END_ADDED = " (line end added above)";
 const MARK = /^# mcptest (manages|is trying) the login (\S+)(?: \[(\w+)\])?( \(line end added above\))?\s*$/;
 
 /** "trying" is a login that is there only to find out whether its name holds data. It proves nothing. */
@@ -19,47 +20,69 @@ interface Line {
   readonly end: string;
 }
 
+interface Mark {
+  readonly standing: Standing;
+  readonly user: string;
+  /** The fingerprint of the hash that we tried. */
+  readonly tried: string | undefined;
+  /** Whether the line above had no line end before we came. */
+  readonly endAdded: boolean;
+}
+
 export function findLogin(file: string, user: string): Login {
   const { lines } = split(file);
-  const hashes = lines.flatMap((line) => (isLoginOf(line, user) ? [line.text.slice(user.length + 1)] : []));
-  const [, standing, , tried] = lines.map((line) => markOf(line, user)).find(Boolean) ?? [];
+  const hashes = lines.filter((line) => isLoginOf(line, user)).map(hashOf);
+  const mark = lines.map(markOf).find((found) => found?.user === user);
   // Somebody may have given the name a password of their own since our try was cut off.
-  const outdated = standing === "is trying" && hashes.some((hash) => fingerprint(hash) !== tried);
-  return { hashes, standing: outdated ? undefined : (standing as Standing | undefined) };
+  const outdated = mark?.standing === "is trying" && hashes.some((hash) => fingerprint(hash) !== mark.tried);
+  return { hashes, standing: outdated ? undefined : mark?.standing };
 }
 
 export function hashesOfOthers(file: string, user: string): string[] {
+  const isLogin = ({ text }: Line): boolean => text.includes(":") && !text.trimStart().startsWith("#");
   return split(file)
-    .lines.filter((line) => /^[^#]*:/.test(line.text) && !isLoginOf(line, user))
-    .map(({ text }) => text.slice(text.indexOf(":") + 1));
+    .lines.filter((line) => isLogin(line) && !isLoginOf(line, user))
+    .map(hashOf);
+}
+
+/**
+ * Radicale reads a byte order mark as part of the first line. Our comment behind it would be a malformed
+ * login, which fails every user, and removing our line would push the mark into a neighbour's name.
+ */
+export function wouldFollowBom(file: string, user: string): boolean {
+  const { bom, lines } = split(file);
+  return bom !== "" && (lines[0] === undefined || belongsTo(lines[0], user));
 }
 
 /** A new login goes last, because Radicale 3.1 hashes against every line above the one that matches. */
 export function setLogin(file: string, user: string, hash: string, standing?: Standing): string {
   const { bom, lines } = split(file);
   const end = lineEndOf(file);
-  const isOurs = (line: Line): boolean => isLoginOf(line, user) || markOf(line, user) !== undefined;
-  const first = lines.findIndex(isOurs);
+  const first = lines.findIndex((line) => belongsTo(line, user));
   const before = first < 0 ? lines : lines.slice(0, first);
-  const after = first < 0 ? [] : lines.slice(first).filter((line) => !isOurs(line));
+  const after = lines.slice(before.length).filter((line) => !belongsTo(line, user));
 
   const unfinished = before.at(-1)?.end === "";
-  const endAdded = unfinished || lines.some((line) => markOf(line, user)?.[4]);
   const mark =
     `# mcptest ${standing ?? ""} the login ${user}` +
     (standing === "is trying" ? ` [${fingerprint(hash)}]` : "") +
-    (endAdded ? " (line end added above)" : "");
+    (unfinished || lines.some((line) => notesAddedEnd(line, user)) ? END_ADDED : "");
   const ours = `${unfinished ? end : ""}${standing ? mark + end : ""}${user}:${hash}${end}`;
   return bom + join(before) + ours + join(after);
 }
 
 export function removeLogin(file: string, user: string): string {
   const { bom, lines } = split(file);
-  const isOurs = (line: Line): boolean => isLoginOf(line, user) || markOf(line, user) !== undefined;
-  const rest = join(lines.filter((line) => !isOurs(line)));
-  const mark = lines.findIndex((line) => markOf(line, user)?.[4]);
-  const takeEndBack = mark >= 0 && lines.slice(mark).every(isOurs);
-  return bom + (takeEndBack ? rest.replace(/(\r\n|\n|\r)$/, "") : rest);
+  const others = (some: Line[]): Line[] => some.filter((line) => !belongsTo(line, user));
+  const noted = lines.findIndex((line) => notesAddedEnd(line, user));
+  if (noted < 0) return bom + join(others(lines));
+
+  const above = join(others(lines.slice(0, noted)));
+  const [next, ...rest] = others(lines.slice(noted));
+  if (!next) return bom + above.replace(/(\r\n|\n|\r)$/, "");
+  // Another test user needs the line end now, and takes it back in its turn.
+  const heir = markOf(next)?.endAdded === false ? { ...next, text: next.text.trimEnd() + END_ADDED } : next;
+  return bom + above + join([heir, ...rest]);
 }
 
 function split(file: string): { bom: string; lines: Line[] } {
@@ -70,11 +93,18 @@ function split(file: string): { bom: string; lines: Line[] } {
   return { bom, lines };
 }
 
-const join = (lines: readonly Line[]): string => lines.map(({ text, end }) => text + end).join("");
-const isLoginOf = (line: Line, user: string): boolean => line.text.startsWith(`${user}:`);
-const fingerprint = (hash: string): string => sha256(hash).slice(0, 8);
-
-function markOf(line: Line, user: string): RegExpExecArray | undefined {
-  const match = MARK.exec(line.text);
-  return match?.[2] === user ? match : undefined;
+function markOf(line: Line): Mark | undefined {
+  const [, standing, user, tried, endAdded] = MARK.exec(line.text) ?? [];
+  return user ? { standing: standing as Standing, user, tried, endAdded: Boolean(endAdded) } : undefined;
 }
+
+function notesAddedEnd(line: Line, user: string): boolean {
+  const mark = markOf(line);
+  return mark?.user === user && mark.endAdded;
+}
+
+const join = (lines: readonly Line[]): string => lines.map(({ text, end }) => text + end).join("");
+const hashOf = ({ text }: Line): string => text.slice(text.indexOf(":") + 1);
+const isLoginOf = (line: Line, user: string): boolean => line.text.startsWith(`${user}:`);
+const belongsTo = (line: Line, user: string): boolean => isLoginOf(line, user) || markOf(line)?.user === user;
+const fingerprint = (hash: string): string => sha256(hash).slice(0, 8);

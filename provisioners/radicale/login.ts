@@ -2,7 +2,15 @@ import { McptestError } from "../../core/errors.js";
 import type { Context } from "../../core/provisioner.js";
 import { SharedFile } from "../../core/shared-file.js";
 import { encodingOf } from "../../core/text-file.js";
-import { findLogin, hashesOfOthers, removeLogin, setLogin, type Login, type Standing } from "./htpasswd.js";
+import {
+  findLogin,
+  hashesOfOthers,
+  removeLogin,
+  setLogin,
+  wouldFollowBom,
+  type Login,
+  type Standing,
+} from "./htpasswd.js";
 import { hashPassword, kindBeside, kindOf, verifyPassword } from "./password-hash.js";
 import type { RadicaleSettings } from "./settings.js";
 
@@ -49,8 +57,10 @@ export class HtpasswdLogin {
     return free;
   }
 
+  /** Looks for our mark again, since the name may have changed hands while the user was asked to confirm. */
   remove(): Promise<void> {
-    return this.edit((text) => removeLogin(text, this.context.user));
+    const { user } = this.context;
+    return this.edit((text) => (findLogin(text, user).standing ? removeLogin(text, user) : text));
   }
 
   private async newHash(): Promise<string> {
@@ -80,6 +90,12 @@ export class HtpasswdLogin {
         "Save it as UTF-8.",
       );
     }
-    return bytes.toString("latin1");
+    const text = bytes.toString("latin1");
+    if (!wouldFollowBom(text, this.context.user)) return text;
+    throw new McptestError(
+      "config",
+      `${path} begins with a byte order mark, which Radicale would read as part of the test user's line.`,
+      "Save it as UTF-8 without a byte order mark.",
+    );
   }
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { McptestError } from "../../core/errors.js";
 import type { HashKind } from "./settings.js";
 
 interface Scheme {
@@ -66,8 +67,15 @@ export function kindBeside(hashes: readonly string[]): HashKind | undefined {
   return (Object.keys(SCHEMES) as HashKind[]).find((kind) => kinds.has(kind));
 }
 
-export function hashPassword(password: string, kind: HashKind): Promise<string> {
-  return SCHEMES[kind].hash(password);
+export async function hashPassword(password: string, kind: HashKind): Promise<string> {
+  const hash = await SCHEMES[kind].hash(password);
+  // An adopted password can be anything, and one malformed line makes Radicale fail other users too.
+  if (/^[^\r\n]+$/.test(hash)) return hash;
+  throw new McptestError(
+    "config",
+    "The test user's Radicale password is empty or holds a line break, so a plain htpasswd cannot store it.",
+    "Correct the password in config.json or in the credentials file.",
+  );
 }
 
 export function verifyPassword(password: string, hash: string): Promise<boolean> {

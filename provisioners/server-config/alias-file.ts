@@ -4,7 +4,7 @@ import type { Context } from "../../core/provisioner.js";
 import { SharedFile } from "../../core/shared-file.js";
 import { encodingOf } from "../../core/text-file.js";
 import { otherAlias } from "./entries.js";
-import { addAlias, readAliases, removeAlias } from "./python-aliases.js";
+import { addAlias, hasOurNote, readAliases, removeAlias } from "./python-aliases.js";
 
 /** The Python file whose `USER_ALIASES` maps the OAuth client to the test user. */
 export class AliasFile {
@@ -34,7 +34,16 @@ export class AliasFile {
   }
 
   planRemoval(): Promise<Plan> {
-    return this.plan("delete", (source) => removeAlias(source, this.client, this.context.user));
+    const { client, context, file } = this;
+    return this.plan("delete", (source) => {
+      const removed = removeAlias(source, client, context.user);
+      if (removed === source && hasOurNote(source, client)) {
+        context.reporter.warn(
+          `USER_ALIASES in ${file.path} has changed since we added "${client}", so remove that entry yourself.`,
+        );
+      }
+      return removed;
+    });
   }
 
   private async plan(action: Change["action"], edit: (source: string) => string): Promise<Plan> {

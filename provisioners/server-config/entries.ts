@@ -1,24 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { McptestError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
 import type { Change } from "../../core/plan.js";
 import type { Context } from "../../core/provisioner.js";
 import type { JsonDocument, Path } from "./json-document.js";
+import { MARK, WHOLE_FILE, checkMark, type Mark } from "./mark.js";
 import { SECTIONS, type Section, type ServerConfigSettings } from "./settings.js";
 import { ALL_SECTIONS, describeShape, wantedValues } from "./shapes.js";
 
-/** Our mark. It lists what we wrote, so that this is known after our state is lost. */
-const MARK = "mcptest_managed";
-/** Stands in the mark for the file itself, where we made it. */
-export const WHOLE_FILE = "(file)";
 export const ALIASES = "user_aliases";
-
-interface Mark {
-  /** The sections in which each test user's entry is ours. */
-  users: Record<string, Section[]>;
-  /** What else was not there before us, as paths with "/" between the keys. */
-  added: string[];
-}
+/** The backends whose address a file of our making gives as `<backend>_url`. */
+const WITH_URL = ["radicale", "ocis"] as const;
 
 /** The test user's part of one config.json. Each edit notes its changes. */
 export class Entries {
@@ -32,31 +23,29 @@ export class Entries {
     private readonly context: Pick<Context, "user" | "secrets">,
     isNew: boolean,
   ) {
-    const { users, added } = (document.get([MARK]) ?? {}) as Partial<Mark>;
-    this.mark = {
-      users: isRecord(users) ? users : {},
-      added: Array.isArray(added) ? added : isNew ? [WHOLE_FILE] : [],
-    };
+    const mark = settings.own ? undefined : document.get([MARK]);
+    this.mark =
+      mark === undefined ? { users: {}, added: isNew ? [WHOLE_FILE] : [] } : checkMark(mark, settings.file);
     this.wanted = wantedValues(settings, context.user, context.secrets);
   }
 
   get ours(): readonly Section[] {
     const { user } = this.context;
-    if (this.settings.own)
-      return ALL_SECTIONS.filter((section) => this.document.get([section, user]) !== undefined);
-    const listed = this.mark.users[user];
-    return Array.isArray(listed) ? listed : [];
+    if (this.settings.own) return ALL_SECTIONS.filter((section) => this.hasEntry(section));
+    return Object.hasOwn(this.mark.users, user) ? (this.mark.users[user] ?? []) : [];
   }
 
   get isMarked(): boolean {
     return Object.hasOwn(this.mark.users, this.context.user) || this.ours.length > 0;
   }
 
-  /** Where we would write over an entry that somebody else made. */
+  /**
+   * Where we would write over an entry that somebody else made. Until the user is ours every entry counts,
+   * also that of a backend which is off, because our alias would lead tests to it.
+   */
   get foreign(): Section[] {
-    const exists = (section: Section): boolean =>
-      this.document.get([section, this.context.user]) !== undefined;
-    return [...this.wanted.keys()].filter((section) => exists(section) && !this.ours.includes(section));
+    const sections = this.isMarked ? [...this.wanted.keys()] : ALL_SECTIONS;
+    return sections.filter((section) => this.hasEntry(section) && !this.ours.includes(section));
   }
 
   get madeFile(): boolean {
@@ -71,10 +60,7 @@ export class Entries {
 
   shapeWarnings(): string[] {
     return [...this.wanted].flatMap(([section, value]) => {
-      const others = Object.entries(this.document.get([section]) ?? {}).filter(
-        ([user]) => !Object.hasOwn(this.mark.users, user) && user !== this.context.user,
-      );
-      const shapes = others.map(([, other]) => describeShape(other));
+      const shapes = this.neighboursIn(section).map(describeShape);
       if (shapes.length === 0 || shapes.includes(describeShape(value))) return [];
       return [
         `In ${this.settings.file}, our value under ${section} is ${describeShape(value)}, but its neighbour's is ` +
@@ -91,13 +77,12 @@ export class Entries {
     for (const section of this.ours) if (!kept.includes(section)) this.drop([section, user]);
     for (const [section, value] of this.wanted) this.put([section, user], value);
 
-    const token = [[`${client}.token`], [client, "token"]]
-      .map((path) => this.document.get(path))
-      .find(Boolean);
-    if (own || token === undefined) this.putShared([client, "token"], secrets["server-config"]);
+    const hasToken = this.has([`${client}.token`]) || this.has([client, "token"]);
+    if (own || !hasToken) this.putShared([client, "token"], secrets["server-config"]);
     this.putShared([ALIASES, client], user);
-    for (const backend of this.madeFile ? (["radicale", "ocis"] as const) : []) {
-      if (addresses[backend] !== undefined) this.putShared([`${backend}_url`], addresses[backend]);
+    for (const backend of WITH_URL) {
+      const address = addresses[backend];
+      if (address !== undefined && this.ownsUrl(backend)) this.putShared([`${backend}_url`], address);
     }
     this.mark.users[user] = ALL_SECTIONS.filter(
       (section) => kept.includes(section) || this.wanted.has(section),
@@ -107,29 +92,58 @@ export class Entries {
 
   remove(): void {
     const { user } = this.context;
-    const { client } = this.settings;
     for (const section of this.ours) this.drop([section, user]);
     const users = Object.fromEntries(Object.entries(this.mark.users).filter(([name]) => name !== user));
     const isLast = Object.keys(users).length === 0;
-    const isOurs = (path: Path): boolean => {
-      if (path[0] === ALIASES && path.length > 1) return this.document.get(path) === user;
-      if (path.length > 1) return path[0] === client;
-      return path[0]?.endsWith("_url") ? isLast : this.document.isEmpty(path);
-    };
+
+    const ownPaths = [
+      ...this.clients().flatMap((client) => [`${ALIASES}/${client}`, `${client}/token`]),
+      ...WITH_URL.filter((backend) => isLast && this.ownsUrl(backend)).map((backend) => `${backend}_url`),
+    ];
+    const added: string[] = [];
     // Newest first, which empties each object before its turn comes.
-    const added = this.mark.added.toReversed().filter((entry) => {
+    for (const entry of this.mark.added.toReversed()) {
       const path = entry.split("/");
-      if (!isOurs(path)) return true;
-      this.drop(path);
-      return false;
-    });
+      if (ownPaths.includes(entry) || this.document.isEmpty(path)) this.drop(path);
+      else added.unshift(entry);
+    }
     if (isLast) this.drop([MARK]);
-    else this.put([MARK], { users, added: added.reverse() }, false);
+    else this.put([MARK], { users, added }, false);
+  }
+
+  /** The configured client, and any that an earlier config made an alias of the user. */
+  private clients(): string[] {
+    const { user } = this.context;
+    const aliases = { [this.settings.client]: user, ...(this.document.get([ALIASES]) as object) };
+    return Object.keys(aliases).filter((client) => aliases[client] === user);
+  }
+
+  /** Once real users have joined a file of our making, their passwords go to its URL, so we leave that. */
+  private ownsUrl(backend: (typeof WITH_URL)[number]): boolean {
+    if (this.settings.own) return true;
+    const key = `${backend}_url`;
+    const isOurs = this.mark.added.includes(key) || (this.madeFile && !this.has([key]));
+    return isOurs && this.neighboursIn(`${backend}_users`).length === 0;
+  }
+
+  /** The values of those who are not test users. */
+  private neighboursIn(section: Section): unknown[] {
+    return Object.entries(this.document.get([section]) ?? {})
+      .filter(([user]) => user !== this.context.user && !Object.hasOwn(this.mark.users, user))
+      .map(([, value]): unknown => value);
+  }
+
+  private hasEntry(section: Section): boolean {
+    return this.has([section, this.context.user]);
+  }
+
+  private has(path: Path): boolean {
+    return this.document.get(path) !== undefined;
   }
 
   /** For what is not under the user's name, and so is ours only if we added it. */
   private putShared(path: Path, value: unknown): void {
-    const isNew = this.document.get(path) === undefined;
+    const isNew = !this.has(path);
     this.put(path, value);
     if (isNew) this.noteAdded(path);
   }
@@ -137,14 +151,14 @@ export class Entries {
   private put(path: Path, value: unknown, reported = true): void {
     const present = this.document.get(path);
     if (isDeepStrictEqual(present, value)) return;
-    if (this.document.get(path.slice(0, -1)) === undefined) this.noteAdded(path.slice(0, -1));
+    if (!this.has(path.slice(0, -1))) this.noteAdded(path.slice(0, -1));
     this.document.set(path, value);
     if (!reported && this.changes.length > 0) return;
     this.changes.push({ action: present === undefined ? "create" : "update", item: path.join(".") });
   }
 
   private drop(path: Path): void {
-    if (this.document.get(path) === undefined) return;
+    if (!this.has(path)) return;
     this.document.remove(path);
     this.changes.push({ action: "delete", item: path.join(".") });
   }

@@ -100,6 +100,7 @@ export class JsonDocument {
   }
 
   private parse(): Node {
+    if (this.text.trim() === "") this.fail(0, "it is empty, and must hold at least {}");
     let depth = 0;
     const enter = (offset: number): void => {
       if (++depth > DEEPEST) this.fail(offset, `it is nested deeper than the limit of ${DEEPEST}`);

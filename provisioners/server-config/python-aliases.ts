@@ -1,15 +1,9 @@
 // Reads and edits `USER_ALIASES = { … }` in Python source, without running it.
 import { appendMember, removeMember, type Braces, type Span } from "./members.js";
+import { depthChange, statementsOf, stringOf, type Token } from "./python-tokens.js";
 
 const NAME = "USER_ALIASES";
-/** Comments, strings of all four kinds, names, line ends and single other characters. */
-const TOKEN =
-  /#[^\r\n]*|("""|''')(?:\\[\s\S]|[^\\])*?\1|(["'])(?:\\[\s\S]|[^\\\r\n])*?\2|\w+|[\r\n]+|[^\s\xEF\xBB\xBF]/g;
-const PLAIN_STRING = /^(["'])([^"'\\]*)\1$/;
-
-interface Token extends Span {
-  readonly text: string;
-}
+const CHANGING_METHODS = ["update", "setdefault", "pop", "popitem", "clear"];
 
 interface Literal extends Braces {
   readonly members: readonly (Span & { readonly key: string })[];
@@ -23,29 +17,23 @@ export interface Aliases {
 }
 
 const noteOf = (client: string): string => `  # mcptest added "${client}"`;
-const stringOf = (token: Token | undefined): string | undefined => PLAIN_STRING.exec(token?.text ?? "")?.[2];
 
 export function readAliases(source: string, client: string): Aliases {
-  const changing = statementsOf(source).filter((tokens) => {
-    const text = tokens.map((token) => token.text).join(" ");
-    return new RegExp(
-      `(^|: )${NAME} (= |: .* = |\\| = |\\[ .* \\] = |\\. (update|setdefault|pop|clear) )`,
-    ).test(text);
-  });
-  const users = changing.flatMap((tokens) =>
-    tokens.flatMap((token, index) => {
-      if ((stringOf(token) ?? token.text) !== client) return [];
-      const [first, second, third] = tokens.slice(index + 1);
-      if (first?.text === "]") return second?.text === "=" ? [stringOf(third) ?? third?.text ?? ""] : [];
-      return first?.text === ":" || first?.text === "=" ? [stringOf(second) ?? second?.text ?? ""] : [];
-    }),
-  );
+  const changing = statementsOf(source).filter(changesAliases);
   const [only, another] = changing;
-  return { users, literal: only && !another ? literalOf(source, only) : undefined };
+  return {
+    users: changing.flatMap((tokens) => usersIn(tokens, client)),
+    literal: only && !another ? literalOf(source, only) : undefined,
+  };
+}
+
+export function hasOurNote(source: string, client: string): boolean {
+  return source.includes(noteOf(client));
 }
 
 export function addAlias(source: string, literal: Literal, client: string, user: string): string {
-  const quote = source[literal.members[0]?.start ?? -1] ?? '"';
+  const first = literal.members[0];
+  const quote = first ? source.charAt(first.start) : '"';
   const member = `${quote}${client}${quote}: ${quote}${user}${quote}`;
   const added = appendMember(source, literal, "    ", () => member);
   const end = readAliases(added, client).literal?.members.at(-1)?.end ?? 0;
@@ -63,17 +51,43 @@ export function removeAlias(source: string, client: string, user: string): strin
     : source;
 }
 
-/** The tokens of each logical line, without comments. */
-function statementsOf(source: string): Token[][] {
-  const statements: Token[][] = [[]];
+function changesAliases(tokens: readonly Token[]): boolean {
+  const words = tokens.map(({ text }) => text);
+  return words.some((word, index) => {
+    if (word !== NAME) return false;
+    const [next, ...rest] = words.slice(index + 1);
+    if (words[index - 1] === "del" || next === "=" || next === "|=") return true;
+    if (next === ".") return CHANGING_METHODS.includes(rest[0] ?? "");
+    if (next === ":") return index === 0 && rest.includes("=");
+    return next === "[" && rest[expressionAt(tokens, index + 2).length + 1] === "=";
+  });
+}
+
+/** Finds `client: X`, `client=X`, `[client] = X` and `(client, X)`. Code is given as its text. */
+function usersIn(tokens: readonly Token[], client: string): string[] {
+  const textAt = (index: number): string => tokens[index]?.text ?? "";
+  return tokens.flatMap((token, index) => {
+    const isKey = stringOf(token) === client;
+    const next = textAt(index + 1);
+    const isItem = isKey && next === "]" && textAt(index + 2) === "=";
+    const isPair = isKey && next === "," && /^[([]$/.test(textAt(index - 1));
+    const isMember = isKey ? next === ":" : token.text === client && next === "=";
+    if (!isItem && !isPair && !isMember) return [];
+    const value = expressionAt(tokens, index + (isItem ? 3 : 2));
+    const name = value.length === 1 ? stringOf(value[0]) : undefined;
+    return [name ?? `the value of ${value[0]?.text ?? ""}${value.length > 1 ? " …" : ""}`];
+  });
+}
+
+/** The tokens from `start` up to the comma or bracket that ends them. */
+function expressionAt(tokens: readonly Token[], start: number): Token[] {
+  const rest = tokens.slice(start);
   let depth = 0;
-  for (const { 0: text, index: start } of source.matchAll(TOKEN)) {
-    if (/^[([{]$/.test(text)) depth++;
-    if (/^[)\]}]$/.test(text)) depth--;
-    if (!/^[\r\n#]/.test(text)) statements.at(-1)?.push({ text, start, end: start + text.length });
-    else if (depth === 0 && !text.startsWith("#") && source[start - 1] !== "\\") statements.push([]);
-  }
-  return statements;
+  const end = rest.findIndex(({ text }) => {
+    depth += depthChange(text);
+    return depth < 0 || (depth === 0 && (text === "," || text === ";"));
+  });
+  return end < 0 ? rest : rest.slice(0, end);
 }
 
 function literalOf(source: string, tokens: readonly Token[]): Literal | undefined {

@@ -8,6 +8,9 @@ export const SECTIONS = {
   addressbook_paths: { backend: "radicale", shape: ["{path}"] },
 } as const;
 
+/** What a shape may hold in braces. */
+export const FIELDS = ["user", "password", "token", "url", "path"];
+
 export type Section = keyof typeof SECTIONS;
 export type BackendName = (typeof SECTIONS)[Section]["backend"];
 

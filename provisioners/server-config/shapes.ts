@@ -1,8 +1,10 @@
 import { isRecord } from "../../core/json.js";
 import type { Secrets } from "../../core/provisioner.js";
-import { SECTIONS, type BackendName, type Section, type ServerConfigSettings } from "./settings.js";
+import { FIELDS, SECTIONS, type BackendName, type Section, type ServerConfigSettings } from "./settings.js";
 
 export const ALL_SECTIONS = Object.keys(SECTIONS) as Section[];
+
+const FIELD = new RegExp(`\\{(${FIELDS.join("|")})\\}`, "g");
 
 const shapeOf = (section: Section, { shapes }: ServerConfigSettings): unknown =>
   shapes[section] ?? SECTIONS[section].shape;
@@ -38,8 +40,7 @@ function pathOf(backend: BackendName, address: string, user: string): string {
 }
 
 function fill(shape: unknown, fields: Record<string, string>): unknown {
-  if (typeof shape === "string")
-    return shape.replace(/\{(user|password|token|url|path)\}/g, (_, name: string) => fields[name] ?? "");
+  if (typeof shape === "string") return shape.replace(FIELD, (_, name: string) => fields[name] ?? "");
   if (Array.isArray(shape)) return shape.map((part) => fill(part, fields));
   if (!isRecord(shape)) return shape;
   return Object.fromEntries(Object.entries(shape).map(([key, part]) => [key, fill(part, fields)]));
@@ -56,11 +57,24 @@ export function secretIn(
 }
 
 function extract(shape: unknown, value: unknown): string | undefined {
-  if (shape === "{password}" || shape === "{token}") return typeof value === "string" ? value : undefined;
+  if (typeof shape === "string") return typeof value === "string" ? secretInText(shape, value) : undefined;
   if (typeof shape !== "object" || typeof value !== "object" || !shape || !value) return undefined;
   return Object.entries(shape)
     .map(([key, part]) => extract(part, (value as Record<string, unknown>)[key]))
     .find(Boolean);
+}
+
+/** The secret may be a part of the text, as in "{user}:{password}". */
+function secretInText(shape: string, text: string): string | undefined {
+  // Splitting puts the names of the fields at the odd places.
+  const pattern = shape
+    .split(FIELD)
+    .map((part, index) => {
+      if (index % 2 === 0) return part.replace(/\W/g, "\\$&");
+      return part === "password" || part === "token" ? "(.+)" : ".+?";
+    })
+    .join("");
+  return new RegExp(`^${pattern}$`, "s").exec(text)?.[1];
 }
 
 /** Names a value's form and none of its content, which may be a real password. */
