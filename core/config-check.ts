@@ -45,7 +45,7 @@ function problemsOf(issue: Issue, above: KeyPath, known: readonly string[][]): P
     case "unrecognized_keys":
       return issue.keys.slice(0, MOST_PROBLEMS).map((unknown) => ({
         key: [...key, unknown],
-        text: `\`${[...key, unknown.slice(0, 60)].join(".")}\` is not a key. ${suggestKey(unknown, key, known)}`,
+        text: describeUnknown(unknown, issue.input?.[unknown], key, known),
       }));
     case "invalid_union": {
       // Of the alternatives, the one that got past the value's type is the one that was meant.
@@ -68,29 +68,37 @@ function problemsOf(issue: Issue, above: KeyPath, known: readonly string[][]): P
         },
       ];
     }
-    case "invalid_type":
-      return [
-        {
-          key,
-          text: `${name} ${issue.input === undefined ? "is missing" : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`}.`,
-        },
-      ];
+    case "invalid_type": {
+      const wanted = `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+      return [{ key, text: `${name} ${issue.input === null ? "has no value" : wanted}.` }];
+    }
     default:
       return [{ key, text: `${name} ${issue.message}.` }];
   }
 }
 
-function suggestKey(unknown: string, section: KeyPath, known: readonly string[][]): string {
+/** Quotes only what is surely a key: in `{ password:a,b }`, YAML takes both halves of the password for keys. */
+function describeUnknown(
+  unknown: string,
+  value: unknown,
+  section: KeyPath,
+  known: readonly string[][],
+): string {
   const here = known
     .filter((key) => key.slice(0, -1).join(".") === section.join("."))
     .map((key) => key.at(-1) ?? "");
+  const word = /^[\w.-]{0,60}/.exec(unknown)?.[0] ?? "";
+  const name = `\`${[...section, word].join(".")}\``;
+  if (word !== unknown && here.includes(word)) return `${name} must be followed by a colon and a space.`;
+
   const homes = known
-    .filter((key) => key.at(-1) === unknown)
+    .filter((key) => key.at(-1) === word)
     .map((key) => key.slice(0, -1).join(".") || "the top level");
-  const close = closest(unknown, here);
-  if (close) return `Did you mean \`${close}\`?`;
-  if (homes.length > 0) return `It belongs under ${homes.join(" or ")}; check its indentation.`;
-  return `The keys here are ${here.join(", ")}.`;
+  const close = closest(word, here);
+  if (homes.length > 0)
+    return `${name} is not a key. It belongs under ${homes.join(" or ")}; check its indentation.`;
+  if (close) return `${name} is not a key. Did you mean \`${close}\`?`;
+  return `${value === null ? "A word with no value" : name} is not a key. The keys here are ${here.join(", ")}.`;
 }
 
 function closest(word: string, candidates: readonly string[]): string | undefined {

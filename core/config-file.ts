@@ -1,4 +1,4 @@
-import { stat } from "node:fs/promises";
+import { lstat, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { McptestError, unlessMissing } from "./errors.js";
@@ -16,10 +16,16 @@ export async function findConfig(cwd: string, named?: string): Promise<string | 
       "Check the path, or write one with `mcptest init`.",
     );
   }
+  const above = dirname(cwd);
+  return (await configIn(cwd)) ?? (above === cwd ? undefined : findConfig(above));
+}
+
+/** A broken symlink counts, or the search would go on to the config of another project. */
+export async function configIn(folder: string): Promise<string | undefined> {
   for (const name of [CONFIG_NAME, "mcptest.yml"]) {
-    if (await unlessMissing(stat(join(cwd, name)))) return join(cwd, name);
+    if (await unlessMissing(lstat(join(folder, name)))) return join(folder, name);
   }
-  return dirname(cwd) === cwd ? undefined : findConfig(dirname(cwd));
+  return undefined;
 }
 
 /** A path from the config, which is relative to the config's folder and may begin with `~`. */

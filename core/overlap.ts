@@ -1,5 +1,7 @@
+import { readlink } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { McptestError } from "./errors.js";
-import { isWithin, resolveLinks } from "./paths.js";
+import { isWithin } from "./paths.js";
 
 export interface Place {
   /** The setting that names it. */
@@ -9,18 +11,19 @@ export interface Place {
   readonly use: "wiped" | "kept" | "file";
 }
 
+const MOST_LINKS = 40;
+
 /** Our folders must lie apart, and no file that the config names may lie where we delete. */
 export async function refuseOverlap(places: readonly Place[]): Promise<void> {
-  const real = await Promise.all(
-    places.map(async (place) => ({
-      ...place,
-      real: comparable(await resolveLinks(place.path).catch(() => place.path)),
-    })),
+  const located = await Promise.all(
+    places.map(async (place) =>
+      (await stopsOf(place.path)).map((stop) => ({ ...place, real: comparable(stop) })),
+    ),
   );
+  const real = located.flat();
   for (const outer of real) {
     const inner = real.find((other) => {
-      if (other === outer || !isWithin(outer.real, other.real)) return false;
-      if (outer.setting === other.setting) return false;
+      if (other.setting === outer.setting || !isWithin(outer.real, other.real)) return false;
       return !(outer.use === "kept" && other.use === "file" && outer.real !== other.real);
     });
     if (!inner) continue;
@@ -30,6 +33,19 @@ export async function refuseOverlap(places: readonly Place[]): Promise<void> {
       "Give each a path of its own, outside the other.",
     );
   }
+}
+
+/**
+ * Where the path itself lies and, for a symlink, each place that it leads to, whether that exists yet or not.
+ * A link can be deleted with its folder just as its target can.
+ */
+async function stopsOf(path: string, linksLeft = MOST_LINKS): Promise<string[]> {
+  if (dirname(path) === path) return [path];
+  const folder = (await stopsOf(dirname(path), linksLeft)).at(-1) ?? "";
+  const stop = join(folder, basename(path));
+  const target = linksLeft > 0 ? await readlink(stop).catch(() => undefined) : undefined;
+  if (target === undefined) return [stop];
+  return [stop, ...(await stopsOf(isAbsolute(target) ? target : `${folder}/${target}`, linksLeft - 1))];
 }
 
 /** macOS takes names that differ in case for the same. */

@@ -1,4 +1,5 @@
 import {
+  CST,
   Lexer,
   LineCounter,
   Parser,
@@ -10,12 +11,31 @@ import {
   parseDocument,
   visit,
   type Document,
+  type ErrorCode,
 } from "yaml";
-import { McptestError, messageOf } from "./errors.js";
-import { readTextFile } from "./text-file.js";
+import { McptestError } from "./errors.js";
+import { lineAt, readTextFile } from "./text-file.js";
 import { expandVariables } from "./variables.js";
 
-const LIMITS = { bytes: 256 * 1024, depth: 32, aliases: 100 };
+const LIMITS = { bytes: 256 * 1024, depth: 32, entries: 2000, aliases: 100 };
+const ENTRY_SIGNS = ["map-value-ind", "explicit-key-ind", "seq-item-ind", "comma"];
+
+// A pretty error would quote the line, which may hold a password. The level "silent" would let a second
+// document pass unread.
+const PARSING = { prettyErrors: false, logLevel: "error", schema: "core", merge: true } as const;
+
+const QUOTE_IT = "Put a value with special characters in single quotes.";
+/** For the errors whose own message would quote the file, or speaks to a programmer. */
+const OWN_WORDS: Partial<Record<ErrorCode, readonly [problem: string, hint: string]>> = {
+  BAD_DIRECTIVE: ["This line begins with % but is no known directive.", "Remove it."],
+  BAD_DQ_ESCAPE: ["A backslash in double quotes begins no known escape.", QUOTE_IT],
+  BAD_SCALAR_START: ["A value begins with a character that YAML reserves.", QUOTE_IT],
+  MULTIPLE_DOCS: ["A second YAML document begins here.", "Remove the --- or ... between the two."],
+  TAB_AS_INDENT: ["Tabs are not allowed as indentation.", "Indent with spaces."],
+  TAG_RESOLVE_FAILED: ["A value begins with !, which YAML reads as a tag.", QUOTE_IT],
+};
+
+type Fail = (offset: number, problem: string, hint: string) => never;
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -30,39 +50,55 @@ export interface YamlFile {
 export async function readYamlFile(path: string, unexpanded: readonly string[]): Promise<YamlFile> {
   const text = (await readTextFile(path, LIMITS.bytes)).text.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
-  const fail = (offset: number, problem: string, hint: string): never => {
-    const line = text.slice(0, offset).split("\n").length;
-    throw new McptestError("config", `${path}, line ${line}: ${problem}`, hint);
+  const fail: Fail = (offset, problem, hint) => {
+    throw new McptestError("config", `${path}, line ${lineAt(text, offset)}: ${problem}`, hint);
   };
 
-  const parser = new Parser();
-  for (const lexeme of new Lexer().lex(text)) {
-    Array.from(parser.next(lexeme));
-    if (parser.stack.length <= LIMITS.depth) continue;
-    fail(
-      parser.offset,
-      `This is nested deeper than the limit of ${LIMITS.depth}.`,
-      "Check that this is the right file.",
-    );
-  }
-
-  // A pretty error would quote the line, which may hold a password.
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "silent" });
+  refuseAbsurd(text, fail);
+  const document = parseDocument(text, { lineCounter, ...PARSING });
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
-    const hint =
-      error.code === "TAB_AS_INDENT"
-        ? "Indent with spaces."
-        : "Correct the YAML. Put a value with special characters in quotes.";
-    fail(error.pos[0], `${error.message.split(": ")[0] ?? ""}.`, hint);
+    const withoutSource = `${error.message.split(": ")[0] ?? ""}.`;
+    fail(error.pos[0], ...(OWN_WORDS[error.code] ?? [withoutSource, `Correct the YAML. ${QUOTE_IT}`]));
   }
+  checkAliases(document, fail);
 
+  visit(document, {
+    Scalar(role, scalar, above) {
+      const keys = above.filter(isPair).map((pair) => String(pair.key));
+      if (role === "key" || typeof scalar.value !== "string" || unexpanded.includes(keys.join("."))) return;
+      const { line } = lineCounter.linePos(scalar.range?.[0] ?? 0);
+      scalar.value = expandVariables(scalar.value, `${path}, line ${line}`);
+    },
+  });
+  const lineOf = (key: KeyPath): number => lineCounter.linePos(offsetOf(document, key)).line;
+  return { path, value: valueOf(document, fail), lineOf };
+}
+
+/** Comes first, because the full parser recurses, and compares each key with all before it. */
+function refuseAbsurd(text: string, fail: Fail): void {
+  const parser = new Parser();
+  const hint = "Check that this is the right file.";
+  let entries = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.filter((token) => CST.isCollection(token)).length > LIMITS.depth) {
+      fail(parser.offset, `This is nested deeper than the limit of ${LIMITS.depth}.`, hint);
+    }
+    if (ENTRY_SIGNS.includes(CST.tokenType(lexeme) ?? "") && ++entries > LIMITS.entries) {
+      fail(parser.offset, `There are more keys and list items than the limit of ${LIMITS.entries}.`, hint);
+    }
+  }
+}
+
+function checkAliases(document: Document, fail: Fail): void {
   let aliases = 0;
   visit(document, {
     Alias(_, alias, above) {
       const offset = alias.range?.[0] ?? 0;
-      if (++aliases > LIMITS.aliases)
+      if (++aliases > LIMITS.aliases) {
         fail(offset, `There are more aliases than the limit of ${LIMITS.aliases}.`, "Write the values out.");
+      }
       const anchor = alias.resolve(document);
       if (!anchor || above.includes(anchor)) {
         fail(
@@ -72,30 +108,19 @@ export async function readYamlFile(path: string, unexpanded: readonly string[]):
         );
       }
     },
-    Scalar(role, scalar, above) {
-      const key = above
-        .filter(isPair)
-        .map((pair) => String(pair.key))
-        .join(".");
-      if (role === "key" || typeof scalar.value !== "string" || unexpanded.includes(key)) return;
-      scalar.value = expandVariables(
-        scalar.value,
-        `${path}, line ${lineCounter.linePos(scalar.range?.[0] ?? 0).line}`,
-      );
-    },
   });
+}
 
-  let value: unknown;
+function valueOf(document: Document, fail: Fail): unknown {
   try {
-    value = document.toJS({ maxAliasCount: LIMITS.aliases });
-  } catch (cause) {
-    fail(
-      0,
-      `The aliases expand past the limit of ${LIMITS.aliases} (${messageOf(cause)}).`,
-      "Write the values out.",
-    );
+    return document.toJS({ maxAliasCount: LIMITS.aliases });
+  } catch (error) {
+    const problem =
+      error instanceof ReferenceError
+        ? `The aliases expand past the limit of ${LIMITS.aliases}.`
+        : "A << merges something that is not a section.";
+    return fail(0, problem, "Write the values out.");
   }
-  return { path, value, lineOf: (key) => lineCounter.linePos(offsetOf(document, key)).line };
 }
 
 function offsetOf(document: Document, key: KeyPath): number {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { HASH_KINDS } from "./radicale/settings.js";
-import { SECTIONS, type Section } from "./server-config/settings.js";
+import { FIELDS, SECTIONS, type Section } from "./server-config/settings.js";
 
 const text = z.string().regex(/^[^\0]+$/, "must not be empty");
 const path = text.regex(/^(?!~[^/])/, "may begin with ~/ but not with ~user");
@@ -20,7 +20,7 @@ function numberFrom(least: number, most: number, whole: boolean): z.ZodType<numb
       number,
       z
         .string()
-        .regex(/^(\d+(\.\d+)?|.*\$\{\w+\}.*)$/, error)
+        .regex(/^\d+(\.\d+)?$/, error)
         .transform(Number)
         .pipe(number),
     ],
@@ -28,13 +28,21 @@ function numberFrom(least: number, most: number, whole: boolean): z.ZodType<numb
   );
 }
 
-const url = z.string().refine((value) => {
-  const parsed = URL.canParse(value) ? new URL(value) : undefined;
-  return (
-    /^https?:$/.test(parsed?.protocol ?? "") &&
-    !(parsed?.username || parsed?.password || parsed?.search || parsed?.hash)
-  );
-}, "must be an http:// or https:// address, with no login and no query in it");
+const url = z
+  .string()
+  .refine((value) => {
+    const parsed = URL.canParse(value) ? new URL(value) : undefined;
+    return (
+      /^https?:$/.test(parsed?.protocol ?? "") &&
+      !(parsed?.username || parsed?.password || parsed?.search || parsed?.hash)
+    );
+  }, "must be an http:// or https:// address, with no login and no query in it")
+  .meta({ pattern: "^https?://[^/@?#]+(/[^?#]*)?$" });
+
+/** True or false, or the text that a `${VAR}` gives. */
+const flag = z.union([z.boolean(), z.enum(["true", "false"]).transform((word) => word === "true")], {
+  error: "must be true or false",
+});
 
 const command = z.union([text, z.array(text).min(1, "must not be empty")], {
   error: "must be a program, or a list of a program and its arguments",
@@ -42,7 +50,7 @@ const command = z.union([text, z.array(text).min(1, "must not be empty")], {
 
 const tls = {
   caFile: path.optional().describe("A certificate to trust, for this server alone"),
-  insecure: z.boolean().optional().describe("Skip the certificate check, for this server alone"),
+  insecure: flag.optional().describe("Skip the certificate check, for this server alone"),
 };
 
 type Rule = readonly [key: string, relation: "needs" | "excludes", other: string];
@@ -60,14 +68,21 @@ function related<Shape extends z.ZodRawShape>(
   shape: Shape,
   rules: Rule[],
 ): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape).superRefine((section, context) => {
+  const checked = z.strictObject(shape).superRefine((section, context) => {
     for (const [key, relation, other] of rules) {
-      if (!(key in section) || other in section === (relation === "needs")) continue;
+      const isKept = relation === "needs" ? other in section : !(other in section);
+      if (!(key in section) || isKept) continue;
       const message =
         relation === "needs" ? `needs \`${other}\` beside it` : `cannot go together with \`${other}\``;
       context.addIssue({ code: "custom", path: [key], message });
     }
   });
+  // The same rules in the words of JSON Schema, for editors.
+  const dependencies = rules.map(([key, relation, other]) => [
+    key,
+    relation === "needs" ? [other] : { not: { required: [other] } },
+  ]);
+  return checked.meta({ dependencies: Object.fromEntries(dependencies) });
 }
 
 const TLS_RULES: Rule[] = [
@@ -76,7 +91,19 @@ const TLS_RULES: Rule[] = [
   ["command", "excludes", "url"],
 ];
 
-const shapes = Object.fromEntries(Object.keys(SECTIONS).map((section) => [section, z.json().optional()]));
+/** Without quotes YAML reads {password} as a section, and a misspelt field would be written as it stands. */
+const shape = z.json().superRefine((value, context) => {
+  const json = JSON.stringify(value);
+  const unquoted = FIELDS.find((field) => json.includes(`{"${field}":null}`));
+  if (unquoted) context.addIssue({ code: "custom", message: `needs quotes around {${unquoted}}` });
+  if ([...json.matchAll(/\{(\w+)\}/g)].some(([, field = ""]) => !FIELDS.includes(field))) {
+    context.addIssue({ code: "custom", message: `may hold only the fields {${FIELDS.join("}, {")}}` });
+  }
+});
+const shapes = Object.fromEntries(Object.keys(SECTIONS).map((section) => [section, shape.optional()]));
+
+/** The client's token goes under a key of its name, where it must not pass for a user or an alias. */
+const TAKEN_KEYS = [...Object.keys(SECTIONS), "user_aliases", "mcptest_managed", "radicale_url", "ocis_url"];
 
 export const configSchema = z.strictObject({
   user: name.optional().describe("The test user's name in every backend"),
@@ -136,6 +163,10 @@ export const configSchema = z.strictObject({
     client: z
       .string()
       .regex(/^[A-Za-z][\w-]*$/, "must begin with a letter and hold only letters, digits, - and _")
+      .regex(
+        new RegExp(`^(?!(${TAKEN_KEYS.join("|")})$)`),
+        "must not be the name of a section of config.json",
+      )
       .optional()
       .describe("The OAuth client that stands for the test user"),
     shapes: z

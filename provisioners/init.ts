@@ -1,7 +1,7 @@
 import { lstat, readFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { CONFIG_NAME } from "../core/config-file.js";
+import { CONFIG_NAME, configIn } from "../core/config-file.js";
 import { McptestError, unlessMissing } from "../core/errors.js";
 import { writeAtomically, writeJson } from "../core/files.js";
 import { parseObject } from "../core/json.js";
@@ -17,16 +17,23 @@ export interface InitOptions extends RunOptions {
 
 const SCHEMA_NAME = "mcptest.schema.json";
 const SCHEMA_TITLE = "mcptest config";
+const VARIABLE = { type: "string", pattern: "\\$\\{\\w+\\}" } as const;
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export function init(options: InitOptions): Promise<Report> {
   return Run.of(options, async (run) => {
     const path = resolve(options.cwd ?? ".", options.config ?? CONFIG_NAME);
     const schemaPath = join(dirname(path), SCHEMA_NAME);
-    const oldSchema = await unlessMissing(readFile(schemaPath, "utf8"));
+    const oldSchema = await unlessMissing(lstat(schemaPath));
     if (await unlessMissing(lstat(path))) throw exists(path);
-    if (oldSchema !== undefined && parseObject(oldSchema)?.title !== SCHEMA_TITLE) throw exists(schemaPath);
+    // A new mcptest.yaml would hide an mcptest.yml.
+    const hidden = basename(path) === CONFIG_NAME ? await configIn(dirname(path)) : undefined;
+    if (hidden) throw exists(hidden);
+    if (oldSchema && !(oldSchema.isFile() && (await isOurSchema(schemaPath)))) throw exists(schemaPath);
 
     const schema = z.toJSONSchema(configSchema, { io: "input", target: "draft-7" });
+    allowVariables(schema);
     await run.carryOut("config", {
       changes: [
         { action: "create", item: path },
@@ -38,6 +45,21 @@ export function init(options: InitOptions): Promise<Report> {
       },
     });
   });
+}
+
+async function isOurSchema(path: string): Promise<boolean> {
+  return parseObject(await readFile(path, "utf8"))?.title === SCHEMA_TITLE;
+}
+
+/** The loader checks a value once its variables are filled in, but an editor sees it before that. */
+function allowVariables(section: JsonSchema): void {
+  const properties = (section.properties ?? {}) as Record<string, JsonSchema>;
+  for (const [key, property] of Object.entries(properties)) {
+    const inner = [property, ...(property.anyOf ?? [])].find((option) => option.properties);
+    const { description, ...rule } = property;
+    if (inner) allowVariables(inner);
+    else properties[key] = { description, anyOf: [rule, VARIABLE] };
+  }
 }
 
 function exists(path: string): McptestError {
