@@ -36,7 +36,12 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
-  { files: ["tests/**/*.ts", "*.config.ts"], extends: [tseslint.configs.recommended] },
+  {
+    files: ["tests/**/*.ts", "*.config.ts"],
+    extends: [tseslint.configs.recommended],
+    // `await using` needs a name even for what is only there to be cleaned up.
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreUsingDeclarations: true }] },
+  },
   layer("core", []),
   layer("seeds", ["core"], [{ regex: "^node:(?!crypto$)", message: "Seeds are data and do no I/O." }]),
   layer("generators", ["core", "seeds"]),

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -5,6 +6,12 @@ export default defineConfig({
     // Generous limits: they catch a hang and say nothing about speed.
     testTimeout: 120_000,
     hookTimeout: 600_000,
+    // Most tests wait for a server, so a second worker pays even on two cores.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // A machine can run only one real oCIS at a time.
+    fileParallelism: !process.env.MCPTEST_OCIS_COMMAND,
+    // The product is tested as it is built and shipped.
+    server: { deps: { external: [/\/dist\//] } },
     projects: [
       { extends: true, test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: ["tests/slow/**"] } },
       { extends: true, test: { name: "slow", include: ["tests/slow/**/*.test.ts"], testTimeout: 900_000 } },

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { McptestError, messageOf, unlessMissing } from "../core/errors.js";
 import { makeFolder, otherOwner } from "../core/files.js";
@@ -118,6 +119,8 @@ export async function isReady(
   adminPassword: string,
   { signal }: Task,
 ): Promise<boolean> {
+  // Each try costs the starting server a TLS handshake and a password hash.
+  await sleep(200, undefined, { signal });
   try {
     const trust = { ca: await readFile(caFile, "utf8") };
     const request = { headers: basicAuth("admin", adminPassword), trust, timeoutMs: 10_000, signal };

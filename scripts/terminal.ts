@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import type { Reporter } from "../index.js";
 import type { Options } from "./command.js";
 
@@ -29,7 +30,7 @@ export class Terminal {
   }
 
   get isInteractive(): boolean {
-    return process.stdin.isTTY && process.stderr.isTTY;
+    return isatty(0) && isatty(2);
   }
 
   print(lines: readonly string[]): void {

@@ -61,7 +61,7 @@ async function confirm(
   const changes = members.flatMap(
     (member) => plans.get(member)?.changes.map((change) => ({ target: member.name, ...change })) ?? [],
   );
-  if (options.dryRun || changes.length === 0 || ((await options.confirm?.(changes)) ?? true)) return;
+  if (options.dryRun || changes.length === 0 || !options.confirm || (await options.confirm(changes))) return;
   throw new McptestError(
     "usage",
     "The removal was not confirmed, so nothing was removed.",

@@ -26,7 +26,10 @@ export async function previewData(
 ): Promise<void> {
   const unknown = (reason: string): void =>
     run.reporter.warn(`${member.label} ${reason}, so its data was not compared.`);
-  if ((await (member.server ?? member.app)?.isUp()) === false) return unknown("is not running");
+  if ((await (member.server ?? member.app)?.isUp()) === false) {
+    unknown("is not running");
+    return;
+  }
   try {
     const { changes } = await (await member.provisioner()).planData(manifest, false);
     run.note(member.name, changes);

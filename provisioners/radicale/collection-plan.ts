@@ -12,8 +12,8 @@ import type { Writer } from "./writer.js";
 export const AT_ONCE = 4;
 
 export interface CollectionEvidence {
-  /** The ctag that the collection had when it matched the seed with this digest. */
-  settled?: { ctag: string; seed: string };
+  /** The ETag that the collection had when it matched the seed with this digest. */
+  settled?: { etag: string; seed: string };
   propertyNames: string[];
   /** Radicale rewrites what it stores, so an ETag can be recorded but not predicted. */
   items: Record<string, { sha256: string; etag: string }>;
@@ -47,7 +47,7 @@ export async function planCollection(
       .map((item) => [item.path.slice(path.length + 1), item]),
   );
   const seed = digestOf([collection, [...seeded].map(([name, item]) => [name, item.sha256])]);
-  if (!deep && live && recorded.settled?.ctag === live.ctag && recorded.settled.seed === seed) {
+  if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed) {
     return { changes: [], evidence: recorded, repair: () => Promise.resolve() };
   }
 
@@ -70,13 +70,17 @@ export async function planCollection(
       ([name, item]) => ({ action: etags.has(name) ? "update" : "create", item: item.path }) as const,
     ),
   ];
-  if (changes.length === 0 && live) evidence.settled = { ctag: live.ctag, seed };
+  if (changes.length === 0 && live) evidence.settled = { etag: live.etag, seed };
 
   const repair = async (writer: Writer): Promise<void> => {
     // With none of our items in it, it may be a symlink to a real user's, whose items must stay.
     const unfamiliar = extra.length > 0 && extra.length === etags.size;
     const replaced = (!usable || unfamiliar) && (await makeAnew(writer, collection, live));
-    if (!usable && !replaced) throw irreplaceable(collection);
+    if (!usable && !replaced) {
+      if (live) throw irreplaceable(collection);
+      // Something that the listing did not show has the name, so nothing may be written into it.
+      return;
+    }
     if (wrongProperties || replaced) evidence.propertyNames = await restoreProperties(home, collection);
     // First, since an item that a test has renamed still holds its UID.
     await mapLimited(replaced ? [] : extra, AT_ONCE, (name) => writer.deleteItem(path, name));
@@ -105,8 +109,7 @@ async function makeAnew(
   live?: LiveCollection,
 ): Promise<boolean> {
   if (live && !(await writer.deleteCollection(path))) return writer.emptyCollection(live, kind);
-  await writer.createCollection(path, kind);
-  return true;
+  return writer.createCollection(path, kind);
 }
 
 function irreplaceable({ path, kind }: SeededCollection): McptestError {

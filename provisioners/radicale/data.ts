@@ -9,7 +9,7 @@ import type { Writer } from "./writer.js";
 
 interface Evidence {
   collections: Record<string, CollectionEvidence>;
-  /** The name and ctag of each extra collection that the server would not let us delete. */
+  /** The name and ETag of each extra collection that the server would not let us delete. */
   undeletable: [string, string][];
 }
 
@@ -32,7 +32,7 @@ export function planData(home: Home, context: Context, manifest: Manifest, deep:
       recorded?.undeletable.filter(([name]) => live.some((other) => other.name === name)),
     );
     const unseeded = live.filter(({ name, shared }) => !shared && !seeded.some(({ path }) => path === name));
-    const extra = unseeded.filter(({ name, ctag }) => undeletable.get(name) !== ctag);
+    const extra = unseeded.filter(({ name, etag }) => undeletable.get(name) !== etag);
     for (const { name } of unseeded.filter((collection) => !extra.includes(collection))) {
       context.reporter.warn(
         `Radicale does not let the test user delete the collection "${name}", so it stays. ` +
@@ -49,7 +49,7 @@ export function planData(home: Home, context: Context, manifest: Manifest, deep:
         const writer = new (await import("./writer.js")).Writer(home);
         for (const collection of extra) {
           const left = await deleteOrEmpty(home, writer, collection);
-          if (left) undeletable.set(left.name, left.ctag);
+          if (left) undeletable.set(left.name, left.etag);
         }
         for (const plan of plans) await plan.repair(writer);
       }

@@ -6,12 +6,12 @@ import type { RadicaleSettings } from "./settings.js";
 
 export const CALDAV = "urn:ietf:params:xml:ns:caldav";
 export const CARDDAV = "urn:ietf:params:xml:ns:carddav";
-const CTAG = "{http://calendarserver.org/ns/}getctag";
 
 export interface LiveCollection {
   readonly name: string;
   readonly kind: "calendar" | "addressbook" | "other";
-  readonly ctag: string;
+  /** It covers the items and the properties. The ctag does not: in Radicale 3.9 it is the sync token. */
+  readonly etag: string;
   /** Another user's collection, which Radicale maps into this home. A write would reach their data. */
   readonly shared: boolean;
 }
@@ -53,7 +53,11 @@ export class Home {
   }
 
   async collections(): Promise<LiveCollection[]> {
-    const listing = await propfind(this.http, this.pathOf(), 1, ["{DAV:}resourcetype", "{DAV:}owner", CTAG]);
+    const listing = await propfind(this.http, this.pathOf(), 1, [
+      "{DAV:}resourcetype",
+      "{DAV:}owner",
+      "{DAV:}getetag",
+    ]);
     if (listing?.self.name !== this.user) {
       throw new McptestError(
         "server",
@@ -68,7 +72,7 @@ export class Home {
         : hasType(entry, `{${CARDDAV}}addressbook`)
           ? "addressbook"
           : "other",
-      ctag: textOf(entry, CTAG) ?? "",
+      etag: textOf(entry, "{DAV:}getetag") ?? "",
       shared: elementsOf(entry.properties.get("{DAV:}owner")).length === 0,
     }));
   }

@@ -13,18 +13,16 @@ const typeOf = (kind: Kind): Record<string, string> => ({
 export class Writer {
   constructor(private readonly home: Home) {}
 
-  /** "Exists already" is accepted, since a repeated request gets that answer. */
-  async createCollection(name: string, kind: Kind): Promise<void> {
-    const path = this.home.pathOf(name);
-    if (kind === "calendar") {
-      await this.send(path, [201, 409], (options) => makeCalendar({ ...options, props: {} }));
-      return;
-    }
+  /** False if something has that name already, which is also the answer to a repeated request. */
+  async createCollection(name: string, kind: Kind): Promise<boolean> {
     const resourcetype = { collection: {}, addressbook: { _attributes: { xmlns: CARDDAV } } };
     const body = { mkcol: { _attributes: { xmlns: "DAV:" }, set: { prop: { resourcetype } } } };
-    await this.send(path, [201, 405], (options) =>
-      davRequest({ ...options, init: { method: "MKCOL", body } }),
+    const { status } = await this.send(this.home.pathOf(name), [201, 405, 409], (options) =>
+      kind === "calendar"
+        ? makeCalendar({ ...options, props: {} })
+        : davRequest({ ...options, init: { method: "MKCOL", body } }),
     );
+    return status === 201;
   }
 
   /** With no name, the whole home. False where the server's `permit_delete_collection` forbids it. */
@@ -37,11 +35,11 @@ export class Writer {
    * Replaces a collection by an empty one. If it is a symlink to another user's, only the link is lost,
    * where deleting its items one by one would reach theirs. False where the server forbids it.
    */
-  async emptyCollection({ name, ctag }: LiveCollection, kind: Kind): Promise<boolean> {
+  async emptyCollection({ name, etag }: LiveCollection, kind: Kind): Promise<boolean> {
     const data =
       kind === "addressbook" ? "" : "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:mcptest\r\nEND:VCALENDAR\r\n";
     const { status } = await this.send(this.home.pathOf(name), [201, 204, 403, 412], (options) =>
-      updateObject({ ...options, data, etag: ctag, headers: typeOf(kind) }),
+      updateObject({ ...options, data, etag, headers: typeOf(kind) }),
     );
     return status !== 403;
   }

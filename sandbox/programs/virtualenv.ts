@@ -25,11 +25,15 @@ export function virtualenv({ title, requirements, oldestMinor }: Virtualenv): Re
     entry: "bin/python",
     async install(folder, task) {
       const python = await findPython(oldestMinor, task);
+      const isClosed = isWithin(homedir(), python) && !isWithin(homedir(), folder);
+      const open = isClosed ? await findSystemPython(oldestMinor, task) : undefined;
+      const inside = join(folder, "bin/python");
       await step(`Downloading ${title} with pip`, task, async () => {
-        await run(python, ["-I", "-m", "venv", folder], task);
+        await run(open ?? python, ["-I", "-m", "venv", ...(open ? ["--without-pip"] : []), folder], task);
         // A user's pip settings may ask for --user, which fails in a virtualenv.
         const env = { PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" };
-        await run(join(folder, "bin/python"), ["-I", "-m", "pip", "install", ...requirements], task, { env });
+        const pip = ["-I", "-m", "pip", ...(open ? ["--python", inside] : [])];
+        await run(open ? python : inside, [...pip, "install", ...requirements], task, { env });
       });
     },
   };
@@ -49,4 +53,11 @@ async function findPython(oldestMinor: number, task: Task): Promise<string> {
     if (await succeeds(run(python, ["-I", "-c", probe], task))) return python;
   }
   throw new CommandFailed(`PATH has no Python 3.${oldestMinor} or later that can make a virtualenv.`);
+}
+
+/** For a cache that other users share: a Python that they can reach, even if it has to borrow a pip. */
+async function findSystemPython(oldestMinor: number, task: Task): Promise<string | undefined> {
+  const python = (await findAllOnPath(["python3"])).find((path) => !isWithin(homedir(), path));
+  const probe = `import sys, venv; sys.exit(sys.version_info < (3, ${oldestMinor}))`;
+  return python && (await succeeds(run(python, ["-I", "-c", probe], task))) ? python : undefined;
 }

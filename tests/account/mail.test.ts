@@ -1,0 +1,104 @@
+import { mkdir, readFile, rename, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import type { Account } from "../../dist/index.js";
+import { ALL_OFF, Project } from "../support/project.js";
+import { readTree, type Snapshot } from "../support/read-back.js";
+import { expectRepair } from "../support/repair.js";
+
+const INBOX = "mcp-test-mail/INBOX";
+
+let project: Project;
+let account: Account;
+let seeded: Snapshot;
+let welcome: string;
+
+const at = (path: string) => project.path("maildir", path);
+const read = () => readTree(at(""));
+
+beforeAll(async () => {
+  project = await Project.create({ ...ALL_OFF, mail: { root: "maildir" } });
+  account = await project.open();
+  await account.recreate();
+  welcome = account.manifest.get("welcome-mail").path;
+  seeded = await read();
+});
+afterAll(() => project.remove());
+
+test("the root holds the mailboxes and the manifest's messages", () => {
+  for (const mailbox of ["mcp-test-empty/INBOX", INBOX, "mcp-test-mail/Sent"]) {
+    for (const part of ["cur", "new", "tmp"]) expect(seeded).toHaveProperty([`${mailbox}/${part}/`]);
+  }
+  const files = Object.entries(seeded).filter(([path]) => path.includes("/cur/") && !path.endsWith("/"));
+  expect(Object.fromEntries(files)).toEqual(
+    Object.fromEntries(
+      account.manifest
+        .ofKind("mail")
+        .map(({ path, sha256, modified }) => [path, { sha256, modified: new Date(modified).toISOString() }]),
+    ),
+  );
+});
+
+test.each<[string, () => Promise<unknown>, () => string[]]>([
+  [
+    "a changed flag",
+    () => rename(at(welcome), at(`${welcome}T`)),
+    () => [`delete ${welcome}T`, `create ${welcome}`],
+  ],
+  [
+    "an edit that keeps size and mtime",
+    async () => {
+      const { size, mtime } = await stat(at(welcome));
+      await writeFile(at(welcome), Buffer.alloc(size, "x"));
+      await utimes(at(welcome), mtime, mtime);
+    },
+    () => [`update ${welcome}`],
+  ],
+  [
+    "new mail, a half-delivered one and an extra folder",
+    async () => {
+      await writeFile(at(`${INBOX}/new/1`), "x");
+      await writeFile(at(`${INBOX}/tmp/2`), "x");
+      await mkdir(at("mcp-test-mail/Trash/cur"), { recursive: true });
+    },
+    () => [`delete ${INBOX}/new/1`, `delete ${INBOX}/tmp/2`, "delete mcp-test-mail/Trash/"],
+  ],
+  [
+    "a deleted empty mailbox",
+    () => rm(at("mcp-test-empty/INBOX"), { recursive: true }),
+    () => ["", "cur/", "new/", "tmp/"].map((part) => `create mcp-test-empty/INBOX/${part}`),
+  ],
+])("reset repairs %s", async (_, damage, changes) => {
+  await damage();
+  await expectRepair(account, changes(), read, seeded);
+});
+
+test("reset removes symlinks, and neither deletes nor writes through them", async () => {
+  await project.write("real/cur/letter", "Liebe Anna");
+  const real = await readTree(project.path("real"), { exact: true });
+  await rm(at("mcp-test-mail/Sent"), { recursive: true });
+  await rm(at(welcome));
+  await symlink(project.path("real"), at("mcp-test-mail/Sent"));
+  await symlink(project.path("real"), at(join(INBOX, "cur/link")));
+  await symlink(project.path("real/cur/letter"), at(welcome));
+  await account.reset();
+  expect(await read()).toEqual(seeded);
+  expect(await readTree(project.path("real"), { exact: true })).toEqual(real);
+});
+
+test("reset builds a fixture again when it finds it damaged", async () => {
+  const fixture = project.path("output", account.manifest.get("welcome-mail").file);
+  const bytes = await readFile(fixture);
+  await writeFile(fixture, "damaged");
+  await rm(at(welcome));
+  await account.reset();
+  expect(await readFile(at(welcome))).toEqual(bytes);
+});
+
+test("reset refuses a root that has lost its mark, whatever our state says", async () => {
+  await rename(at(""), project.path("aside"));
+  await project.write("maildir/anna/INBOX/cur/letter", "Liebe Anna");
+  const before = await read();
+  await expect(account.reset()).rejects.toMatchObject({ code: "refused" });
+  expect(await read()).toEqual(before);
+});

@@ -1,0 +1,107 @@
+import { spawn } from "node:child_process";
+import { cp, mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { CHECKOUT, resultOf, temporaryFolder } from "../support/project.js";
+
+let scratch: string;
+/** The working tree as a repository of its own, with no dependencies and no build in it. */
+let clone: string;
+
+async function must(cwd: string, program: string, ...args: string[]): Promise<string> {
+  // The npm that runs the tests passes its project on in variables.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix|command)/.test(name),
+    ),
+  );
+  const { code, stdout, stderr } = await resultOf(
+    spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] }),
+  );
+  expect(code, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+beforeAll(async () => {
+  scratch = await temporaryFolder();
+  clone = join(scratch, "clone");
+  const files = (
+    await must(CHECKOUT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+  ).split("\0");
+  for (const file of files.filter((name) => name && name !== "mcptest.yaml"))
+    await cp(join(CHECKOUT, file), join(clone, file));
+  await must(clone, "git", "init", "--quiet");
+  await must(clone, "git", "add", ".");
+  await must(
+    clone,
+    "git",
+    "-c",
+    "user.name=Test",
+    "-c",
+    "user.email=test@example.org",
+    "commit",
+    "--quiet",
+    "--message",
+    "All",
+  );
+});
+afterAll(() => rm(scratch, { recursive: true, force: true, maxRetries: 5 }));
+
+/** A folder with nothing but an empty config, which keeps out any that lies above it. */
+async function emptyProject(folder: string): Promise<string> {
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, "mcptest.yaml"), "");
+  return folder;
+}
+
+async function expectWorkingInstall(name: string, source: string): Promise<string> {
+  const user = join(scratch, name);
+  const folder = await emptyProject(join(user, "empty"));
+  await writeFile(join(user, "package.json"), '{"private": true, "type": "module"}');
+  await must(user, "npm", "install", "--no-audit", "--no-fund", source);
+  const bin = join(user, "node_modules/.bin/mcptest");
+  onTestFinished(async () => void (await must(folder, bin, "stop")));
+  expect(await must(folder, bin, "recreate")).toContain("is ready");
+  expect(await must(folder, bin, "verify", "--deep")).toContain("No differences");
+  return user;
+}
+
+test("on a fresh clone, npm start ends with a live account and leaves git clean", async () => {
+  const bin = join(await emptyProject(clone), "dist/scripts/mcptest.js");
+  onTestFinished(async () => void (await must(clone, bin, "stop")));
+  expect(await must(clone, "npm", "start")).toContain("is ready");
+  expect(await must(clone, bin, "verify")).toContain("No differences");
+  expect(await must(clone, "git", "status", "--porcelain")).toBe("?? mcptest.yaml\n");
+});
+
+test("the packed tarball works outside the checkout, with its typed API and without Joplin", async () => {
+  const tarball = (await must(clone, "npm", "pack", "--silent", "--pack-destination", scratch)).trim();
+  const user = await expectWorkingInstall("from-tarball", join(scratch, tarball));
+  expect(await readdir(join(user, "node_modules"))).not.toContain("joplin");
+
+  await writeFile(
+    join(user, "use.ts"),
+    `import { openAccount } from "mcptest";
+     await using account = await openAccount({ cwd: "empty" });
+     const { changes } = await account.reset();
+     const url: string = account.connection.radicale.calendarUrl;
+     console.log(changes.length, new URL(url).pathname, account.manifest.get("scanned-pdf").expect.type);`,
+  );
+  const options = [
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "--lib",
+    "esnext",
+    "--skipLibCheck",
+  ];
+  const types = ["--types", "node", "--typeRoots", join(CHECKOUT, "node_modules/@types")];
+  await must(user, join(CHECKOUT, "node_modules/.bin/tsc"), ...options, ...types, "use.ts");
+  expect(await must(user, process.execPath, "use.js")).toBe("0 /mcptest/calendar-test/ pdf\n");
+});
+
+test("a git URL works outside the checkout", async () => {
+  await expectWorkingInstall("from-git", `git+file://${clone}`);
+});

@@ -1,0 +1,82 @@
+import { mkdir, readdir, symlink } from "node:fs/promises";
+import { expect, test } from "vitest";
+import { ALL_OFF, Project } from "../../support/project.js";
+import { readTree } from "../../support/read-back.js";
+import { freePort } from "../../support/servers.js";
+
+const MAIL = { ...ALL_OFF, mail: { root: "maildir" } };
+const withoutState = (project: Project) => readTree(project.folder, { exact: true, skip: /^\.mcptest$/ });
+
+test.each([
+  ["a mail root", MAIL, ["recreate", "destroy"]],
+  ["an output folder", { ...ALL_OFF, output: "maildir" }, ["recreate", "generate", "reset", "destroy"]],
+  ["a state folder", { ...ALL_OFF, state: "maildir" }, ["recreate", "reset", "destroy"]],
+  ["a credentials file", { ...ALL_OFF, credentials: "maildir/fixtures/letter" }, ["recreate", "destroy"]],
+])("%s that holds somebody's files is refused", async (_, config, commands) => {
+  await using project = await Project.create(config);
+  await project.write("maildir/fixtures/letter", "Liebe Anna");
+  const before = await withoutState(project);
+  for (const command of commands) expect((await project.run(command)).code, command).toBe(3);
+  expect(await withoutState(project)).toEqual(before);
+});
+
+test("another test user's mail root is refused", async () => {
+  await using project = await Project.create(MAIL);
+  await project.must("recreate");
+  await project.configure({ ...MAIL, user: "other" });
+  expect((await project.run("recreate")).code).toBe(3);
+});
+
+test("an empty folder is free to take, and destroy leaves it there", async () => {
+  await using project = await Project.create(MAIL);
+  await mkdir(project.path("maildir"));
+  await project.must("recreate");
+  await project.must("destroy", "--yes");
+  expect(await readdir(project.path("maildir"))).toEqual([]);
+});
+
+test("folders that overlap through a symlink are refused before anything is written", async () => {
+  await using project = await Project.create(
+    { ...MAIL, joplin: { profile: "link/profile" } },
+    { generated: false },
+  );
+  await mkdir(project.path("maildir"));
+  await symlink("maildir", project.path("link"));
+  const { code, stderr } = await project.run("recreate");
+  expect([code, stderr]).toEqual([3, expect.stringContaining("overlaps")]);
+  expect((await readdir(project.folder)).sort()).toEqual(["link", "maildir", "mcptest.yaml"]);
+});
+
+test("all problems are reported at once, and a refusal decides the exit code", async () => {
+  const url = `http://127.0.0.1:${await freePort()}`;
+  const servers = { radicale: { url, htpasswd: "missing" }, ocis: { url, admin: { password: "x" } } };
+  await using project = await Project.create({ ...MAIL, ...servers, serverConfig: { file: "config.json" } });
+  await project.write("maildir/letter", "Liebe Anna");
+  await project.write("config.json", '{\n"user_aliases": {"test": "anna"}}');
+  const before = await withoutState(project);
+  const { code, json, stderr } = await project.run("recreate", "--json");
+  expect([code, json.targets.map(({ error }) => error?.code)]).toEqual([
+    3,
+    ["config", "unreachable", "refused", "refused"],
+  ]);
+  for (const { error } of json.targets) expect(stderr).toContain(`${error!.message}\n${error!.hint}`);
+  expect(await withoutState(project)).toEqual(before);
+});
+
+test("destroy without a terminal or --yes shows its plan and removes nothing", async () => {
+  await using project = await Project.create(MAIL);
+  await project.must("recreate");
+  const before = await readTree(project.folder);
+  const { code, stderr } = await project.run("destroy");
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/delete +mail root[^]*--yes/)]);
+  expect((await project.must("destroy", "--dry-run")).changes).toEqual([
+    { target: "mail", action: "delete", item: "mail root" },
+  ]);
+  expect(await readTree(project.folder)).toEqual(before);
+});
+
+test("a dry run of destroy writes nothing where nothing exists", async () => {
+  await using project = await Project.create({}, { generated: false });
+  expect((await project.must("destroy", "--dry-run")).changes).toEqual([]);
+  expect(await readdir(project.folder)).toEqual(["mcptest.yaml"]);
+});

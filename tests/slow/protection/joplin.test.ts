@@ -1,0 +1,145 @@
+import { spawnSync } from "node:child_process";
+import { cp, readFile, rm, writeFile } from "node:fs/promises";
+import loadSqlite from "sql.js";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { isListening } from "../../../core/port.js";
+import { joplinEnvironment } from "../../../provisioners/joplin/settings.js";
+import { searchNotes } from "../../support/clients.js";
+import { ALL_OFF, Project, changesOf } from "../../support/project.js";
+import { clientsOf, readJoplin, readTree } from "../../support/read-back.js";
+import { freePort, joplinCommand, serveProfile, startHandMadeJoplin } from "../../support/servers.js";
+
+async function expectRefusal(project: Project, args: string[], cause: string): Promise<void> {
+  const { code, stderr } = await project.run(...args);
+  expect([code, stderr]).toEqual([3, expect.stringContaining(cause)]);
+}
+
+describe("beside a profile that a person made", () => {
+  let home: Project;
+  let real: Awaited<ReturnType<typeof startHandMadeJoplin>>;
+  beforeAll(async () => {
+    home = await Project.create(ALL_OFF, { generated: false });
+    real = await startHandMadeJoplin(home.path("real"));
+  });
+  afterAll(async () => {
+    await real[Symbol.asyncDispose]();
+    await home.remove();
+  });
+
+  async function projectWithCopy(joplin: object = {}): Promise<Project> {
+    const project = await Project.create({
+      ...ALL_OFF,
+      joplin: { profile: "profile", port: await freePort(), ...joplin },
+    });
+    await cp(home.path("real"), project.path("profile"), { recursive: true });
+    return project;
+  }
+
+  test("the profile is refused, and adopted only with the user's own Joplin", async () => {
+    await using project = await projectWithCopy();
+    const before = await readTree(project.path("profile"), { exact: true });
+    await expectRefusal(project, ["recreate"], "not marked as mcptest's");
+    await expectRefusal(project, ["recreate", "--adopt", "mcptest"], "joplin.command");
+    expect(await readTree(project.path("profile"), { exact: true })).toEqual(before);
+  });
+
+  test.each([
+    ["a sync target in its settings", undefined],
+    ["a sync target in its database", "INSERT INTO settings VALUES ('sync.target', '6')"],
+    ["items from an earlier sync", "INSERT INTO sync_items (sync_target, item_id) VALUES (6, 'x')"],
+  ])("a profile with %s is refused even with --adopt", async (_, statement) => {
+    await using project = await projectWithCopy({ command: await joplinCommand() });
+    if (statement) {
+      const database = new (await loadSqlite()).Database(
+        await readFile(project.path("profile/database.sqlite")),
+      );
+      await writeFile(project.path("profile/database.sqlite"), database.run(statement).export());
+    } else await project.write("profile/settings.json", '\uFEFF{"sync.target": 6}');
+    const before = await readTree(project.path("profile"), { exact: true });
+    await expectRefusal(project, ["recreate", "--adopt", "mcptest"], "may hold real notes");
+    expect(await readTree(project.path("profile"), { exact: true })).toEqual(before);
+  });
+
+  test("its port is refused, also for a copy of it that has the same token", async () => {
+    const before = await readJoplin(real.client);
+    await using project = await projectWithCopy({ port: real.port, command: await joplinCommand() });
+    await expectRefusal(project, ["recreate", "--adopt", "mcptest"], `Port ${real.port} is held`);
+    await rm(project.path("profile"), { recursive: true });
+    await expectRefusal(project, ["recreate"], `Port ${real.port} is held`);
+    await project.must("stop");
+    expect(await readJoplin(real.client)).toEqual(before);
+  });
+});
+
+describe("with run: external", () => {
+  let project: Project;
+  let port: number;
+  let profile: string;
+  let warnings: readonly string[];
+  beforeAll(async () => {
+    port = await freePort();
+    project = await Project.create({
+      ...ALL_OFF,
+      joplin: { profile: '100% "my" $notes', port, run: "external" },
+    });
+    profile = project.path('100% "my" $notes');
+    ({ warnings } = await project.must("recreate"));
+  });
+  afterAll(() => project.remove());
+
+  test("the port is left free, and the commands for the unit are given", async () => {
+    expect(await isListening(port)).toBe(false);
+    expect(warnings).toEqual([expect.stringContaining("systemctl enable --now joplin-cli-mcptest.service")]);
+    expect((await project.run("reset")).code).toBe(4);
+    expect((await project.must("recreate")).changes).toEqual([]);
+  });
+
+  test("the unit keeps the profile's name as text, and systemd accepts it", async () => {
+    const unit = `${profile}/joplin-cli-mcptest.service`;
+    expect(await readFile(unit, "utf8")).toContain(`"--profile" "${project.folder}/100%% \\"my\\" $$notes"`);
+    if (process.platform !== "linux") return;
+    const { status, stdout, stderr, error } = spawnSync("systemd-analyze", ["verify", unit], {
+      encoding: "utf8",
+    });
+    expect({ status, said: stdout + stderr, error }).toEqual({ status: 0, said: "", error: undefined });
+  });
+
+  test("started as the unit starts it, search is current and mcptest does not stop it", async () => {
+    await using server = await serveProfile(profile, port, joplinEnvironment(profile));
+    const account = await project.open();
+    const { joplin } = clientsOf(account);
+    const { id } = (await joplin.must("POST", "notes", { title: "fresh", body: "freshword" })).json;
+    expect(await searchNotes(joplin, "freshword")).toEqual([id]);
+    expect(await account.recreate()).toMatchObject({ changes: [{ item: "note fresh" }], warnings: [] });
+    expect((await account.stop()).changes).toEqual([]);
+    await expectRefusal(project, ["destroy", "--yes"], "did not start");
+    expect(process.kill(server.pid, 0)).toBe(true);
+  });
+
+  test("started plainly, it is repaired with a warning that search is stale", async () => {
+    await using _server = await serveProfile(profile, port);
+    await clientsOf(await project.open()).joplin.must("POST", "notes", { title: "fresh" });
+    const report = await project.must("reset");
+    expect([changesOf(report), report.warnings]).toEqual([
+      ["delete note fresh"],
+      [expect.stringContaining("search is stale")],
+    ]);
+  });
+
+  test("a copy of our profile on our port is not taken for ours", async () => {
+    await cp(profile, project.path("copy"), { recursive: true });
+    await using _server = await serveProfile(
+      project.path("copy"),
+      port,
+      joplinEnvironment(project.path("copy")),
+    );
+    await expectRefusal(project, ["reset"], `Port ${port} is held`);
+  });
+
+  test("our own profile is refused once somebody has set it to synchronise", async () => {
+    const settings = JSON.parse(await readFile(`${profile}/settings.json`, "utf8"));
+    await writeFile(`${profile}/settings.json`, JSON.stringify({ ...settings, "sync.target": 2 }));
+    for (const command of [["recreate"], ["destroy", "--yes"]])
+      await expectRefusal(project, command, "sync.target is 2");
+  });
+});

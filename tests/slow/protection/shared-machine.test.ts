@@ -1,0 +1,253 @@
+// Each test leaves the account set up or removed, and Anna is checked after every one.
+import { once } from "node:events";
+import { readdir, rm } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { changesOf, resultOf, type Project } from "../../support/project.js";
+import { startProxy, type Fault } from "../../support/proxy.js";
+import { clientsOf, readAccount, readTree, type Snapshot } from "../../support/read-back.js";
+import { eventually } from "../../support/servers.js";
+import { startSharedMachine, type SharedMachine } from "../../support/shared-machine.js";
+
+let machine: SharedMachine;
+let project: Project;
+let seeded: Snapshot;
+/** How many lines each command prints with --verbose, which is about one for each request. */
+const steps = { recreate: 0, reset: 0, destroy: 0 };
+
+const readBack = async () => readAccount(await project.open(), { versions: false });
+
+async function damage(): Promise<void> {
+  const { radicale, ocis, joplin } = clientsOf(await project.open());
+  await radicale.must("DELETE", "contacts-test/");
+  await ocis.must("DELETE", "testdata/images");
+  const [notebook] = (await joplin.must("GET", "folders?order_by=id")).json.items;
+  await joplin.must("DELETE", `folders/${notebook.id}?permanent=1`);
+  await rm(project.path("mail/mcptest/mcp-test-mail"), { recursive: true });
+}
+
+async function counted(command: keyof typeof steps, ...args: string[]): Promise<void> {
+  const { code, stderr } = await project.run(command, ...args, "--verbose");
+  expect(code, stderr).toBe(0);
+  steps[command] = stderr.split("\n").length;
+}
+
+beforeAll(async () => {
+  machine = await startSharedMachine();
+  project = machine.project;
+});
+afterEach(async () => {
+  await project.configure(machine.config);
+  await machine.expectAnnaUnharmed();
+});
+afterAll(() => machine[Symbol.asyncDispose]());
+
+test("a dry run before anything exists writes nothing", async () => {
+  const before = await readTree(project.folder, { exact: true, skip: /^profiles\/anna$/ });
+  expect(changesOf(await project.must("recreate", "--dry-run"))).toEqual(
+    expect.arrayContaining(["create login mcptest", "create user mcptest", "create profile"]),
+  );
+  expect(await readTree(project.folder, { exact: true, skip: /^profiles\/anna$/ })).toEqual(before);
+  expect(await machine.readShared()).toEqual(machine.original);
+});
+
+test("recreate adds our entries and keeps the existing token", async () => {
+  await counted("recreate");
+  seeded = await readBack();
+  const [, json, python] = await machine.readShared();
+  expect([
+    json!.match(/"token": "kept-token"/g),
+    json!.includes("radicale_url"),
+    /[^\r]\n/.test(json!),
+  ]).toEqual([['"token": "kept-token"'], false, false]);
+  expect(python).toContain('    "test": "mcptest",');
+});
+
+test.each([
+  "recreate",
+  "verify --deep",
+  "reset --deep",
+  "generate",
+  "env",
+  "status",
+  "setup",
+  "stop",
+  "reset",
+])("%s on a whole account changes no shared file", async (command) => {
+  const before = await machine.readShared();
+  await project.must(...command.split(" "));
+  expect(await machine.readShared()).toEqual(before);
+});
+
+test("reset repairs every backend", async () => {
+  await damage();
+  await counted("reset");
+  expect(await readBack()).toEqual(seeded);
+});
+
+test("the account is recognised and repaired after the output and all state are gone", async () => {
+  const [shared, { connection }] = [await machine.readShared(), await project.open()];
+  await damage();
+  for (const folder of ["output", ".mcptest"]) await rm(project.path(folder), { recursive: true });
+  expect((await project.run("reset")).code).toBe(3);
+  await project.must("recreate");
+  expect([await readBack(), await machine.readShared(), (await project.open()).connection]).toEqual([
+    seeded,
+    shared,
+    connection,
+  ]);
+});
+
+test("destroy leaves the shared files as they were, also without our state", async () => {
+  await rm(project.path(".mcptest"), { recursive: true });
+  await counted("destroy", "--yes");
+  expect(await machine.readShared()).toEqual(machine.original);
+  const left = await Promise.all(
+    [machine.radicale.storageOf(""), project.path("profiles"), project.path("mail")].map((folder) =>
+      readdir(folder),
+    ),
+  );
+  expect(left).toEqual([["anna"], ["anna"], ["anna"]]);
+  expect((await machine.ocis.admin.send("GET", "users/mcptest")).status).toBe(404);
+  expect((await project.must("destroy", "--yes")).changes).toEqual([]);
+});
+
+test("runs that start at once take turns", async () => {
+  const reports = await Promise.all([1, 2, 3].map(() => project.must("recreate")));
+  expect(reports.filter(({ changes }) => changes.length > 0)).toHaveLength(1);
+  expect(await readBack()).toEqual(seeded);
+});
+
+/** Whether the kill came before the command's end. */
+async function killDuring(command: keyof typeof steps, share: number, lateMs: number): Promise<boolean> {
+  const child = project.spawn([command, "--verbose", ...(command === "destroy" ? ["--yes"] : [])]);
+  let left = Math.floor(steps[command] * share);
+  child.stderr!.on("data", (text: Buffer) => {
+    left -= text.toString().split("\n").length - 1;
+    if (left <= 0) void sleep(lateMs).then(() => child.kill("SIGKILL"));
+  });
+  return (await once(child, "close"))[1] === "SIGKILL";
+}
+
+test("after a SIGKILL at any of 24 seeded points, the next run converges", async () => {
+  // Squared, since the early steps are those that write logins and shared files.
+  const points = fc.sample(fc.noBias(fc.tuple(fc.nat(850), fc.nat(12))), { seed: 20261207, numRuns: 24 });
+  const kills: boolean[] = [];
+  const kill = async (command: keyof typeof steps): Promise<void> => {
+    const [thousandths, lateMs] = points.pop()!;
+    kills.push(await killDuring(command, (thousandths / 1000) ** 2, lateMs));
+    await machine.expectAnnaUnharmed();
+  };
+  while (points.length > 0) {
+    await damage();
+    await kill("reset");
+    await project.must("reset");
+    expect(await readBack()).toEqual(seeded);
+
+    await kill("destroy");
+    await project.must("destroy", "--yes");
+    expect(await machine.readShared()).toEqual(machine.original);
+
+    await kill("recreate");
+    await kill("recreate");
+    await project.must("recreate");
+    expect(await readBack()).toEqual(seeded);
+  }
+  expect(kills.filter(Boolean).length).toBeGreaterThanOrEqual(20);
+});
+
+async function behindProxies(timeout: number) {
+  const [radicale, ocis] = [
+    await startProxy(machine.config.radicale.url),
+    await startProxy(machine.config.ocis.url),
+  ];
+  const { config } = machine;
+  await project.configure({
+    ...config,
+    timeout,
+    radicale: { ...config.radicale, url: radicale.url },
+    ocis: { ...config.ocis, url: ocis.url },
+  });
+  return {
+    radicale,
+    ocis,
+    [Symbol.asyncDispose]: async () =>
+      void (await Promise.all([radicale, ocis].map((proxy) => proxy[Symbol.asyncDispose]()))),
+  };
+}
+
+test("behind proxies that drop, stall and answer 429 and 5xx, the account comes out whole", async () => {
+  await project.must("destroy", "--yes");
+  await using proxies = await behindProxies(3);
+  const FAULTS: Fault[] = [
+    "drop",
+    { status: 429, headers: { "retry-after": "0" } },
+    { status: 500 },
+    { status: 502 },
+    "drop",
+    { status: 503 },
+  ];
+  const injected = new Set<Fault>();
+  for (const proxy of [proxies.radicale, proxies.ocis]) {
+    const rolls = fc.sample(fc.noBias(fc.nat(FAULTS.length * 4)), { seed: 7, numRuns: 2000 });
+    let stalls = 1;
+    proxy.fault = (request) => {
+      // A POST is not repeated, and the next test is about that.
+      const fault = request.startsWith("POST")
+        ? undefined
+        : request.startsWith("PUT") && stalls-- > 0
+          ? "stall"
+          : FAULTS[rolls.pop()!];
+      if (fault) injected.add(fault);
+      return fault;
+    };
+  }
+  await project.must("recreate");
+  expect(injected).toEqual(new Set([...FAULTS, "stall"]));
+  proxies.radicale.fault = proxies.ocis.fault = () => undefined;
+  expect(await readBack()).toEqual(seeded);
+});
+
+test("a POST whose answer is lost is not repeated, and the report says which targets finished", async () => {
+  await project.must("destroy", "--yes");
+  await using proxies = await behindProxies(20);
+  proxies.ocis.fault = (request) => (request.startsWith("POST") ? "drop" : undefined);
+  const { code, json, stderr } = await project.run("recreate", "--json");
+  expect([code, json.targets.map(({ status }) => status)]).toEqual([
+    4,
+    ["finished", "failed", "finished", "finished", "finished"],
+  ]);
+  expect(stderr).toContain("Failed: oCIS. Finished: Radicale, Joplin, Maildir, Server config.");
+  expect(proxies.ocis.requests.filter((request) => request.startsWith("POST"))).toHaveLength(1);
+  await project.must("recreate");
+  expect(await readBack()).toEqual(seeded);
+});
+
+test.each<[string, Fault, number, string]>([
+  ["never answers", "stall", 4, "did not answer"],
+  ["stays down", { status: 503 }, 4, "503"],
+  [
+    "shows a login page",
+    { status: 200, headers: { "content-type": "text/html" }, body: "<h1>Log in</h1>" },
+    1,
+    "login page",
+  ],
+])("a proxy that %s fails the run before any write", async (_, fault, exitCode, cause) => {
+  await using proxies = await behindProxies(0.5);
+  proxies.radicale.fault = proxies.ocis.fault = () => fault;
+  const { code, json } = await project.run("recreate", "--json");
+  expect([code, json.changes]).toEqual([exitCode, []]);
+  for (const { error } of json.targets.slice(0, 2)) expect(error?.message).toContain(cause);
+});
+
+test("Ctrl-C ends a run that is waiting for a server, and leaves no lock", async () => {
+  await using proxies = await behindProxies(3600);
+  proxies.ocis.fault = () => "stall";
+  const child = project.spawn(["recreate", "--json"]);
+  const result = resultOf(child);
+  await eventually(async () => proxies.ocis.requests.length === 1);
+  child.kill("SIGINT");
+  expect([(await result).code, (await result).json.error?.code]).toEqual([130, "interrupted"]);
+  expect((await readdir(project.path(".mcptest"))).filter((name) => name.endsWith(".lock"))).toEqual([]);
+});

@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import http from "node:http";
+import https from "node:https";
+import type { AddressInfo } from "node:net";
+
+/** "drop" passes the request on and loses the answer. "stall" never answers. */
+export type Fault = "drop" | "stall" | { status: number; headers?: Record<string, string>; body?: string };
+
+export interface ProxyOptions {
+  /** Serves the target below this path, as a reverse proxy does. */
+  prefix?: string;
+  headers?: Record<string, string>;
+}
+
+/** An HTTP proxy in front of one loopback server. It logs each request, and can fail any. */
+export async function startProxy(target: string, { prefix = "", headers = {} }: ProxyOptions = {}) {
+  const proxy = {
+    url: "",
+    requests: [] as string[],
+    fault: (() => undefined) as (request: string) => Fault | undefined,
+    async [Symbol.asyncDispose]() {
+      server.closeAllConnections();
+      await once(server.close(), "close");
+    },
+  };
+  const server = http.createServer((request, response) => {
+    const line = `${request.method} ${request.url}`;
+    proxy.requests.push(line);
+    const fault = request.url!.startsWith(prefix) ? proxy.fault(line) : { status: 404 };
+    if (fault === "stall") return void request.resume();
+    if (typeof fault === "object") {
+      return void request
+        .resume()
+        .on("end", () => response.writeHead(fault.status, fault.headers).end(fault.body));
+    }
+    const options = {
+      method: request.method,
+      headers: { ...request.headers, ...headers },
+      rejectUnauthorized: false,
+      agent: false,
+    };
+    const onward = (target.startsWith("https") ? https : http).request(
+      target + request.url!.slice(prefix.length),
+      options,
+      (answer) => {
+        if (fault === "drop") answer.resume().on("end", () => response.destroy());
+        else answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
+      },
+    );
+    onward.on("error", () => response.destroy());
+    request.on("error", () => onward.destroy()).pipe(onward);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  proxy.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`;
+  return proxy;
+}
