@@ -30,6 +30,10 @@ const OWN_WORDS: Partial<Record<ErrorCode, readonly [problem: string, hint: stri
   BAD_DIRECTIVE: ["This line begins with % but is no known directive.", "Remove it."],
   BAD_DQ_ESCAPE: ["A backslash in double quotes begins no known escape.", QUOTE_IT],
   BAD_SCALAR_START: ["A value begins with a character that YAML reserves.", QUOTE_IT],
+  MULTILINE_IMPLICIT_KEY: [
+    "This is not `key: value`.",
+    "Check the colon, the space after it and the indentation.",
+  ],
   MULTIPLE_DOCS: ["A second YAML document begins here.", "Remove the --- or ... between the two."],
   TAB_AS_INDENT: ["Tabs are not allowed as indentation.", "Indent with spaces."],
   TAG_RESOLVE_FAILED: ["A value begins with !, which YAML reads as a tag.", QUOTE_IT],
@@ -55,6 +59,7 @@ export async function readYamlFile(path: string, unexpanded: readonly string[]):
   };
 
   refuseAbsurd(text, fail);
+  refusePasted(text, fail);
   const document = parseDocument(text, { lineCounter, ...PARSING });
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
@@ -89,6 +94,14 @@ function refuseAbsurd(text: string, fail: Fail): void {
       fail(parser.offset, `There are more keys and list items than the limit of ${LIMITS.entries}.`, hint);
     }
   }
+}
+
+/** What a copy from a web page brings along, and what the parser would blame on something else. */
+function refusePasted(text: string, fail: Fail): void {
+  const space = text.search(/^[ -]*(?:\w+: *)?\u00A0/m);
+  if (space >= 0) fail(space, "This line has a no-break space.", "Type a plain space in its place.");
+  const fence = text.search(/^```/m);
+  if (fence >= 0) fail(fence, "This is a Markdown code fence.", "Remove the lines that begin with ```.");
 }
 
 function checkAliases(document: Document, fail: Fail): void {

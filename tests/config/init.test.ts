@@ -118,6 +118,12 @@ describe("init", () => {
     },
   );
 
+  it("does not write over the file that --config names", async () => {
+    const cwd = await scratch({ "config.json": "{}" });
+    expect((await failureOf(init({ cwd, config: "config.json" }))).code).toBe("refused");
+    expect(await readFile(join(cwd, "config.json"), "utf8")).toBe("{}");
+  });
+
   it("renews a schema of its own", async () => {
     const { cwd } = await initialised();
     await rm(join(cwd, "mcptest.yaml"));

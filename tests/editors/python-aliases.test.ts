@@ -48,16 +48,17 @@ function add(source: string, client: string, user: string): string {
 
 describe("any literal USER_ALIASES", () => {
   it("gains aliases that Python reads, and is as before when they have left in either order", async () => {
-    const ours = [
+    type Alias = [client: string, user: string];
+    const ours: [Alias, Alias] = [
       ["test", "mcptest"],
       ["other", "second"],
-    ] as const;
+    ];
     const expected = new Map<string, unknown>();
-    const leaving = fc.shuffledSubarray([...ours], { minLength: 2 });
+    const leaving = fc.constantFrom<[Alias, Alias]>(ours, [ours[1], ours[0]]);
     const property = fc.property(savedSource, leaving, ({ source, pairs }, [first, last]) => {
       const one = add(source, ...ours[0]);
       const both = add(one, ...ours[1]);
-      const left = removeAlias(both, ...first!);
+      const left = removeAlias(both, ...first);
       expected
         .set(one, [...pairs, ours[0]])
         .set(both, [...pairs, ...ours])
@@ -65,7 +66,7 @@ describe("any literal USER_ALIASES", () => {
       expect(onlyInserts(source, both)).toBe(true);
       expect(readAliases(both, "test").users).toEqual(["mcptest"]);
       expect(removeAlias(one, ...ours[0])).toBe(source);
-      expect(removeAlias(left, ...last!)).toBe(source);
+      expect(removeAlias(left, ...last)).toBe(source);
     });
     fc.assert(property, SEEDED);
     const files = [...expected.keys()].map((source) => Buffer.from(source, "latin1"));
