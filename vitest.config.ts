@@ -10,6 +10,8 @@ export default defineConfig({
     maxWorkers: Math.max(2, availableParallelism() - 1),
     // A machine can run only one real oCIS at a time.
     fileParallelism: !process.env.MCPTEST_OCIS_COMMAND,
+    // Set where the tests are themselves run through `mcptest exec`, and they would lead to that project.
+    env: { MCPTEST_CONFIG: "", MCPTEST_WORKER: "" },
     // The product is tested as it is built and shipped.
     server: { deps: { external: [/\/dist\//] } },
     projects: [

@@ -1,39 +1,54 @@
 import { McptestError } from "./errors.js";
+import { LEASE_VARIABLE, type Lease } from "./lease.js";
 import { Manifest } from "./manifest.js";
+import type { BeginTestOptions } from "./operations/begin-test.js";
 import type { DestroyOptions } from "./operations/destroy.js";
 import type { GenerateOptions } from "./operations/generate.js";
 import type { RecreateOptions } from "./operations/recreate.js";
-import type { ResetOptions } from "./operations/reset.js";
+import { reset, type ResetOptions } from "./operations/reset.js";
 import type { SetupOptions } from "./operations/setup.js";
-import type { Status } from "./operations/status.js";
+import type { Status, StatusOptions } from "./operations/status.js";
 import type { StopOptions } from "./operations/stop.js";
 import type { VerifyOptions } from "./operations/verify.js";
 import type { Project } from "./project.js";
 import type { Report } from "./report.js";
 import type { RunOptions } from "./run.js";
-import type { Selection } from "./session.js";
+import { variablesOf } from "./variables.js";
 
 /** What each operation of an account starts from. */
 export type AccountDefaults = Pick<RunOptions, "signal" | "reporter">;
 
+/** One test's hold on the account. No other test or run can use the account until it ends. */
+export interface Turn extends AsyncDisposable {
+  /** What the reset before the test did. */
+  readonly report: Report;
+  /** For child processes: the connection, and what lets their own mcptest calls act within this turn. */
+  readonly variables: Readonly<Record<string, string>>;
+  end(): Promise<void>;
+}
+
+type Connectable<Connection> = Project & { connection(): Promise<Connection | undefined> };
+
+const withWorkers = (): Promise<typeof import("./operations/workers.js")> =>
+  import("./operations/workers.js");
+
 /** The test account. Each operation gives a report, or throws an OperationError that holds one. */
-export class TestAccount<Connection> implements AsyncDisposable {
+export class TestAccount<Connection extends object> implements AsyncDisposable {
   private known: { manifest?: Manifest; connection?: Connection; problem?: unknown } = {};
   private readonly closing = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
+  private readonly leases = new Set<Lease>();
 
   private constructor(
-    private readonly project: Project,
-    private readonly connect: () => Promise<Connection | undefined>,
+    private readonly project: Connectable<Connection>,
     private readonly defaults: AccountDefaults,
   ) {}
 
-  static async open<Connection>(
-    project: Project,
-    connect: () => Promise<Connection | undefined>,
+  static async open<Connection extends object>(
+    project: Connectable<Connection>,
     defaults: AccountDefaults,
   ): Promise<TestAccount<Connection>> {
-    const account = new TestAccount(project, connect, defaults);
+    const account = new TestAccount(project, defaults);
     await account.refresh();
     return account;
   }
@@ -56,90 +71,121 @@ export class TestAccount<Connection> implements AsyncDisposable {
 
   /** From any state, nothing included, to a ready account. Sandbox servers are left running. */
   recreate(options: RecreateOptions = {}): Promise<Report> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/recreate.js")).recreate(this.project, all),
-    );
+    return this.perform(options, async (project, all) => (await withWorkers()).recreateAll(project, all));
   }
 
   /** Puts the account's data back to the seeded state. */
   reset(options: ResetOptions = {}): Promise<Report> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/reset.js")).reset(this.project, all),
-    );
+    return this.perform(options, reset);
+  }
+
+  /** Waits until no other test has the account, and resets it. The sandbox makes it if it is missing. */
+  async beginTest(options: BeginTestOptions = {}): Promise<Turn> {
+    const { waitForTurn, prepareTest } = await import("./operations/begin-test.js");
+    const lease = await this.track(waitForTurn(this.project, this.withDefaults(options)));
+    this.leases.add(lease);
+    const end = async (): Promise<void> => {
+      if (this.leases.delete(lease)) await lease.release();
+    };
+    try {
+      const report = await this.perform(options, prepareTest);
+      const { source, worker } = this.project.config;
+      const own = {
+        MCPTEST_CONFIG: source,
+        MCPTEST_WORKER: String(worker ?? ""),
+        [LEASE_VARIABLE]: lease.keys.join(),
+      };
+      return {
+        report,
+        variables: { ...variablesOf(this.connection), ...own },
+        end,
+        [Symbol.asyncDispose]: end,
+      };
+    } catch (error) {
+      await end();
+      throw error;
+    }
   }
 
   /** Lists what a reset would change. Differences give `ok: false`, not an error. */
   verify(options: VerifyOptions = {}): Promise<Report> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/verify.js")).verify(this.project, all),
+    return this.perform(options, async (project, all) =>
+      (await import("./operations/verify.js")).verify(project, all),
     );
   }
 
   /** Writes the fixtures and the manifest. Needs no server. */
   generate(options: GenerateOptions = {}): Promise<Report> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/generate.js")).generate(this.project, all),
+    return this.perform(options, async (project, all) =>
+      (await import("./operations/generate.js")).generate(project, all),
     );
   }
 
-  /** Removes the account and our entries in shared files. */
+  /** Removes the account, its workers' accounts, and our entries in shared files. */
   destroy(options: DestroyOptions = {}): Promise<Report> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/destroy.js")).destroy(this.project, all),
-    );
+    return this.perform(options, async (project, all) => (await withWorkers()).destroyAll(project, all));
   }
 
   /** What runs where. */
-  status(options: Selection & AccountDefaults = {}): Promise<Status> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/status.js")).status(this.project, all),
+  status(options: StatusOptions = {}): Promise<Status> {
+    return this.perform(options, async (project, all) =>
+      (await import("./operations/status.js")).status(project, all),
     );
   }
 
   /** Ends the processes that mcptest started. */
   stop(options: StopOptions = {}): Promise<Report> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/stop.js")).stop(this.project, all),
+    return this.perform(options, async (project, all) =>
+      (await import("./operations/stop.js")).stop(project, all),
     );
   }
 
   /** Installs the programs that this config needs. */
   setup(options: SetupOptions = {}): Promise<Report> {
-    return this.perform(options, async (all) =>
-      (await import("./operations/setup.js")).setup(this.project, all),
+    return this.perform(options, async (project, all) =>
+      (await import("./operations/setup.js")).setup(project, all),
     );
   }
 
-  /** Ends operations that are under way. The account and its servers stay, for the next run. */
+  /** Ends the operations and the turn that are under way. The account and its servers stay. */
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.allSettled(this.running);
+    for (const lease of this.leases) if (this.leases.delete(lease)) await lease.release();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
 
-  private async perform<O extends AccountDefaults, R>(
+  private perform<O extends AccountDefaults, R>(
     options: O,
-    operation: (options: O) => Promise<R>,
+    operation: (project: Project, options: O) => Promise<R>,
   ): Promise<R> {
+    return this.track(operation(this.project, this.withDefaults(options)).finally(() => this.refresh()));
+  }
+
+  private withDefaults<O extends AccountDefaults>(options: O): O {
     const signals = [this.closing.signal, this.defaults.signal, options.signal].filter(
       (signal) => signal !== undefined,
     );
-    const reporter = options.reporter ?? this.defaults.reporter;
-    const result = operation({ ...options, reporter, signal: AbortSignal.any(signals) }).finally(() =>
-      this.refresh(),
-    );
-    this.running.add(result);
-    return result.finally(() => this.running.delete(result));
+    return {
+      ...options,
+      reporter: options.reporter ?? this.defaults.reporter,
+      signal: AbortSignal.any(signals),
+    };
+  }
+
+  private track<R>(work: Promise<R>): Promise<R> {
+    this.running.add(work);
+    return work.finally(() => this.running.delete(work));
   }
 
   /** A file that cannot be read is an error only for whoever asks for what it holds. */
   private async refresh(): Promise<void> {
     const [manifest, connection] = await Promise.allSettled([
       Manifest.load(this.project.config.output),
-      this.connect(),
+      this.project.connection(),
     ]);
     this.known = {
       manifest: manifest.status === "fulfilled" ? manifest.value : undefined,

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "./errors.js";
+import type { Expect, ExpectOf } from "./expect-schema.js";
 import { digestOf, sha256 } from "./hash.js";
 import { parseObject } from "./json.js";
 import type { Container, ContainerOf, Fixture, Item, ItemOf, Kind, ManifestData } from "./manifest-schema.js";
@@ -61,14 +62,23 @@ export class Manifest {
     return this.data.items;
   }
 
-  get(id: string): Item {
+  /** With a kind, the item is checked to be of it, and typed so. */
+  get<K extends Kind = Kind>(id: string, kind?: K): ItemOf<K> {
     const item = this.data.items.find((candidate) => candidate.id === id);
-    if (item) return item;
+    if (item && item.kind !== (kind ?? item.kind)) throw mismatch(id, "kind", item.kind, String(kind));
+    if (item) return item as ItemOf<K>;
     throw new McptestError(
       "usage",
       `The manifest has no item "${id}" in the presets ${this.presets.join(", ")}.`,
       `The ids are listed in ${join(this.folder, MANIFEST_FILE)}.`,
     );
+  }
+
+  /** What a correct reader finds in the item, checked to be of this type, and typed so. */
+  expect<T extends Expect["type"]>(id: string, type: T): ExpectOf<T> {
+    const { expect } = this.get(id);
+    if (expect.type !== type) throw mismatch(id, "type", expect.type, type);
+    return expect as ExpectOf<T>;
   }
 
   ofKind<K extends Kind>(...kinds: K[]): ItemOf<K>[] {
@@ -97,4 +107,12 @@ export class Manifest {
       "Run `mcptest generate`.",
     );
   }
+}
+
+function mismatch(id: string, field: string, actual: string, asked: string): McptestError {
+  return new McptestError(
+    "usage",
+    `"${id}" is of the ${field} ${actual}, not ${asked}.`,
+    `Ask for "${actual}".`,
+  );
 }

@@ -21,9 +21,10 @@ export interface FixturePlan {
   apply(): Promise<Manifest>;
 }
 
-export interface TargetRequest {
-  /** The targets that are about to be set up, if any. A sandbox server that is down may then get a new port. */
-  readonly starting?: (name: string) => boolean;
+/** Set where targets are about to be set up. A sandbox server that is down may then get a new port. */
+export interface Starting extends Task {
+  readonly dryRun: boolean;
+  readonly includes: (target: string) => boolean;
 }
 
 export interface SetupRequest extends Task {
@@ -32,7 +33,13 @@ export interface SetupRequest extends Task {
 }
 
 export interface ProjectConfig {
+  /** The config file, or the project's folder where there is none. */
+  readonly source: string;
   readonly user: string;
+  /** Set in the project of a parallel worker. */
+  readonly worker?: number;
+  /** How many worker accounts there may be. */
+  readonly workers: number | undefined;
   readonly presets: readonly string[] | undefined;
   readonly date: string | undefined;
   readonly timeoutMs: number;
@@ -47,7 +54,10 @@ export interface Project {
   readonly credentials: Credentials;
   /** Those that are off too. */
   readonly targetNames: readonly string[];
-  targets(request?: TargetRequest): Promise<Target[]>;
+  /** Whether any backend is a server of the user's. */
+  readonly hasExistingServer: boolean;
+  forWorker(worker: number): Project;
+  targets(starting?: Starting): Promise<Target[]>;
   /** Every process in the sandbox, by a name that begins with its target's. */
   sandboxProcesses(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;
   planFixtures(request: FixtureRequest): Promise<FixturePlan>;

@@ -4,6 +4,8 @@ import type { Change } from "./plan.js";
 export interface TargetChange extends Change {
   /** A target's name, or "output" for fixtures and "programs" for installs. */
   readonly target: string;
+  /** Only in the account of a parallel worker. */
+  readonly worker?: number;
 }
 
 export interface ErrorReport {
@@ -16,6 +18,7 @@ export interface TargetReport {
   readonly name: string;
   readonly label: string;
   readonly address: string;
+  readonly worker?: number;
   /** "untouched": the run ended before it came to this target. */
   readonly status: "finished" | "failed" | "untouched";
   readonly error?: ErrorReport;

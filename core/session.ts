@@ -53,8 +53,11 @@ export async function withAccount(project: Project, run: Run, work: () => Promis
 export async function openSession(project: Project, run: Run, options: SessionOptions): Promise<Session> {
   const { user, timeoutMs } = project.config;
   const { adopting = false } = options;
+  const { signal, reporter, dryRun } = run;
   const isSelected = selector(project, options);
-  const targets = await project.targets({ starting: options.starting ? isSelected : undefined });
+  const targets = await project.targets(
+    options.starting ? { signal, reporter, dryRun, includes: isSelected } : undefined,
+  );
   const selected = targets.filter(({ name }) => isSelected(name));
   run.expect(selected);
   for (const name of options.only ?? []) {
@@ -70,7 +73,7 @@ export async function openSession(project: Project, run: Run, options: SessionOp
 
   const members = selected.map(async (target): Promise<Member> => {
     const record = await project.state.recordOf(target);
-    const { signal, reporter } = run;
+
     const secret = secrets[target.name] ?? "";
     const context = {
       user,

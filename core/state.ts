@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { unlessMissing } from "./errors.js";
 import { ignoreInGit, writeJson } from "./files.js";
 import { parseObject } from "./json.js";
-import { withLock } from "./lock.js";
+import { inheritedKeys, takeLease, type Lease } from "./lease.js";
 import { MarkedFolder } from "./mark.js";
 import type { Memory } from "./provisioner.js";
 import type { Task } from "./reporter.js";
@@ -46,6 +46,8 @@ export class AccountRecord implements Memory {
 /** The state folder, as one test user sees it. */
 export class State {
   private readonly marked: MarkedFolder;
+  private readonly inherited = inheritedKeys();
+  private turn?: Lease;
 
   constructor(
     readonly folder: string,
@@ -74,21 +76,48 @@ export class State {
   }
 
   recordOf({ name, location }: Target): Promise<AccountRecord> {
-    return AccountRecord.load(join(this.folder, "accounts", this.user, `${name}.json`), location);
+    return AccountRecord.load(this.pathOf(`${name}.json`), location);
   }
 
   /** Whether the user has an account on any target, in today's config or not. */
-  async hasRecords(): Promise<boolean> {
-    const names = await unlessMissing(readdir(join(this.folder, "accounts", this.user)));
+  async hasRecords(user = this.user): Promise<boolean> {
+    const names = await unlessMissing(readdir(join(this.folder, "accounts", user)));
     return names?.some((name) => name.endsWith(".json")) ?? false;
   }
 
-  /** Runs `work` while no other run works on this account. */
-  withLease<T>(task: Task, work: () => Promise<T>): Promise<T> {
-    return this.withLock(`account-${this.user}`, task, work);
+  async recordedUsers(): Promise<string[]> {
+    const users = (await unlessMissing(readdir(join(this.folder, "accounts")))) ?? [];
+    const recorded = await Promise.all(users.map((user) => this.hasRecords(user)));
+    return users.filter((_, index) => recorded[index]);
   }
 
-  withLock<T>(name: string, task: Task, work: () => Promise<T>): Promise<T> {
-    return withLock(join(this.folder, `${name}.lock`), task, work);
+  /** A file among this user's records. */
+  pathOf(name: string): string {
+    return join(this.folder, "accounts", this.user, name);
+  }
+
+  /** Runs `work` while no other run works on this account. Within a turn of ours, it waits only for its like. */
+  async withLease<T>(task: Task, work: () => Promise<T>): Promise<T> {
+    const lease = await takeLease(this.leasePath, this.turn?.keys ?? this.inherited, task);
+    try {
+      return await work();
+    } finally {
+      await lease.release();
+    }
+  }
+
+  /** A lease that outlasts single operations. A second turn waits for the first, also in this process. */
+  async takeTurn(task: Task): Promise<Lease> {
+    const turn = await takeLease(this.leasePath, this.inherited, task);
+    this.turn = turn;
+    const release = (): Promise<void> => {
+      this.turn = undefined;
+      return turn.release();
+    };
+    return { keys: turn.keys, release };
+  }
+
+  private get leasePath(): string {
+    return join(this.folder, `account-${this.user}.lock`);
   }
 }

@@ -21,3 +21,17 @@ export function expandVariables(text: string, where: string): string {
     );
   });
 }
+
+/** A connection's fields as variables: `radicale.calendarUrl` becomes MCPTEST_RADICALE_CALENDAR_URL. */
+export function variablesOf(fields: object, prefix = "MCPTEST"): Record<string, string> {
+  const variables: Record<string, string> = {};
+  for (const [key, value] of Object.entries(fields) as [
+    string,
+    string | number | boolean | object | null,
+  ][]) {
+    const name = `${prefix}_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+    if (value !== null && typeof value === "object") Object.assign(variables, variablesOf(value, name));
+    else variables[name] = String(value ?? "");
+  }
+  return variables;
+}

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MOST_WORKERS } from "../core/worker-choice.js";
 import { HASH_KINDS } from "./radicale/settings.js";
 import { FIELDS, SECTIONS, type Section } from "./server-config/settings.js";
 
@@ -118,6 +119,9 @@ export const configSchema = z.strictObject({
   timeout: numberFrom(0.1, 3600, false)
     .optional()
     .describe("Seconds that a server may take over one small request"),
+  workers: numberFrom(0, MOST_WORKERS, true)
+    .optional()
+    .describe("How many accounts parallel workers get. With 0 they take turns on the main one"),
   radicale: backend(
     {
       url: url.optional().describe("Your server's root, with its path prefix if it has one"),

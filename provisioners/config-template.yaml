@@ -11,6 +11,7 @@ presets: [base]
 # state: .mcptest # sandbox data, and what mcptest remembers
 # credentials: .mcptest/credentials.json
 # timeout: 20 # seconds that a server may take over one small request
+# workers: 4 # accounts for parallel test workers; with 0 they take turns on this one
 
 # radicale:
 #   url: http://127.0.0.1:5232 # with its path prefix, if it has one

@@ -1,5 +1,7 @@
-import { dirname, join } from "node:path";
+import { stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { findConfig, resolvePath } from "../core/config-file.js";
+import { unlessMissing } from "../core/errors.js";
 import type { Place } from "../core/overlap.js";
 import type { ProjectConfig } from "../core/project.js";
 import type { ConfigFile } from "./config-schema.js";
@@ -15,15 +17,19 @@ export interface Config extends ProjectConfig {
   readonly ocis: Resolved<Section<"ocis">>;
   readonly joplin: Resolved<Section<"joplin">>;
   readonly mail: Section<"mail"> | undefined;
-  readonly serverConfig: (Section<"serverConfig"> & { readonly file: string }) | undefined;
+  readonly serverConfig:
+    (Section<"serverConfig"> & { readonly file: string; readonly client: string }) | undefined;
 }
 
 export const OWN_SERVER_CONFIG = "config.json";
 
+/** @param named The config file, or a folder from which to search for one. */
 export async function loadConfig(cwd: string, named?: string): Promise<Config> {
-  const file = await findConfig(cwd, named);
+  const start = resolve(cwd, named ?? ".");
+  const isFolder = named === undefined || (await unlessMissing(stat(start)))?.isDirectory();
+  const file = await (isFolder ? findConfig(start) : findConfig(cwd, named));
   return file === undefined
-    ? resolveConfig({}, cwd, file)
+    ? resolveConfig({}, start, file)
     : resolveConfig(await readConfig(file), dirname(file), file);
 }
 
@@ -62,14 +68,16 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     url && new URL(url).href.replace(/[/?#]+$/, "");
   const section = <S extends object, R>(
     value: S | false | null | undefined,
-    resolve: (value: Partial<S>) => R,
-  ): R | undefined => (value === false ? undefined : resolve(value ?? {}));
+    fill: (value: Partial<S>) => R,
+  ): R | undefined => (value === false ? undefined : fill(value ?? {}));
 
   const output = place("output", raw.output ?? "output", "kept");
   place("output", join(output, "fixtures"), "wiped");
   const state = place("state", raw.state ?? ".mcptest", "kept");
   return {
+    source: file ?? folder,
     user: raw.user ?? "mcptest",
+    workers: raw.workers,
     presets: raw.presets,
     date: raw.date,
     output,
@@ -98,6 +106,7 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     mail: section(raw.mail, (mail) => ({ root: optional("mail.root", mail.root, "wiped") })),
     serverConfig: section(raw.serverConfig, (serverConfig) => ({
       ...serverConfig,
+      client: serverConfig.client ?? "test",
       file: place("serverConfig.file", serverConfig.file ?? join(output, OWN_SERVER_CONFIG), "file"),
       aliasFile: optional("serverConfig.aliasFile", serverConfig.aliasFile),
     })),

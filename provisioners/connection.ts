@@ -89,17 +89,3 @@ function notSetUp(name: string): never {
     "Turn it on in the config, and run `mcptest recreate`.",
   );
 }
-
-/** The same fields as variables: `radicale.calendarUrl` becomes MCPTEST_RADICALE_CALENDAR_URL. */
-export function variablesOf(fields: object, prefix = "MCPTEST"): Record<string, string> {
-  const variables: Record<string, string> = {};
-  for (const [key, value] of Object.entries(fields) as [
-    string,
-    string | number | boolean | object | null,
-  ][]) {
-    const name = `${prefix}_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
-    if (value !== null && typeof value === "object") Object.assign(variables, variablesOf(value, name));
-    else variables[name] = String(value ?? "");
-  }
-  return variables;
-}

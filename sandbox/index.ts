@@ -7,7 +7,7 @@ import { DetachedProcess } from "./detached-process.js";
 export { joplinApp } from "./joplin.js";
 export { certificateIn, sandboxOcis, sandboxStandIn } from "./ocis.js";
 export { sandboxRadicale } from "./radicale.js";
-export { slotIn } from "./slot.js";
+export { slotIn, type Slot } from "./slot.js";
 
 /** Every process in the sandbox by the name of its folder, whether or not today's config still wants it. */
 export async function processesIn(sandbox: string): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>> {

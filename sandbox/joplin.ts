@@ -8,7 +8,6 @@ export interface JoplinStart {
   readonly port: number;
   readonly command?: readonly string[];
   readonly env: Readonly<Record<string, string>>;
-  readonly beforeStart?: () => Promise<void> | undefined;
 }
 
 export interface JoplinApp {
@@ -18,7 +17,7 @@ export interface JoplinApp {
 }
 
 /** Joplin's terminal app as the server of one profile. */
-export function joplinApp({ profile, port, command, env, beforeStart }: JoplinStart): JoplinApp {
+export function joplinApp({ profile, port, command, env }: JoplinStart): JoplinApp {
   const pinned = async (): Promise<(typeof import("./programs/joplin.js"))["joplin"]> =>
     (await import("./programs/joplin.js")).joplin;
   const install = async (task: Task): Promise<readonly string[]> =>
@@ -36,10 +35,10 @@ export function joplinApp({ profile, port, command, env, beforeStart }: JoplinSt
     port,
     mayRunAlready: true,
     install,
-    async prepare(program) {
-      await beforeStart?.();
-      return { command: [...program, "--profile", profile, "server", "start", "--quiet"], env };
-    },
+    prepare: (program) => ({
+      command: [...program, "--profile", profile, "server", "start", "--quiet"],
+      env,
+    }),
   });
   return { app, findCommand };
 }

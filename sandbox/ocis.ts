@@ -22,12 +22,10 @@ export function sandboxStandIn(slot: Slot): SandboxOcis {
   const label = "oCIS stand-in";
   const server = new SupervisedServer({
     label: `the ${label}`,
-    folder,
-    port,
+    ...slot,
     install: () =>
       Promise.resolve([process.execPath, fileURLToPath(new URL("ocis-stand-in/main.js", import.meta.url))]),
     async prepare(program) {
-      await slot.occupy();
       const env = { IDM_ADMIN_PASSWORD: await adminPasswordIn(folder) };
       return { command: [...program, join(folder, "data"), String(port)], env };
     },
@@ -40,11 +38,9 @@ export function sandboxOcis(slot: Slot, command: readonly string[]): SandboxOcis
   const place = { folder, port, url: `https://127.0.0.1:${port}`, caFile: certificateIn(folder) };
   const server = new SupervisedServer({
     label: "oCIS",
-    folder,
-    port,
+    ...slot,
     install: () => configuredCommand("ocis.command", command),
     async prepare(program, task) {
-      await slot.occupy();
       return (await import("./real-ocis.js")).prepareOcis(
         program,
         place,

@@ -18,14 +18,12 @@ export function sandboxRadicale(slot: Slot, command?: readonly string[]): Sandbo
   const htpasswd = join(folder, "htpasswd");
   const server = new SupervisedServer({
     label: "Radicale",
-    folder,
-    port,
+    ...slot,
     async install(task) {
       if (command) return configuredCommand("radicale.command", command);
       return [await (await import("./programs/radicale.js")).radicale.ensure(await cacheFor(folder), task)];
     },
     async prepare(program) {
-      await slot.occupy();
       if (!(await unlessMissing(stat(htpasswd)))) await writeAtomically(htpasswd, "", { mode: 0o600 });
       // Radicale refuses an option that it does not know, so these are only those that 3.1.8 has.
       const options = {

@@ -3,8 +3,10 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { unlessMissing } from "../core/errors.js";
-import { makeFolder, writeJson } from "../core/files.js";
+import { writeJson } from "../core/files.js";
 import { parseObject } from "../core/json.js";
+import { withLock } from "../core/lock.js";
+import type { Task } from "../core/reporter.js";
 import { DetachedProcess } from "./detached-process.js";
 
 /** Below the range from which systems take ports for outgoing connections, so a remembered one stays free. */
@@ -14,24 +16,46 @@ const PORTS = [20_000, 32_000] as const;
 export interface Slot {
   readonly name: string;
   readonly folder: string;
+  /** 0 for a server that has never had one. */
   readonly port: number;
-  /** Makes the folder and remembers the port. */
-  occupy(): Promise<void>;
+  /** Held while the port is chosen or the server started, since parallel workers share both. */
+  readonly lock: string;
 }
 
-/** @param mayMove Whether to pick a new port where the server is down and its own is taken. */
-export async function slotIn(sandbox: string, name: string, mayMove: boolean): Promise<Slot> {
-  const folder = join(sandbox, name);
-  const memo = join(sandbox, `${name}.json`);
-  const running = await new DetachedProcess(folder).running();
-  let port =
-    running?.port ?? Number(parseObject((await unlessMissing(readFile(memo, "utf8"))) ?? "")?.port ?? 0);
-  while (!running && mayMove && (port === 0 || !(await isFree(port)))) port = randomInt(...PORTS);
-  const occupy = async (): Promise<void> => {
-    await makeFolder(folder, 0o700);
-    await writeJson(memo, { format: 1, port });
+export interface SlotOptions {
+  /** By default one of that name in the sandbox. */
+  readonly folder?: string;
+  /** Set where the server is about to be started. It then gets a new port if its own is taken. */
+  readonly start?: Task & { readonly dryRun: boolean };
+}
+
+export async function slotIn(
+  sandbox: string,
+  name: string,
+  { folder = join(sandbox, name), start }: SlotOptions,
+): Promise<Slot> {
+  const [memo, lock] = [join(sandbox, `${name}.json`), join(sandbox, `${name}.lock`)];
+  const runningPort = async (): Promise<number | undefined> =>
+    (await new DetachedProcess(folder).running())?.port;
+  const remembered = async (): Promise<number> =>
+    Number(parseObject((await unlessMissing(readFile(memo, "utf8"))) ?? "")?.port ?? 0);
+
+  const choose = async (): Promise<number> => {
+    const port = await remembered();
+    if (!start || (port !== 0 && (await isFree(port)))) return port;
+    const moved = await freePort();
+    if (!start.dryRun) await writeJson(memo, { format: 1, port: moved });
+    return moved;
   };
-  return { name, folder, port, occupy };
+  const chooseInTurn = (task: Task): Promise<number> =>
+    withLock(lock, task, async () => (await runningPort()) ?? choose());
+  const port = (await runningPort()) ?? (await (start && !start.dryRun ? chooseInTurn(start) : choose()));
+  return { name, folder, port, lock };
+}
+
+export async function freePort(): Promise<number> {
+  const port = randomInt(...PORTS);
+  return (await isFree(port)) ? port : freePort();
 }
 
 export function isFree(port: number): Promise<boolean> {

@@ -2,20 +2,23 @@ import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, unlessMissing } from "../core/errors.js";
-import { otherOwner, writeAtomically } from "../core/files.js";
+import { makeFolder, otherOwner, writeAtomically } from "../core/files.js";
+import { withLock } from "../core/lock.js";
 import { isListening } from "../core/port.js";
 import type { Task } from "../core/reporter.js";
 import type { LocalServer } from "../core/target.js";
-import { DetachedProcess, type Launch, type ProcessRecord } from "./detached-process.js";
+import { DetachedProcess, type Launch } from "./detached-process.js";
 
 export interface ServerSpec {
   readonly label: string;
   readonly folder: string;
   readonly port: number;
+  /** For a server that several accounts share, and so may start at once. */
+  readonly lock?: string;
   /** The program and its first arguments. */
   install(task: Task): Promise<readonly string[]>;
   /** Writes what the server needs in order to start. */
-  prepare(program: readonly string[], task: Task): Promise<Launch>;
+  prepare(program: readonly string[], task: Task): Promise<Launch> | Launch;
   /** For a server that listens before it works. */
   isReady?(task: Task): Promise<boolean>;
   /** Whether a listener that we did not start will do. Its provisioner then proves whose it is. */
@@ -55,18 +58,27 @@ export class SupervisedServer implements LocalServer {
 
   async start(task: Task): Promise<void> {
     if (await this.isUp()) return;
-    const { label, port } = this.spec;
+    const { lock } = this.spec;
     const program = await this.spec.install(task);
-    await this.process.stop();
-    const launch = await this.spec.prepare(program, task);
-    task.reporter.progress(`Starting ${label} on port ${port}`);
-    const record = await this.process.start(launch, port);
-    await this.awaitReady(task);
-    await writeAtomically(this.readyFile, JSON.stringify(record satisfies ProcessRecord));
+    if (lock === undefined) return this.launch(program, task);
+    await withLock(lock, task, async () => {
+      if (!(await this.isUp())) await this.launch(program, task);
+    });
   }
 
   stop(): Promise<boolean> {
     return this.process.stop();
+  }
+
+  private async launch(program: readonly string[], task: Task): Promise<void> {
+    const { label, port, folder } = this.spec;
+    await this.process.stop();
+    await makeFolder(folder, 0o700);
+    const launch = await this.spec.prepare(program, task);
+    task.reporter.progress(`Starting ${label} on port ${port}`);
+    const record = await this.process.start(launch, port);
+    await this.awaitReady(task);
+    await writeAtomically(this.readyFile, JSON.stringify(record));
   }
 
   private async awaitReady(task: Task): Promise<void> {

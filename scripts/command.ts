@@ -12,6 +12,7 @@ export interface Options {
   readonly quiet?: boolean;
   readonly verbose?: boolean;
   readonly adopt?: string;
+  readonly workers?: number;
   readonly deep?: boolean;
   readonly check?: boolean;
   readonly dotenv?: boolean;
@@ -20,10 +21,13 @@ export interface Options {
 
 export interface Invocation {
   readonly options: Options;
+  readonly operands: readonly string[];
   readonly terminal: Terminal;
   readonly signal: AbortSignal;
   readonly reporter: Reporter;
   readonly open: () => Promise<Account>;
+  /** For a command that handles Ctrl-C and its like itself from here on. */
+  readonly leaveSignals: () => void;
 }
 
 export interface Outcome {
@@ -39,5 +43,9 @@ export interface Command {
   readonly summary: string;
   /** Each option of its own, with a description. */
   readonly flags?: Readonly<Record<string, string>>;
-  run(invocation: Invocation): Promise<Outcome>;
+  readonly operands?: string;
+  /** Left out of the help, since only our own integrations call it. */
+  readonly hidden?: boolean;
+  /** A bare exit code where stdout belongs to somebody else. */
+  run(invocation: Invocation): Promise<Outcome | { readonly exitCode: number }>;
 }

@@ -27,12 +27,20 @@ export function shorten(address: string): string {
     : address;
 }
 
+/** A target as reports call it, with the worker whose it is. */
+export function nameOf({ label, worker }: Pick<TargetReport, "label" | "worker">): string {
+  return worker === undefined ? label : `${label} (worker ${worker})`;
+}
+
+export function targetOf({ target, worker }: TargetChange, targets: readonly TargetReport[]): string {
+  return nameOf({ label: targets.find(({ name }) => name === target)?.label ?? target, worker });
+}
+
 export function listChanges(
   changes: readonly TargetChange[],
   targets: readonly TargetReport[] = [],
 ): string[] {
-  const labelOf = (target: string): string => targets.find(({ name }) => name === target)?.label ?? target;
-  return table(changes.map(({ target, action, item }) => [labelOf(target), action, shorten(item)]));
+  return table(changes.map((change) => [targetOf(change, targets), change.action, shorten(change.item)]));
 }
 
 /** All of a plan, but of what was done only as much as fits a screen. */
@@ -58,10 +66,10 @@ export function describe(report: Report, options: Options, done: string): string
       ...listIfFew(report, options),
       `Dry run: ${count(changes.length, "change")} planned, nothing written.`,
     ];
-  const overview = targets.map(({ name, label, address }) => [
-    label,
-    shorten(address),
-    tally(changes.filter(({ target }) => target === name)),
+  const overview = targets.map((one) => [
+    nameOf(one),
+    shorten(one.address),
+    tally(changes.filter(({ target, worker }) => target === one.name && worker === one.worker)),
   ]);
   const list = listIfFew(report, options);
   return [
@@ -84,7 +92,7 @@ export function describeFailure({ error, targets }: Report): { problems: string[
     ...failed.map(({ message, hint }) => `${message}\n${hint}`),
   ];
   const named = (status: TargetReport["status"], title: string): string[] => {
-    const labels = targets.filter((target) => target.status === status).map(({ label }) => label);
+    const labels = targets.filter((target) => target.status === status).map(nameOf);
     return labels.length > 0 ? [`${title}: ${labels.join(", ")}.`] : [];
   };
   const outcome = [

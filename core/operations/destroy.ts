@@ -27,7 +27,10 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
         const plans = new Map<Member, Plan>();
         await run.check(members, async (member) => plans.set(member, await planRemoval(member, survey, run)));
         run.haltIfFailed();
-        await confirm(members, plans, options);
+        const changes = members.flatMap(
+          (member) => plans.get(member)?.changes.map((change) => ({ target: member.name, ...change })) ?? [],
+        );
+        await assertConfirmed(options, changes);
 
         // What points at the accounts goes before them.
         for (const last of [true, false]) {
@@ -53,15 +56,11 @@ async function planRemoval(member: Member, survey: Survey, run: Run): Promise<Pl
   return (await member.provisioner()).planRemoval();
 }
 
-async function confirm(
-  members: readonly Member[],
-  plans: ReadonlyMap<Member, Plan>,
-  options: DestroyOptions,
+export async function assertConfirmed(
+  { dryRun, confirm }: DestroyOptions,
+  changes: readonly TargetChange[],
 ): Promise<void> {
-  const changes = members.flatMap(
-    (member) => plans.get(member)?.changes.map((change) => ({ target: member.name, ...change })) ?? [],
-  );
-  if (options.dryRun || changes.length === 0 || !options.confirm || (await options.confirm(changes))) return;
+  if (dryRun || changes.length === 0 || !confirm || (await confirm(changes))) return;
   throw new McptestError(
     "usage",
     "The removal was not confirmed, so nothing was removed.",

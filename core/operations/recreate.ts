@@ -13,6 +13,8 @@ import { Survey } from "./survey.js";
 export interface RecreateOptions extends RunOptions, Selection, SeedOptions {
   /** The test user's name, to take over an existing account of that name after saving a copy of it. */
   readonly adopt?: string;
+  /** Also set up this many accounts for parallel workers. By default the config's `workers`. */
+  readonly workers?: number;
 }
 
 export function recreate(project: Project, options: RecreateOptions): Promise<Report> {

@@ -4,8 +4,9 @@ import type { Report, TargetReport } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { selector, type Selection } from "../session.js";
 import type { Target } from "../target.js";
+import { knownWorkers } from "../worker-choice.js";
 
-export interface TargetStatus extends Pick<TargetReport, "name" | "label"> {
+export interface TargetStatus extends Pick<TargetReport, "name" | "label" | "worker"> {
   /** Null for a sandbox server that has never run, and so has no port. */
   readonly address: string | null;
   readonly sandbox: boolean;
@@ -22,20 +23,23 @@ export interface Status extends Omit<Report, "targets"> {
   readonly targets: readonly TargetStatus[];
 }
 
-export async function status(
-  project: Project,
-  options: Selection & Omit<RunOptions, "dryRun">,
-): Promise<Status> {
+export type StatusOptions = Selection & Omit<RunOptions, "dryRun">;
+
+export async function status(project: Project, options: StatusOptions): Promise<Status> {
   let targets: TargetStatus[] = [];
   const report = await Run.of(options, async () => {
     const isSelected = selector(project, options);
-    const selected = (await project.targets()).filter(({ name }) => isSelected(name));
-    targets = await Promise.all(selected.map((target) => statusOf(project, target)));
+    const all = [project, ...(await knownWorkers(project)).map((worker) => project.forWorker(worker))];
+    const statuses = all.map(async (one) => {
+      const selected = (await one.targets()).filter(({ name }) => isSelected(name));
+      return Promise.all(selected.map((target) => statusOf(one, target)));
+    });
+    targets = (await Promise.all(statuses)).flat();
   });
   return { ...report, user: project.config.user, targets };
 }
 
-async function statusOf({ state }: Project, target: Target): Promise<TargetStatus> {
+async function statusOf({ state, config: { worker } }: Project, target: Target): Promise<TargetStatus> {
   const { name, label, address, sandbox } = target;
   const local = target.server ?? target.app;
   const url = /^https?:/.test(address) ? new URL(address) : undefined;
@@ -44,6 +48,7 @@ async function statusOf({ state }: Project, target: Target): Promise<TargetStatu
   return {
     name,
     label,
+    worker,
     address: port === 0 ? null : address,
     sandbox,
     provisioned: (await state.recordOf(target)).exists,

@@ -2,6 +2,7 @@ import type { Project } from "../project.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { selector, type Selection } from "../session.js";
+import { knownWorkers } from "../worker-choice.js";
 
 export type StopOptions = RunOptions & Selection;
 
@@ -13,11 +14,16 @@ export function stop(project: Project, options: StopOptions): Promise<Report> {
       ({ name, app, server }) => isSelected(name) && (app ?? server),
     );
     run.expect(targets);
+    const workers = await Promise.all(
+      (await knownWorkers(project)).map((worker) => project.forWorker(worker).targets()),
+    );
     const processes = [
       ...[...(await project.sandboxProcesses())].map(([folder, process]) => {
         return { name: project.targetNames.find((name) => folder.startsWith(name)) ?? folder, process };
       }),
-      ...targets.flatMap(({ name, app, sandbox }) => (app && !sandbox ? [{ name, process: app }] : [])),
+      ...[...targets, ...workers.flat()].flatMap(({ name, app, sandbox }) =>
+        app && !sandbox ? [{ name, process: app }] : [],
+      ),
     ];
     const ending = processes
       .filter(({ name }) => isSelected(name))

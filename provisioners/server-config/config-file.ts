@@ -4,9 +4,9 @@ import { writeAtomically } from "../../core/files.js";
 import { parseObject } from "../../core/json.js";
 import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
 import type { Context, Secrets } from "../../core/provisioner.js";
-import { SharedFile } from "../../core/shared-file.js";
+import { SharedFile, withLockBeside } from "../../core/shared-file.js";
 import { decodeText, encodeText, type TextFile } from "../../core/text-file.js";
-import { Entries } from "./entries.js";
+import { ALIASES, Entries } from "./entries.js";
 import { JsonDocument } from "./json-document.js";
 import { SECTIONS, type ServerConfigSettings } from "./settings.js";
 import { ALL_SECTIONS, secretIn } from "./shapes.js";
@@ -56,11 +56,7 @@ export class ConfigFile {
 
   async planRemoval(task: Context): Promise<Plan> {
     if (!(await this.entries()).isMarked) return NOTHING_TO_DO;
-    if (!this.settings.own) return this.plan(task, (entries) => entries.remove());
-    return {
-      changes: [{ action: "delete", item: this.file.path }],
-      apply: () => rm(this.file.path, { force: true }),
-    };
+    return this.plan(task, (entries) => entries.remove());
   }
 
   private async plan(task: Context, edit: (entries: Entries) => void): Promise<Plan> {
@@ -68,21 +64,31 @@ export class ConfigFile {
       const { entries, saved } = this.open(bytes);
       edit(entries);
       const { text } = entries.document;
-      return {
-        entries,
-        bytes: entries.madeFile && text === NEW_FILE ? undefined : encodeText({ ...saved, text }),
-      };
+      const isEmpty = this.settings.own
+        ? entries.document.isEmpty([ALIASES])
+        : entries.madeFile && text === NEW_FILE;
+      return { entries, bytes: isEmpty ? undefined : encodeText({ ...saved, text }) };
     };
-    const { entries, bytes } = edited(await this.file.read());
-    const { changes } = entries;
-    if (this.settings.own && bytes) {
+    const { changes } = edited(await this.file.read()).entries;
+    const change = (current: Buffer | undefined): Buffer | undefined => edited(current).bytes;
+    if (this.settings.own) {
       const isPrivate = ((await unlessMissing(stat(this.file.path)))?.mode ?? 0) % 0o100 === 0;
-      if (changes.length === 0 && isPrivate) return NOTHING_TO_DO;
-      return { changes, apply: () => writeAtomically(this.file.path, bytes, { mode: 0o600 }) };
+      return changes.length === 0 && isPrivate
+        ? NOTHING_TO_DO
+        : { changes, apply: () => this.editOwn(task, change) };
     }
     if (changes.length === 0) return NOTHING_TO_DO;
     await this.file.assertEditable();
-    return { changes, apply: () => this.file.edit(task, (current) => edited(current).bytes) };
+    return { changes, apply: () => this.file.edit(task, change) };
+  }
+
+  /** Parallel workers share our own file too, but nothing about it has to be kept except their entries. */
+  private editOwn(task: Context, change: (current: Buffer | undefined) => Buffer | undefined): Promise<void> {
+    const { path } = this.file;
+    return withLockBeside(path, task, async () => {
+      const bytes = change(await this.file.read());
+      await (bytes ? writeAtomically(path, bytes, { mode: 0o600 }) : rm(path, { force: true }));
+    });
   }
 
   private open(bytes: Buffer | undefined): { entries: Entries; saved: TextFile } {

@@ -93,6 +93,10 @@ export class Entries {
   remove(): void {
     const { user } = this.context;
     for (const section of this.ours) this.drop([section, user]);
+    if (this.settings.own) {
+      for (const client of this.clients()) for (const path of [[client], [ALIASES, client]]) this.drop(path);
+      return;
+    }
     const users = Object.fromEntries(Object.entries(this.mark.users).filter(([name]) => name !== user));
     const isLast = Object.keys(users).length === 0;
 

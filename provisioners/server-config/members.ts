@@ -71,9 +71,14 @@ export function removeMember(text: string, { inside, members }: Braces, member: 
   const commaBefore = commaAfter ? undefined : before.find((token) => token.text === ",");
 
   let result = commaAfter ? splice(text, commaAfter.start, commaAfter.end) : text;
-  // The line end after a comment has to stay, or the comment would swallow what follows the member.
-  const endsComment =
-    /^(\/\/|#)/.test(before.at(-1)?.text ?? "") && !/^[ \t]*[\r\n]/.test(result.slice(member.end));
-  result = splice(result, endsComment ? member.start : (before.at(-1)?.end ?? gapStart), member.end);
+  const rest = result.slice(member.end);
+  // The line end before the member has to stay if a comment ends there, or the next member shares the line.
+  const isFollowed = !/^[ \t]*[\r\n]/.test(rest);
+  const endsComment = /^(\/\/|#)/.test(before.at(-1)?.text ?? "");
+  const leadsLine = index < members.length - 1 && indentAt(text, member.start) !== undefined;
+  result =
+    isFollowed && (endsComment || leadsLine)
+      ? splice(result, member.start, member.end + (leadsLine ? rest.search(/[^ \t]/) : 0))
+      : splice(result, before.at(-1)?.end ?? gapStart, member.end);
   return commaBefore ? splice(result, commaBefore.start, commaBefore.end) : result;
 }

@@ -1,6 +1,7 @@
 import type { Command } from "../command.js";
 import { destroy } from "./destroy.js";
 import { env } from "./env.js";
+import { exec } from "./exec.js";
 import { generate } from "./generate.js";
 import { init } from "./init.js";
 import { recreate } from "./recreate.js";
@@ -16,6 +17,7 @@ export const COMMANDS: readonly Command[] = [
   verify,
   generate,
   env,
+  exec,
   status,
   stop,
   destroy,

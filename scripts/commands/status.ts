@@ -1,6 +1,6 @@
 import type { TargetStatus } from "../../index.js";
 import type { Command } from "../command.js";
-import { shorten, table } from "../render.js";
+import { nameOf, shorten, table } from "../render.js";
 
 export const status: Command = {
   name: "status",
@@ -8,7 +8,7 @@ export const status: Command = {
   async run({ open, options }) {
     const report = await (await open()).status(options);
     const rows = report.targets.map((target) => [
-      target.label,
+      nameOf(target),
       shorten(target.address ?? "-"),
       target.sandbox ? "sandbox" : "",
       target.provisioned ? "set up" : "not set up",

@@ -1,6 +1,6 @@
 import { readFile, readdir, rm, symlink } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { join } from "node:path";
+import { Ajv } from "ajv";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { parse } from "yaml";
 import { refuseOverlap } from "../../core/overlap.js";
@@ -8,9 +8,6 @@ import { loadConfig } from "../../provisioners/config.js";
 import { init } from "../../provisioners/init.js";
 import { failureOf, scratch } from "../core/support.js";
 import { load } from "./support.js";
-
-// The validator that ESLint brings along.
-const Ajv = createRequire(createRequire(import.meta.url).resolve("eslint"))("ajv");
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -23,7 +20,8 @@ async function initialised() {
     cwd,
     yaml,
     schema,
-    fitsSchema: (text: string): boolean => new Ajv().validate(schema, parse(text)),
+    fitsSchema: (text: string): boolean =>
+      new Ajv({ strict: false, validateFormats: false }).validate(schema, parse(text)),
   };
 }
 

@@ -8,6 +8,7 @@ import { vi } from "vitest";
 import { isListening } from "../../core/port.js";
 import { sandboxOcis, sandboxStandIn, slotIn } from "../../dist/sandbox/index.js";
 import { joplin } from "../../sandbox/programs/index.js";
+import { freePort } from "../../sandbox/slot.js";
 import { Client, joplinClient, ocisClient, radicaleClient } from "./clients.js";
 import { OCIS_COMMAND, temporaryFolder } from "./project.js";
 import { TEST_SETUP, pinnedRadicale } from "./tools.js";
@@ -15,9 +16,7 @@ import { TEST_SETUP, pinnedRadicale } from "./tools.js";
 export const REAL_PASSWORD = "Real-pass-1!";
 export const loginLine = (user: string): string => `${user}:${hashSync(REAL_PASSWORD, 4)}`;
 
-export async function freePort(): Promise<number> {
-  return (await slotIn("/nonexistent", "port", true)).port;
-}
+export { freePort };
 
 export function eventually(holds: () => Promise<boolean> | boolean): Promise<boolean> {
   return vi.waitUntil(holds, { timeout: 60_000, interval: 50 });
@@ -88,7 +87,7 @@ export async function startRadicale({
 /** The real program where MCPTEST_OCIS_COMMAND names one, else the stand-in. */
 export async function startOcis() {
   const folder = await temporaryFolder();
-  const slot = await slotIn(folder, "ocis", true);
+  const slot = await slotIn(folder, "ocis", { start: { ...TEST_SETUP, dryRun: false } });
   const { url, caFile, server, adminPassword } = OCIS_COMMAND
     ? sandboxOcis(slot, [OCIS_COMMAND])
     : sandboxStandIn(slot);

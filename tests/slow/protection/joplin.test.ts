@@ -46,7 +46,10 @@ describe("beside a profile that a person made", () => {
   test.each([
     ["a sync target in its settings", undefined],
     ["a sync target in its database", "INSERT INTO settings VALUES ('sync.target', '6')"],
-    ["items from an earlier sync", "INSERT INTO sync_items (sync_target, item_id) VALUES (6, 'x')"],
+    [
+      "items from an earlier sync",
+      "INSERT INTO sync_items (sync_target, item_type, item_id) VALUES (6, 1, 'x')",
+    ],
   ])("a profile with %s is refused even with --adopt", async (_, statement) => {
     await using project = await projectWithCopy({ command: await joplinCommand() });
     if (statement) {

@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import { Credentials } from "../core/credentials.js";
+import { MANIFEST_FILE } from "../core/manifest.js";
+import type { Plan } from "../core/plan.js";
+import type { FixturePlan, FixtureRequest, Project, SetupRequest, Starting } from "../core/project.js";
+import { State } from "../core/state.js";
+import type { Target } from "../core/target.js";
+import type { Config } from "../provisioners/config.js";
+import { describeConnection, type Connection } from "../provisioners/connection.js";
+import { TARGET_NAMES } from "../provisioners/targets.js";
+import { workerConfig } from "../provisioners/worker-config.js";
+import { certificateIn, processesIn } from "../sandbox/index.js";
+import { wireTargets } from "./targets.js";
+
+/** Gives the operations in core/ the provisioners, the generators and the sandbox of one config. */
+export class WiredProject implements Project {
+  readonly targetNames = TARGET_NAMES;
+  readonly state: State;
+  readonly credentials: Credentials;
+
+  constructor(readonly config: Config) {
+    this.state = new State(config.state, config.user);
+    this.credentials = new Credentials(config.credentials, config.user);
+  }
+
+  get hasExistingServer(): boolean {
+    return Boolean(this.config.radicale?.url ?? this.config.ocis?.url);
+  }
+
+  forWorker(worker: number): WiredProject {
+    return new WiredProject(workerConfig(this.config, worker));
+  }
+
+  targets(starting?: Starting): Promise<Target[]> {
+    return wireTargets({ config: this.config, state: this.state, starting });
+  }
+
+  /** Undefined until the account is set up. */
+  async connection(): Promise<Connection | undefined> {
+    const { user, output, credentials, serverConfig, ocis } = this.config;
+    const [secrets, targets] = await Promise.all([this.credentials.load(), this.targets()]);
+    if (!secrets) return undefined;
+    const recorded = await Promise.all(
+      targets.map(async (target) => {
+        const { exists, evidence } = await this.state.recordOf(target);
+        return exists ? [[target.name, { address: target.address, evidence }] as const] : [];
+      }),
+    );
+    const caFile = ocis?.command ? certificateIn(join(this.state.sandbox, "ocis")) : ocis?.caFile;
+    return describeConnection({
+      user,
+      manifest: join(output, MANIFEST_FILE),
+      serverConfig: serverConfig?.file ?? null,
+      credentials,
+      secrets,
+      recorded: new Map(recorded.flat()),
+      ocis: { caFile: caFile ?? null, standIn: !ocis?.url && !ocis?.command },
+    });
+  }
+
+  sandboxProcesses(): ReturnType<Project["sandboxProcesses"]> {
+    return processesIn(this.state.sandbox);
+  }
+
+  async planFixtures(request: FixtureRequest): Promise<FixturePlan> {
+    const [{ planFixtures }, programs] = await Promise.all([
+      import("../generators/index.js"),
+      import("../sandbox/programs/index.js"),
+    ]);
+    const cache = programs.cacheFolder();
+    const ffmpeg = {
+      find: () => programs.ffmpeg.find(cache),
+      ensure: () => programs.ffmpeg.ensure(cache, request),
+    };
+    return planFixtures({ ...request, output: this.config.output, ffmpeg });
+  }
+
+  async planSetup({ wanted, ...request }: SetupRequest): Promise<Plan> {
+    const programs = await import("../sandbox/programs/index.js");
+    const { radicale, joplin } = this.config;
+    const needed = [
+      ...(wanted("radicale") && radicale && !radicale.url && !radicale.command ? [programs.radicale] : []),
+      ...(wanted("joplin") && joplin && !joplin.command ? [programs.joplin] : []),
+      ...(["ocis", "joplin", "mail"].some(wanted) ? [programs.ffmpeg] : []),
+    ];
+    return programs.planSetup(needed, { ...request, cache: programs.cacheFolder() });
+  }
+}

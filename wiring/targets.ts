@@ -1,0 +1,112 @@
+// Joins each section of the config to its provisioner, and to the sandbox where it names no server.
+import { join } from "node:path";
+import type { Starting } from "../core/project.js";
+import type { State } from "../core/state.js";
+import type { Target } from "../core/target.js";
+import { OWN_SERVER_CONFIG, type Config } from "../provisioners/config.js";
+import { DEFAULT_PORT, joplinEnvironment } from "../provisioners/joplin/settings.js";
+import { readAdminPassword, readTrust } from "../provisioners/secret-files.js";
+import * as targets from "../provisioners/targets.js";
+import * as sandbox from "../sandbox/index.js";
+
+interface Wiring {
+  readonly config: Config;
+  readonly state: State;
+  readonly starting?: Starting;
+}
+
+export async function wireTargets(wiring: Wiring): Promise<Target[]> {
+  const wired = [...(await Promise.all([radicale(wiring), ocis(wiring), joplin(wiring)])), mail(wiring)];
+  const backends = wired.filter((target) => target !== undefined);
+  return [...backends, ...(await serverConfig(wiring, backends))];
+}
+
+function slotFor(
+  { state, starting }: Wiring,
+  target: string,
+  name: string,
+  folder?: string,
+): Promise<sandbox.Slot> {
+  return sandbox.slotIn(state.sandbox, name, {
+    folder,
+    start: starting?.includes(target) ? starting : undefined,
+  });
+}
+
+async function radicale(wiring: Wiring): Promise<Target | undefined> {
+  const section = wiring.config.radicale;
+  if (!section) return undefined;
+  const { url, htpasswd, hash, command } = section;
+  if (url && htpasswd)
+    return targets.radicaleTarget({ url, htpasswd, hash, trust: () => readTrust(section) });
+
+  const slot = await slotFor(wiring, "radicale", "radicale");
+  const { server, ...local } = sandbox.sandboxRadicale(slot, command);
+  return targets.radicaleTarget(
+    { ...local, hash: "bcrypt", knownSetup: true },
+    { sandbox: slot.name, server },
+  );
+}
+
+async function ocis(wiring: Wiring): Promise<Target | undefined> {
+  const section = wiring.config.ocis;
+  if (!section) return undefined;
+  if (section.url) {
+    const admin = {
+      user: section.admin?.user ?? "admin",
+      password: () => readAdminPassword(section.admin ?? {}),
+    };
+    return targets.ocisTarget({ url: section.url, label: "oCIS", admin, trust: () => readTrust(section) });
+  }
+
+  const slot = await slotFor(wiring, "ocis", section.command ? "ocis" : "ocis-stand-in");
+  const local = section.command ? sandbox.sandboxOcis(slot, section.command) : sandbox.sandboxStandIn(slot);
+  const { url, label, server, adminPassword: password } = local;
+  const settings = { url, label, admin: { user: "admin", password }, trust: () => readTrust(local) };
+  return targets.ocisTarget(settings, { sandbox: slot.name, server });
+}
+
+async function joplin(wiring: Wiring): Promise<Target | undefined> {
+  const { joplin: section, user, worker } = wiring.config;
+  if (!section) return undefined;
+  const name = `joplin-${user}`;
+  const profile = section.profile ?? join(wiring.state.sandbox, name);
+  const isExternal = section.run === "external";
+  const hasDefaultPort = isExternal || (section.profile !== undefined && worker === undefined);
+  const port =
+    section.port ?? (hasDefaultPort ? DEFAULT_PORT : (await slotFor(wiring, "joplin", name, profile)).port);
+
+  const { command } = section;
+  const { app, findCommand } = sandbox.joplinApp({ profile, port, command, env: joplinEnvironment(profile) });
+  const settings = {
+    profile,
+    port,
+    ownProgram: command !== undefined,
+    startedByUs: async () => (await app.pid()) !== undefined,
+    externalCommand: isExternal ? findCommand : undefined,
+  };
+  return targets.joplinTarget(settings, user, app, { sandbox: section.profile ? undefined : name });
+}
+
+function mail({ config: { mail: section, user }, state }: Wiring): Target | undefined {
+  if (section?.root) return targets.mailTarget({ root: section.root });
+  const name = `mail-${user}`;
+  return section && targets.mailTarget({ root: join(state.sandbox, name) }, { sandbox: name });
+}
+
+async function serverConfig(
+  { config, state, starting }: Wiring,
+  backends: readonly Target[],
+): Promise<Target[]> {
+  if (!config.serverConfig) return [];
+  const addresses = await Promise.all(
+    backends.map(async (backend) => {
+      const isSetUp = starting?.includes(backend.name) === true || (await state.recordOf(backend)).exists;
+      return [backend.name, isSetUp ? backend.address : undefined] as const;
+    }),
+  );
+  const { file, aliasFile, client, shapes = {} } = config.serverConfig;
+  const own = file === join(config.output, OWN_SERVER_CONFIG);
+  const settings = { file, own, aliasFile, client, shapes, addresses: Object.fromEntries(addresses) };
+  return [targets.serverConfigTarget(settings, config.user)];
+}
