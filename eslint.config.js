@@ -23,7 +23,7 @@ export default defineConfig(
   js.configs.recommended,
   {
     files: ["**/*.ts", "**/*.cts"],
-    ignores: ["tests/**", "*.config.ts"],
+    ignores: ["tests/**", "bench/**", "*.config.ts"],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -37,7 +37,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["tests/**/*.ts", "*.config.ts"],
+    files: ["tests/**/*.ts", "bench/**/*.ts", "*.config.ts"],
     extends: [tseslint.configs.recommended],
     // `await using` needs a name even for what is only there to be cleaned up.
     rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreUsingDeclarations: true }] },

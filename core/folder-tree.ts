@@ -15,7 +15,7 @@ export async function* walk(
   enter: (path: string, stats: Stats) => boolean = () => true,
   folder = "",
 ): AsyncIterable<Entry> {
-  const paths = (await readdir(join(root, folder)))
+  const paths = ((await unlessMissing(readdir(join(root, folder)))) ?? [])
     .sort()
     .map((name) => (folder ? `${folder}/${name}` : name));
   const entries = await Promise.all(

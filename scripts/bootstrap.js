@@ -37,6 +37,11 @@ const COMMANDS = {
     await node(["--import", "tsx", "tests/programs/install-tools.ts"]);
     await node(["node_modules/vitest/vitest.mjs", "run", ...args], "inherit");
   },
+
+  async bench(args) {
+    await setUp();
+    await node(["--import", "tsx", "bench/run.ts", ...args], "inherit");
+  },
 };
 
 async function setUp() {

@@ -15,7 +15,7 @@ const AT_ONCE = 4;
 export async function recreateAll(project: Project, options: RecreateOptions): Promise<Report> {
   const count = project.config.worker === undefined ? (options.workers ?? project.config.workers ?? 0) : 0;
   if (count === 0) return recreate(project, options);
-  await Run.of(options, () => Promise.resolve(assertWorkerNumber(count)));
+  assertWorkerNumber(count);
   const workers = Array.from({ length: count }, (_, index) => project.forWorker(index + 1));
   const forWorkers = { ...options, adopt: undefined };
 

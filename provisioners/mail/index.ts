@@ -2,7 +2,7 @@ import { assertWritable } from "../../core/files.js";
 import { readFolder } from "../../core/folder-tree.js";
 import type { Manifest } from "../../core/manifest.js";
 import { MarkedFolder } from "../../core/mark.js";
-import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
+import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { planData } from "./data.js";
 
@@ -38,8 +38,11 @@ class MailProvisioner implements Provisioner {
   }
 
   async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
-    if (!this.context.adopting) await this.root.assertOurs(this.subject);
-    return planData(this.root.path, this.context, manifest, deep);
+    // A test may have deleted or emptied the root, which leaves it free to take again.
+    const isFree = (await this.root.ownership()) === "absent";
+    if (!isFree && !this.context.adopting) await this.root.assertOurs(this.subject);
+    const data = await planData(this.root.path, this.context, manifest, deep);
+    return isFree ? inTurn(await this.planAccount(), data) : data;
   }
 
   async planRemoval(): Promise<Plan> {

@@ -4,7 +4,7 @@ import type { HttpClient } from "../../core/http.js";
 import type { ItemOf } from "../../core/manifest-schema.js";
 import { assertContained, encodePath } from "../../core/paths.js";
 import { hasType, propfind, textOf, type DavEntry, type Listing } from "../../core/webdav.js";
-import { drivePath } from "./settings.js";
+import { drivePath, encodeId } from "./settings.js";
 
 /** Each request costs the server a password hash, so more at once gains nothing. */
 export const AT_ONCE = 4;
@@ -12,13 +12,16 @@ export const AT_ONCE = 4;
 const OC = "{http://owncloud.org/ns}";
 const PROPERTIES = [
   ...["resourcetype", "getetag", "getcontentlength", "getlastmodified"].map((name) => `{DAV:}${name}`),
-  `${OC}checksums`,
+  ...["checksums", "fileid", "favorite", "tags"].map((name) => OC + name),
 ];
 const TOO_EARLY = 425;
 
 export interface Entry {
   readonly path: string;
+  readonly id: string;
   readonly isFolder: boolean;
+  /** Whether it is a favourite or has tags. */
+  readonly isLabelled: boolean;
   readonly etag: string;
   readonly size: number;
   readonly modified: number;
@@ -76,6 +79,11 @@ export class Drive {
     await this.http.send({ method: "DELETE", path: this.urlPath(path), expect: [204, 404] });
   }
 
+  async hasVersions({ id }: Entry): Promise<boolean> {
+    const listing = await propfind(this.http, `remote.php/dav/meta/${encodeId(id)}/v`, 1, ["{DAV:}getetag"]);
+    return (listing?.children.length ?? 0) > 0;
+  }
+
   /** Where each item in the trash used to be. */
   async listTrash(): Promise<string[]> {
     const location = `${OC}trashbin-original-location`;
@@ -88,7 +96,7 @@ export class Drive {
   }
 
   private get trashPath(): string {
-    return `remote.php/${drivePath(this.id).replace("spaces/", "spaces/trash-bin/").slice(0, -1)}`;
+    return `remote.php/dav/spaces/trash-bin/${encodeId(this.id)}`;
   }
 
   private urlPath(path: string): string {
@@ -99,7 +107,9 @@ export class Drive {
 function toFolder(path: string, { self, children }: Listing): Folder {
   const toEntry = (entry: DavEntry): Entry => ({
     path: path ? `${path}/${entry.name}` : entry.name,
+    id: textOf(entry, `${OC}fileid`) ?? "",
     isFolder: hasType(entry, "{DAV:}collection"),
+    isLabelled: textOf(entry, `${OC}favorite`) === "1" || Boolean(textOf(entry, `${OC}tags`)),
     etag: textOf(entry, "{DAV:}getetag") ?? "",
     size: Number(textOf(entry, "{DAV:}getcontentlength")),
     modified: Date.parse(textOf(entry, "{DAV:}getlastmodified") ?? ""),

@@ -23,5 +23,10 @@ export interface OcisEvidence {
 
 /** The only path that leaves out `Shares/`, where a delete would destroy another user's file. */
 export function drivePath(driveId: string): string {
-  return `dav/spaces/${encodeURIComponent(driveId).replaceAll("%24", "$")}/`;
+  return `dav/spaces/${encodeId(driveId)}/`;
+}
+
+/** The `$` stays, as it does in the server's own URLs. */
+export function encodeId(id: string): string {
+  return encodeURIComponent(id).replaceAll("%24", "$");
 }

@@ -36,7 +36,7 @@ export function planData(home: Home, context: Context, manifest: Manifest, deep:
     for (const { name } of unseeded.filter((collection) => !extra.includes(collection))) {
       context.reporter.warn(
         `Radicale does not let the test user delete the collection "${name}", so it stays. ` +
-          "Remove it from the storage folder, or allow permit_delete_collection.",
+          "Allow permit_delete_collection, end any share of it, or remove it from the storage folder.",
       );
     }
 

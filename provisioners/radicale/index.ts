@@ -1,6 +1,6 @@
 import { mapLimited } from "../../core/concurrency.js";
 import type { Manifest } from "../../core/manifest.js";
-import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
+import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { AT_ONCE } from "./collection-plan.js";
 import { deleteOrEmpty, planData } from "./data.js";
@@ -75,8 +75,12 @@ class RadicaleProvisioner implements Provisioner {
     };
   }
 
-  planData(manifest: Manifest, deep: boolean): Promise<Plan> {
-    return planData(this.home, this.context, manifest, deep);
+  async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
+    const { home, context } = this;
+    const items = await planData(home, context, manifest, deep);
+    return deep
+      ? inTurn(await (await import("./shares.js")).planUnsharing(home, context.user), items)
+      : items;
   }
 
   async planRemoval(): Promise<Plan> {

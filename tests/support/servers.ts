@@ -3,8 +3,8 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { hashSync } from "bcryptjs";
-import { vi } from "vitest";
 import { isListening } from "../../core/port.js";
 import { sandboxOcis, sandboxStandIn, slotIn } from "../../dist/sandbox/index.js";
 import { joplin } from "../../sandbox/programs/index.js";
@@ -18,15 +18,16 @@ export const loginLine = (user: string): string => `${user}:${hashSync(REAL_PASS
 
 export { freePort };
 
-export function eventually(holds: () => Promise<boolean> | boolean): Promise<boolean> {
-  return vi.waitUntil(holds, { timeout: 60_000, interval: 50 });
+/** The test's own time limit ends the wait. */
+export async function eventually(holds: () => Promise<boolean> | boolean): Promise<void> {
+  while (!(await holds())) await sleep(25);
 }
 
 async function serve(child: ChildProcess, port: number): Promise<() => Promise<void>> {
   const ended = once(child, "exit");
   while (!(await isListening(port))) {
     if (child.exitCode !== null) throw new Error(`${child.spawnargs.join(" ")} ended with ${child.exitCode}`);
-    await new Promise((resolve) => setTimeout(resolve, 25));
+    await sleep(25);
   }
   return async () => {
     child.kill("SIGTERM");
