@@ -34,6 +34,12 @@ export async function run(
   return result;
 }
 
+/** These add the same time to the start of every Node process, which would flatter a ratio to `node -e 0`. */
+export function dropStartUpCosts(): void {
+  delete process.env.NODE_EXTRA_CA_CERTS;
+  delete process.env.NODE_OPTIONS;
+}
+
 /** A time counts only if the work was really done. */
 export function check(holds: boolean, what: string): void {
   if (!holds) throw new Error(`The benchmark expected ${what}.`);

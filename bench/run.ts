@@ -4,7 +4,7 @@ import { table } from "../scripts/render.js";
 import { OCIS_COMMAND, Project } from "../tests/support/project.js";
 import { startOcis } from "../tests/support/servers.js";
 import { Baselines } from "./baselines.js";
-import { Samples, check } from "./measure.js";
+import { Samples, check, dropStartUpCosts } from "./measure.js";
 import { measureAccount, measureCommand, measureGenerate } from "./rounds.js";
 
 type Goal = { readonly timesFaster: number } | { readonly timesAtMost: number };
@@ -22,6 +22,7 @@ const ROWS: readonly [work: string, baseline: string, goal: Goal][] = [
 async function measure(rounds: number): Promise<Samples> {
   const samples = new Samples();
   const baselines = await Baselines.prepare();
+  dropStartUpCosts();
   await using ocis = await startOcis();
   await using sandbox = await Project.create();
   await sandbox.must("recreate");

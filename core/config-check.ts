@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { z } from "zod";
+import * as z from "zod";
 import { McptestError } from "./errors.js";
 import type { KeyPath, YamlFile } from "./yaml-file.js";
 

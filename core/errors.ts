@@ -15,9 +15,19 @@ const EXIT_CODES = {
 
 export type ErrorCode = keyof typeof EXIT_CODES;
 
+const BRAND = Symbol.for("mcptest.error");
+
 /** `message` names the thing and the cause; `hint` is the next step. */
 export class McptestError extends Error {
   override readonly name: string = "McptestError";
+
+  readonly [BRAND] = true;
+
+  /** The bundled command line and the modules that it loads each have their own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (this !== McptestError) return Function.prototype[Symbol.hasInstance].call(this, value);
+    return value instanceof Error && BRAND in value;
+  }
 
   constructor(
     readonly code: ErrorCode,

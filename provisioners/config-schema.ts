@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MOST_WORKERS } from "../core/worker-choice.js";
 import { HASH_KINDS } from "./radicale/settings.js";
 import { FIELDS, SECTIONS, type Section } from "./server-config/settings.js";

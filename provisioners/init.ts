@@ -1,6 +1,6 @@
 import { lstat, readFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { CONFIG_NAME, configIn } from "../core/config-file.js";
 import { McptestError, unlessMissing } from "../core/errors.js";
 import { writeAtomically, writeJson } from "../core/files.js";

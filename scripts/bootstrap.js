@@ -10,6 +10,8 @@ import { fileURLToPath } from "node:url";
 
 const BUILD_STAMP = "dist/.build-stamp";
 const TSC_STATE = "dist/.tsbuildinfo";
+const BUNDLER = "scripts/bundle.js";
+const BUNDLED = ["dist/bin/mcptest.cjs", "dist/bin/LICENCES.txt"];
 const STDERR = 2;
 
 process.chdir(dirname(dirname(fileURLToPath(import.meta.url))));
@@ -75,10 +77,10 @@ async function build() {
   await install();
   /** @type {string[]} */
   const sources = readJson("tsconfig.json").include.flatMap(filesAt).filter(isSource);
-  const outputs = sources.flatMap(outputsOf);
+  const outputs = [...sources.flatMap(outputsOf), ...BUNDLED];
   removeAllBut("dist", new Set([...outputs, BUILD_STAMP, TSC_STATE]));
 
-  const stamp = digestOf(["package.json", "package-lock.json", "tsconfig.json", ...sources]);
+  const stamp = digestOf(["package.json", "package-lock.json", "tsconfig.json", BUNDLER, ...sources]);
   const complete = outputs.every((output) => fs.existsSync(output));
   if (complete && fs.existsSync(BUILD_STAMP) && fs.readFileSync(BUILD_STAMP, "utf8") === stamp) return;
 
@@ -90,13 +92,14 @@ async function build() {
   await node(["node_modules/typescript/bin/tsc", "--noCheck"]);
   for (const asset of sources.filter((source) => !isTypeScript(source)))
     fs.cpSync(asset, join("dist", asset));
-  for (const output of outputs) if (Object.values(bin).includes(output)) fs.chmodSync(output, 0o755);
+  await node([BUNDLER]);
+  fs.chmodSync(bin.mcptest, 0o755);
   fs.writeFileSync(BUILD_STAMP, stamp);
 }
 
 /** @param {string} path */
 function isSource(path) {
-  return path !== "scripts/bootstrap.js" && !/(^|\/)(\.|__pycache__\/)/.test(path);
+  return !/^scripts\/\w+\.js$/.test(path) && !/(^|\/)(\.|__pycache__\/)/.test(path);
 }
 
 /** @param {string} path */

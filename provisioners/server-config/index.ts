@@ -1,4 +1,6 @@
-import { systemCode } from "../../core/errors.js";
+import { stat } from "node:fs/promises";
+import { systemCode, unlessMissing } from "../../core/errors.js";
+import { digestOf } from "../../core/hash.js";
 import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { AliasFile } from "./alias-file.js";
@@ -46,7 +48,7 @@ class ServerConfigProvisioner implements Provisioner {
 
   /** A reset writes no file that other people share, and may not even be allowed to read it. */
   async planData(): Promise<Plan> {
-    if (this.settings.own) return this.config.planWriting(this.context);
+    if (this.settings.own) return this.planOwnFile();
     try {
       const entries = await this.config.entries();
       entries.write();
@@ -66,6 +68,16 @@ class ServerConfigProvisioner implements Provisioner {
       (await this.aliases?.planRemoval()) ?? NOTHING_TO_DO,
       await this.config.planRemoval(this.context),
     );
+  }
+
+  /** Parsing costs more than the rest of a reset, so it is left out while the file is as it was when last right. */
+  private async planOwnFile(): Promise<Plan> {
+    const { settings, context } = this;
+    const stats = await unlessMissing(stat(settings.file));
+    const stamp = digestOf([stats?.ino, stats?.ctimeMs, settings, context.secrets]);
+    if (context.memory.evidence === stamp) return NOTHING_TO_DO;
+    const plan = await this.config.planWriting(context);
+    return plan === NOTHING_TO_DO ? { changes: [], apply: () => context.memory.record(stamp) } : plan;
   }
 
   async *read(): AsyncIterable<LiveItem> {

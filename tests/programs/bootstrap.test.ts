@@ -15,6 +15,10 @@ const COPYING_TSC = `const fs = require("fs");
 fs.cpSync("scripts/mcptest.ts", "dist/scripts/mcptest.js");
 fs.writeFileSync("dist/scripts/mcptest.d.ts", "");`;
 
+const FAKE_BUNDLER = `import fs from "node:fs";
+fs.mkdirSync("dist/bin", { recursive: true });
+for (const name of ["mcptest.cjs", "LICENCES.txt"]) fs.writeFileSync("dist/bin/" + name, "");`;
+
 /** A tiny project around the real bootstrap, with an npm that installs from a folder. */
 async function freshClone({ realCompiler = false, node = ">=20.19" } = {}) {
   const machine = await fakeMachine();
@@ -33,6 +37,7 @@ async function freshClone({ realCompiler = false, node = ">=20.19" } = {}) {
       include: ["scripts", "absent"],
     }),
     "scripts/mcptest.ts": `${printing("mcptest")}if (process.env.FAIL === process.argv[2]) process.exit(4);`,
+    "scripts/bundle.js": FAKE_BUNDLER,
     "tests/programs/install-tools.ts": "",
     "registry/typescript/bin/tsc": realCompiler ? realTsc : COPYING_TSC,
     "registry/vitest/vitest.mjs": printing("vitest"),

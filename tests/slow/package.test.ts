@@ -67,7 +67,7 @@ async function expectWorkingInstall(name: string, source: string): Promise<strin
 }
 
 test("on a fresh clone, npm start ends with a live account and leaves git clean", async () => {
-  const bin = join(await emptyProject(clone), "dist/scripts/mcptest.js");
+  const bin = join(await emptyProject(clone), "dist/scripts/mcptest.cjs");
   onTestFinished(async () => void (await must(clone, bin, "stop")));
   expect(await must(clone, "npm", "start")).toContain("is ready");
   expect(await must(clone, bin, "verify")).toContain("No differences");

@@ -8,7 +8,7 @@ import { stringify } from "yaml";
 import { openAccount, type Account, type Report } from "../../dist/index.js";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
-export const BIN = join(CHECKOUT, "dist/scripts/mcptest.js");
+export const BIN = join(CHECKOUT, "dist/scripts/mcptest.cjs");
 export const DATE = "2026-12-07";
 
 /** The real oCIS where one is given, else the stand-in. */

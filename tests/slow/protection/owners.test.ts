@@ -20,7 +20,7 @@ async function runAs(user: typeof ME, ...args: string[]) {
     MCPTEST_CACHE: join(open, "cache"),
     ...(user !== ME && { HOME: project.folder }),
   };
-  const command = [join(open, "dist/scripts/mcptest.js"), ...args, "--json"];
+  const command = [join(open, "dist/scripts/mcptest.cjs"), ...args, "--json"];
   const result = await resultOf(
     spawn(process.execPath, command, { cwd: project.folder, env, ...(user !== ME && user) }),
   );
