@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-const LAYERS = ["core", "seeds", "generators", "provisioners", "sandbox", "scripts"];
+const LAYERS = ["core", "seeds", "generators", "provisioners", "sandbox", "scripts", "integrations"];
 
 /** Data flows one way, so each layer may import only itself and the layers named here. */
 function layer(name, allowed, extraPatterns = []) {
@@ -23,7 +23,7 @@ export default defineConfig(
   js.configs.recommended,
   {
     files: ["**/*.ts", "**/*.cts"],
-    ignores: ["tests/**", "bench/**", "*.config.ts"],
+    ignores: ["tests/**", "bench/**", "examples/**", "*.config.ts"],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -37,7 +37,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["tests/**/*.ts", "bench/**/*.ts", "*.config.ts"],
+    files: ["tests/**/*.ts", "bench/**/*.ts", "examples/**/*.ts", "*.config.ts"],
     extends: [tseslint.configs.recommended],
     // `await using` needs a name even for what is only there to be cleaned up.
     rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreUsingDeclarations: true }] },
@@ -48,4 +48,10 @@ export default defineConfig(
   layer("provisioners", ["core"]),
   layer("sandbox", ["core"]),
   layer("scripts", ["core"]),
+  layer("integrations", []),
+  {
+    files: ["examples/**/*.{js,cjs}"],
+    // Each runner has globals of its own, and Playwright reads a fixture's needs from its pattern.
+    rules: { "no-undef": "off", "no-empty-pattern": "off" },
+  },
 );

@@ -1,4 +1,5 @@
 import type { Command } from "../command.js";
+import { bridge } from "./bridge.js";
 import { destroy } from "./destroy.js";
 import { env } from "./env.js";
 import { exec } from "./exec.js";
@@ -23,4 +24,5 @@ export const COMMANDS: readonly Command[] = [
   destroy,
   init,
   setup,
+  bridge,
 ];

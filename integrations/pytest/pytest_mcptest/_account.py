@@ -1,0 +1,74 @@
+"""What the `mcptest` fixture gives a test."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from ._bridge import Bridge
+from ._connection import Connection
+from ._manifest import Manifest
+
+
+@dataclass(frozen=True)
+class Change:
+    target: str
+    action: Literal["create", "update", "delete"]
+    item: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a reset did, or what `verify` found that one would do. It is true if it is `ok`."""
+
+    ok: bool
+    changes: tuple[Change, ...]
+    warnings: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+class Account:
+    """The test account, which no other test can use until this one ends."""
+
+    connection: Connection
+    manifest: Manifest
+
+    def __init__(self, bridge: Bridge, state: dict[str, Any]) -> None:
+        self._bridge = bridge
+        self._update(state)
+
+    def __repr__(self) -> str:
+        return f"<Account {self.user}>"
+
+    @property
+    def user(self) -> str:
+        return self.connection.user
+
+    def reset(self, *, deep: bool = False) -> Report:
+        """Puts the data back to the seeded state. The fixture has done so before the test."""
+        __tracebackhide__ = True
+        result = self._bridge.call("reset", deep=deep)
+        self._update(result)
+        return _report(result["report"])
+
+    def verify(self, *, deep: bool = False) -> Report:
+        """Lists what a reset would change. Differences give a false report, not an error."""
+        __tracebackhide__ = True
+        return _report(self._bridge.call("verify", deep=deep)["report"])
+
+    def _update(self, state: dict[str, Any]) -> None:
+        self.connection = Connection(state["connection"])
+        self.manifest = load_manifest(**state["manifest"])
+
+
+@lru_cache(maxsize=1)
+def load_manifest(path: str, checksum: str) -> Manifest:
+    """The checksum serves only as the cache's key."""
+    return Manifest(Path(path))
+
+
+def _report(fields: dict[str, Any]) -> Report:
+    changes = tuple(Change(one["target"], one["action"], one["item"]) for one in fields["changes"])
+    return Report(fields["ok"], changes, tuple(fields["warnings"]))

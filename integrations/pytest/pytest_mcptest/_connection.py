@@ -1,0 +1,94 @@
+"""How to reach the account: the fields of `mcptest env --json`, in snake case."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ._errors import McptestError
+
+
+@dataclass(frozen=True)
+class Radicale:
+    url: str
+    password: str
+    calendar_url: str
+    calendar_path: str
+    addressbook_url: str
+    addressbook_path: str
+
+
+@dataclass(frozen=True)
+class Ocis:
+    url: str
+    webdav_url: str
+    password: str
+    ca_file: Path | None
+    stand_in: bool
+
+
+@dataclass(frozen=True)
+class Joplin:
+    url: str
+    token: str
+
+
+@dataclass(frozen=True)
+class Mail:
+    root: Path
+
+
+class Connection:
+    """Reading a backend that is off raises `McptestError`."""
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self._fields = fields
+        self.user: str = fields["user"]
+        self.manifest = Path(fields["manifest"])
+        self.credentials = Path(fields["credentials"])
+        self.server_config = _optional_path(fields["serverConfig"])
+
+    def __repr__(self) -> str:
+        return f"<Connection of {self.user}>"
+
+    @property
+    def radicale(self) -> Radicale:
+        fields = self._backend("radicale")
+        return Radicale(
+            url=fields["url"],
+            password=fields["password"],
+            calendar_url=fields["calendarUrl"],
+            calendar_path=fields["calendarPath"],
+            addressbook_url=fields["addressbookUrl"],
+            addressbook_path=fields["addressbookPath"],
+        )
+
+    @property
+    def ocis(self) -> Ocis:
+        fields = self._backend("ocis")
+        return Ocis(
+            url=fields["url"],
+            webdav_url=fields["webdavUrl"],
+            password=fields["password"],
+            ca_file=_optional_path(fields["caFile"]),
+            stand_in=fields["standIn"],
+        )
+
+    @property
+    def joplin(self) -> Joplin:
+        fields = self._backend("joplin")
+        return Joplin(url=fields["url"], token=fields["token"])
+
+    @property
+    def mail(self) -> Mail:
+        return Mail(root=Path(self._backend("mail")["root"]))
+
+    def _backend(self, name: str) -> Any:
+        __tracebackhide__ = True
+        if name not in self._fields:
+            hint = "Turn it on in the config, and run `mcptest recreate`."
+            raise McptestError("usage", f"The account has no {name} backend.", hint)
+        return self._fields[name]
+
+
+def _optional_path(path: str | None) -> Path | None:
+    return None if path is None else Path(path)

@@ -1,0 +1,67 @@
+"""The fixtures, markers and hooks. pytest loads this module through its entry point."""
+
+from collections.abc import Generator, Iterator
+
+import pytest
+
+from ._account import Account
+from ._command import INI_OPTION
+from ._errors import McptestError
+from ._manifest import Item
+from ._run import Run
+
+_RUN = pytest.StashKey[Run]()
+_FILTERS = ("kind", "id", "type", "path")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini(INI_OPTION, "the mcptest command, where the plugin does not find it", type="args")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for marker in (
+        "mcptest_read_only: the test writes nothing, so the next such test needs no reset.",
+        f"mcptest_items({', '.join(_FILTERS)}): run the test for each matching item, as mcptest_item.",
+    ):
+        config.addinivalue_line("markers", marker)
+    run = config.stash[_RUN] = Run(config)
+    config.add_cleanup(run.close)
+
+
+@pytest.fixture
+def mcptest(request: pytest.FixtureRequest) -> Iterator[Account]:
+    """This worker's account, reset before the test. The MCPTEST_ variables are set for the test's length."""
+    __tracebackhide__ = True
+    read_only = request.node.get_closest_marker("mcptest_read_only") is not None
+    with request.config.stash[_RUN].turn(read_only=read_only) as account:
+        yield account
+
+
+@pytest.fixture
+def mcptest_item() -> Item:
+    """Each manifest item that the test's mcptest_items marker selects."""
+    # The marker's parameters take the place of this fixture.
+    pytest.fail("mcptest_item needs the marker @pytest.mark.mcptest_items(...) on the test.", pytrace=False)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    marker = metafunc.definition.get_closest_marker("mcptest_items")
+    if marker is None:
+        return
+    try:
+        if marker.args or not set(marker.kwargs) <= set(_FILTERS):
+            hint = f"Give any of {', '.join(_FILTERS)} by name."
+            raise McptestError("usage", "mcptest_items was given a filter that it does not know.", hint)
+        items = metafunc.config.stash[_RUN].manifest().select(**marker.kwargs)
+    except McptestError as error:
+        raise pytest.Collector.CollectError(f"{metafunc.definition.name}: {error}") from None
+    metafunc.parametrize("mcptest_item", items, ids=[item.id for item in items])
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    redactor = item.config.stash[_RUN].redactor
+    report.longrepr = redactor.redact(report.longrepr)
+    report.sections = redactor.redact(report.sections)
+    return report

@@ -1,0 +1,46 @@
+import { availableParallelism } from "node:os";
+import type { TestProject } from "vitest/node";
+import { McptestError, type Account } from "../../index.js";
+import { openIn, throwWithHint } from "./run.js";
+
+/** Installs the programs and makes the run's accounts. It has no teardown: the next run finds them ready. */
+export async function setup(project: TestProject): Promise<void> {
+  const { root } = project.config;
+  const workers = countWorkers(project);
+  project.provide("mcptest", { root, isParallel: workers > 1 });
+
+  const say = (message: string): void => project.vitest.logger.error(`mcptest: ${message}`);
+  const reporter = { progress: say, warn: say };
+  try {
+    // The main account comes first and alone, since it installs and generates for all.
+    await prepare(await openIn(root, { reporter }));
+    if (workers === 1) return;
+    const accounts = await Promise.all(
+      Array.from({ length: workers }, (_, index) => openIn(root, { worker: index + 1, reporter })),
+    );
+    const distinct = new Map(accounts.map((account) => [account.user, account]));
+    await Promise.all([...distinct.values()].map(prepare));
+  } catch (error) {
+    // Each test that needs the server then fails by name, and the others still run.
+    if (error instanceof McptestError && error.code === "unreachable") say(error.message);
+    else throwWithHint(error);
+  }
+}
+
+async function prepare(account: Account): Promise<void> {
+  try {
+    await account.beginTest();
+  } finally {
+    await account.close();
+  }
+}
+
+/** Vitest leaves `maxWorkers` unset until it starts its pool, so its default is repeated here. */
+function countWorkers({ config, vitest }: TestProject): number {
+  const { watch } = vitest.config;
+  const cores = availableParallelism();
+  const most = config.maxWorkers || vitest.config.maxWorkers || (watch ? Math.floor(cores / 2) : cores - 1);
+  // In watch mode a later run may have more files than this one.
+  const files = watch ? Infinity : vitest.state.getPaths().length;
+  return Math.max(1, Math.min(most, files));
+}
