@@ -14,7 +14,7 @@ import {
   type SetupContext,
 } from "../../sandbox/programs/index.js";
 import { ensureCopy, findCopy, type Recipe } from "../../sandbox/programs/private-copy.js";
-import type { SystemPackages } from "../../sandbox/programs/program.js";
+import { NeedsSystemPackages, type SystemPackages } from "../../sandbox/programs/program.js";
 import { radicaleRecipe } from "../../sandbox/programs/radicale.js";
 import { explainFailure } from "../../sandbox/programs/system-packages.js";
 import { virtualenv } from "../../sandbox/programs/virtualenv.js";
@@ -69,6 +69,21 @@ export async function tool(name: "tesseract" | "ffprobe" | "ffmpeg" | "rclone"):
   if (name !== "ffprobe") return provide(TEST_PROGRAMS[name]);
   return (await findOnPath(name)) ?? join(dirname(await provide(ffmpeg)), name);
 }
+
+/** Only on Linux, and only from the system's own packages. */
+export const systemdAnalyze = (): Promise<string> => provide(SYSTEMD_ANALYZE);
+
+const SYSTEMD_ANALYZE: Program = {
+  name: "systemd-analyze",
+  find: () => findOnPath("systemd-analyze"),
+  async ensure() {
+    const path = await findOnPath("systemd-analyze");
+    if (path) return path;
+    throw new NeedsSystemPackages("systemd-analyze is not on PATH.", "Install systemd.", {
+      apt: ["systemd"],
+    });
+  },
+};
 
 const provided = new Map<Program, string>();
 

@@ -8,6 +8,7 @@ import { searchNotes } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
 import { clientsOf, readJoplin, readTree } from "../../support/read-back.js";
 import { freePort, joplinCommand, serveProfile, startHandMadeJoplin } from "../../support/servers.js";
+import { systemdAnalyze } from "../../support/tools.js";
 
 async function expectRefusal(project: Project, args: string[], cause: string): Promise<void> {
   const { code, stderr } = await project.run(...args);
@@ -101,7 +102,7 @@ describe("with run: external", () => {
     const unit = `${profile}/joplin-cli-mcptest.service`;
     expect(await readFile(unit, "utf8")).toContain(`"--profile" "${project.folder}/100%% \\"my\\" $$notes"`);
     if (process.platform !== "linux") return;
-    const { status, stdout, stderr, error } = spawnSync("systemd-analyze", ["verify", unit], {
+    const { status, stdout, stderr, error } = spawnSync(await systemdAnalyze(), ["verify", unit], {
       encoding: "utf8",
     });
     expect({ status, said: stdout + stderr, error }).toEqual({ status: 0, said: "", error: undefined });
