@@ -19,7 +19,7 @@ function layer(name, allowed, extraPatterns = []) {
 }
 
 export default defineConfig(
-  { ignores: ["dist", "output", ".mcptest"] },
+  { ignores: ["dist", "output", "examples/output", "**/.mcptest"] },
   js.configs.recommended,
   {
     files: ["**/*.ts", "**/*.cts"],

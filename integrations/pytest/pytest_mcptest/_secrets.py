@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 HIDDEN = "<secret>"
 _SECRET_KEY = re.compile(r"(^|_)(password|token)$", re.IGNORECASE)
+# An adopted account's password may be "test", and blanking that everywhere would garble a traceback.
+_SHORTEST_BLANKED = 8
 
 
 class Secret(str):
@@ -32,9 +34,10 @@ class Redactor:
 
     def learn(self, user: str, variables: dict[str, str]) -> None:
         for value in variables.values():
-            if value and isinstance(value, Secret):
+            if isinstance(value, Secret):
                 basic_login = b64encode(f"{user}:{value}".encode()).decode()
-                self._spellings |= {value, Secret(quote(value, safe="")), Secret(basic_login)}
+                spellings = (value, quote(value, safe=""), basic_login)
+                self._spellings |= {Secret(text) for text in spellings if len(text) >= _SHORTEST_BLANKED}
 
     def redact(self, part: Any) -> Any:
         """Takes any part of a report. pytest's tracebacks are trees of dataclasses, edited here in place."""

@@ -1,0 +1,1 @@
+# Empty, so everything runs in the sandbox. All the examples share this account.

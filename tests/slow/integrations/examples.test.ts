@@ -1,0 +1,128 @@
+import { mkdir, readFile, readdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { ALL_OFF, CHECKOUT } from "../../support/project.js";
+import { startRadicale } from "../../support/servers.js";
+import { InstalledExamples } from "./installed.js";
+
+let examples: InstalledExamples;
+
+beforeAll(async () => {
+  examples = await InstalledExamples.create();
+  await examples.install();
+  await writeFile(
+    join(examples.folder, "vitest/journal.config.mjs"),
+    `import config from "./vitest.config.js";
+     export default { test: { ...config.test, setupFiles: "../journal.mjs", testTimeout: 60000 } };`,
+  );
+});
+beforeEach(() => examples.configure());
+afterAll(async () => {
+  await examples.configure();
+  await examples.must([examples.mcptest, "stop"]).finally(() => examples.remove());
+});
+
+const SUITES = {
+  pytest: { tests: 6, command: () => [examples.pytest, "pytest", "-n2", "-p", "journal"] },
+  vitest: {
+    tests: 9,
+    command: () => ["npm", "run", "vitest", "--", "--maxWorkers=2", "--config=journal.config.mjs"],
+  },
+};
+
+async function journal(): Promise<{ event: string; worker: string; user: string }[]> {
+  const lines = (await examples.take("journal")).map((line) => line.split(" "));
+  return lines.map(([event, worker, user]) => ({ event: event!, worker: worker!, user: user! }));
+}
+
+describe.for(["pytest", "vitest"] as const)("the %s example with two workers", (runner) => {
+  const { tests, command } = SUITES[runner];
+
+  test("gives each worker its own account and OAuth client, made on demand", async () => {
+    onTestFinished(async () => void (await examples.must([examples.mcptest, "destroy", "--yes"])));
+    expect(await examples.must(command())).toContain(`${tests} passed`);
+    const pairs = new Set((await journal()).map(({ worker, user }) => `${worker} ${user}`));
+    const [first, second] = runner === "pytest" ? ["gw0", "gw1"] : ["1", "2"];
+    expect(pairs).toEqual(new Set([`${first} mcptest-w1`, `${second} mcptest-w2`]));
+
+    const config = JSON.parse(await readFile(join(examples.folder, "output/config.json"), "utf8"));
+    expect(config.user_aliases).toMatchObject({ "test-w1": "mcptest-w1", "test-w2": "mcptest-w2" });
+    expect(config["test-w1"].token).not.toBe(config["test-w2"].token);
+    expect(config.joplin_data_api["mcptest-w1"].url).not.toBe(config.joplin_data_api["mcptest-w2"].url);
+  });
+
+  test.for(["alone", "under exec"])("takes turns on one account, %s", async (how) => {
+    await examples.configure({ workers: 0 });
+    await examples.must([...(how === "alone" ? [] : [examples.mcptest, "exec", "--"]), ...command()]);
+    const entries = await journal();
+    expect(entries.map(({ event }) => event)).toEqual(Array(tests).fill(["enter", "leave"]).flat());
+    expect(new Set(entries.map(({ user }) => user))).toEqual(new Set(["mcptest"]));
+    expect(new Set(entries.map(({ worker }) => worker)).size).toBe(2);
+  });
+});
+
+test("pytest starts one Node process for the run, or one for each worker", async () => {
+  await examples.configure({ workers: 0 });
+  await examples.must([examples.mcptest, "recreate"]);
+  const [counter, starts] = [join(examples.scratch, "count.cjs"), join(examples.scratch, "starts")];
+  await writeFile(counter, `require("fs").appendFileSync("${starts}", process.argv.at(-1) + "\\n");`);
+  const env = { NODE_OPTIONS: `--require ${counter}` };
+  await examples.must([examples.pytest, "pytest"], env);
+  expect(await examples.take("starts")).toEqual(["bridge"]);
+  await examples.must([examples.pytest, "pytest/test_reading.py", "-n2"], env);
+  expect(await examples.take("starts")).toEqual(["bridge", "bridge"]);
+});
+
+test("far from any node_modules, the plugin uses the package that pip installed it from", async () => {
+  const folder = join(examples.scratch, "elsewhere");
+  await mkdir(folder);
+  const config = { ...ALL_OFF, mail: {}, output: join(examples.folder, "output") };
+  await writeFile(join(folder, "mcptest.yaml"), JSON.stringify(config));
+  await writeFile(join(folder, "pytest.ini"), "");
+  await writeFile(join(folder, "test_it.py"), "def test_it(mcptest): assert mcptest.verify()");
+  expect(await examples.must([examples.pytest, folder])).toContain("1 passed");
+  const source = join(examples.folder, "node_modules/mcptest/integrations/pytest");
+  expect(await readdir(source)).toEqual(["pyproject.toml", "pytest_mcptest"]);
+  expect(await readdir(join(source, "pytest_mcptest"))).toContain("py.typed");
+});
+
+test("the Vitest example passes the type checker", async () => {
+  const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--lib", "esnext,dom"];
+  const types = ["--types", "node", "--typeRoots", join(CHECKOUT, "node_modules/@types")];
+  const names = (await readdir(join(examples.folder, "vitest"))).filter((name) => name.endsWith(".ts"));
+  const tsc = [join(CHECKOUT, "node_modules/.bin/tsc"), ...options, ...types];
+  expect(await examples.must([...tsc, ...names.map((name) => `vitest/${name}`)])).toBe("");
+});
+
+test.for([
+  ["node-test", [], /pass 2/],
+  ["jest", [], /2 passed, 2 total/],
+  ["playwright", ["--workers=2", "--reporter=list"], /3 passed/],
+] as const)("the recipe for %s passes", async ([script, args, summary]) => {
+  expect(await examples.must(["npm", "run", script, "--", ...args])).toMatch(summary);
+});
+
+test("a backend that cannot be reached fails the tests of every runner", async () => {
+  const apart = { ...ALL_OFF, state: "state-apart" };
+  {
+    await using radicale = await startRadicale();
+    const htpasswd = join(examples.folder, "htpasswd");
+    await examples.configure({ ...apart, radicale: radicale.config });
+    await examples.must([examples.mcptest, "recreate"]);
+    await writeFile(htpasswd, await readFile(radicale.config.htpasswd));
+    await examples.configure({ ...apart, radicale: { ...radicale.config, htpasswd } });
+  }
+  const reset = await examples.run(4, [examples.mcptest, "reset", "--json"]);
+  const { message, hint } = JSON.parse(reset.slice(0, reset.indexOf("\n}") + 2)).error;
+
+  for (const [command, summary, words] of [
+    [[examples.pytest, "pytest/test_reading.py", "-k", "plain"], "1 error", [message, hint]],
+    [["npm", "run", "vitest", "--", "reading"], "1 failed", [message, hint]],
+    [["npm", "run", "node-test"], "fail 2", [message]],
+    [["npm", "run", "jest"], "2 failed", [message]],
+    [["npm", "run", "playwright", "--", "--grep=once"], "1 failed", [message]],
+  ] as const) {
+    const output = await examples.run(1, [...command]);
+    for (const text of [summary, ...words]) expect(output).toContain(text);
+  }
+});
