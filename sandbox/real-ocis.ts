@@ -83,7 +83,7 @@ export async function prepareOcis(
   adminPassword: string,
   { signal }: Task,
 ): Promise<Launch> {
-  await refuseTakenPorts();
+  await refuseTakenPorts(signal);
   const { folder } = place;
   const env = environmentOf(place);
   await makeFolder(join(folder, "tmp"));
@@ -133,10 +133,15 @@ export async function isReady(
   }
 }
 
-async function refuseTakenPorts(): Promise<void> {
-  const free = await Promise.all(FIXED_PORTS.map(isFree));
-  const taken = FIXED_PORTS.filter((_, index) => !free[index]);
-  if (taken.length === 0) return;
+/** It waits a little, since an instance whose folder was just deleted takes seconds to end. */
+async function refuseTakenPorts(signal: AbortSignal): Promise<void> {
+  let taken: number[] = [];
+  for (let tries = 0; tries < 10; tries++) {
+    const free = await Promise.all(FIXED_PORTS.map(isFree));
+    taken = FIXED_PORTS.filter((_, index) => !free[index]);
+    if (taken.length === 0) return;
+    await sleep(500, undefined, { signal });
+  }
   throw new McptestError(
     "refused",
     `oCIS needs fixed ports that are taken (${taken.slice(0, 5).join(", ")}${taken.length > 5 ? " …" : ""}), perhaps by another oCIS.`,

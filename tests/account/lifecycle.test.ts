@@ -6,6 +6,7 @@ import { createServer } from "node:net";
 import { parseEnv } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { isListening } from "../../core/port.js";
+import { identify } from "../../core/process-identity.js";
 import type { Connection, Status } from "../../dist/index.js";
 import { event } from "../support/clients.js";
 import { Project, SANDBOX_OCIS, changesOf, type Result } from "../support/project.js";
@@ -198,12 +199,8 @@ test("another date moves the calendar and nothing else in the account", async ()
 });
 
 test("the servers end by themselves when the state is deleted", async () => {
-  const { radicale, ocis, joplin } = await connection();
+  const pids = (await status()).targets.flatMap(({ pid }) => pid ?? []);
+  expect(pids).toHaveLength(3);
   await rm(project.path(".mcptest"), { recursive: true, maxRetries: 5 });
-  await eventually(
-    async () =>
-      !(await Promise.all([radicale, ocis, joplin].map((backend) => isListening(portOf(backend))))).includes(
-        true,
-      ),
-  );
+  await eventually(async () => !(await Promise.all(pids.map(identify))).some(Boolean));
 });
