@@ -28,6 +28,12 @@ export function launch(cwd: string, [program, ...args]: string[], env: NodeJS.Pr
   });
 }
 
+/** A runner that hangs must not outlive the test that found it hanging. */
+export function endedWithTest(runner: ChildProcess): ChildProcess {
+  onTestFinished(() => void runner.kill());
+  return runner;
+}
+
 /** All that it printed. */
 export async function expectExit(code: number, run: Promise<Result> | ChildProcess): Promise<string> {
   const result = await (run instanceof Promise ? run : resultOf(run));
@@ -51,11 +57,12 @@ export async function startPytest(
 ): Promise<ChildProcess> {
   await project.write("test_it.py", `import os, pathlib, subprocess, pytest\n${dedent(source)}`);
   const command = [await pytestPython(), "-m", "pytest", "-p", "pytest_mcptest.plugin", "--rootdir=."];
-  return launch(project.folder, [...command, "--strict-markers", ...args], {
+  const pytest = launch(project.folder, [...command, "--strict-markers", ...args], {
     PYTHONPATH: join(CHECKOUT, "integrations/pytest"),
     MCPTEST_COMMAND: `"${process.execPath}" "${BIN}"`,
     ...env,
   });
+  return endedWithTest(pytest);
 }
 
 function dedent(text: string): string {

@@ -4,7 +4,7 @@ import { mkdir, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN, CHECKOUT, type Project } from "../support/project.js";
-import { expectExit, launch, mailProject } from "./support.js";
+import { endedWithTest, expectExit, launch, mailProject } from "./support.js";
 
 const IMPORTS = `
   import { spawnSync } from "node:child_process";
@@ -28,7 +28,8 @@ async function startVitest(project: Project, files: string[], settings: object =
   await project.write("../mcptest.yaml", "not: the config to use");
   for (const [index, source] of files.entries()) await project.write(`${index}.test.mjs`, IMPORTS + source);
   const vitest = project.path("node_modules/vitest/vitest.mjs");
-  return launch(project.path(".."), [process.execPath, vitest, "run", "--root", project.folder]);
+  const command = [process.execPath, vitest, "run", "--root", project.folder];
+  return endedWithTest(launch(project.path(".."), command));
 }
 
 test("a lone file uses the main account, which is reset before a test and never after", async () => {
