@@ -72,7 +72,7 @@ test("only a read-only test after a read-only test goes without a reset", async 
 test("concurrent tests take turns, also when there are more than Vitest has slots", async () => {
   const source = `
     const extended = test.extend({ file: ({ mcptest }, use) => use(trace(mcptest)) });
-    describe.concurrent.for([1, 2, 3])("suite", () => {
+    for (const name of "abc") describe.concurrent(name, () => {
       extended.concurrent.for([1, 2, 3])("alone", async (_, { file, mcptest }) => {
         expect(existsSync(file)).toBe(false);
         writeFileSync(file, "");
