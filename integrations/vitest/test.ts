@@ -25,10 +25,6 @@ function declare(this: unknown, ...args: unknown[]): void {
   const collector = TestRunner.getCurrentSuite();
   (collector.test as unknown as { fn: Declare }).fn.apply(this, args);
   const task = collector.tasks.at(-1) as RunnerTask;
-
-  // Tests waiting side by side could fill Vitest's `maxConcurrency`, and leave no slot for the one they wait for.
-  for (let level: RunnerTask | undefined = task; level; level = level.suite) level.concurrent = false;
-
   const suite = task.suite ?? task.file;
   if (suitesWithHook.has(suite)) return;
   suitesWithHook.add(suite);
