@@ -71,12 +71,14 @@ test("only a read-only test after a read-only test goes without a reset", async 
 
 test("concurrent tests take turns, also when there are more than Vitest has slots", async () => {
   const source = `
+    let inside = 0;
     const extended = test.extend({ file: ({ mcptest }, use) => use(trace(mcptest)) });
     for (const name of "abc") describe.concurrent(name, () => {
-      extended.concurrent.for([1, 2, 3])("alone", async (_, { file, mcptest }) => {
-        expect(existsSync(file)).toBe(false);
+      extended.concurrent.for([1, 2, 3])("alone", async (_, { file, mcptest, task }) => {
+        expect([task.concurrent, existsSync(file), ++inside]).toEqual([true, false, 1]);
         writeFileSync(file, "");
         expect((await mcptest.verify()).changes).toHaveLength(1);
+        inside--;
       });
     });`;
   const vitest = await startVitest(await mailProject(), [source], { maxConcurrency: 2 });
