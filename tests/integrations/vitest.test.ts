@@ -77,6 +77,7 @@ test("concurrent tests take turns, also when there are more than Vitest has slot
       extended.concurrent.for([1, 2, 3])("alone", async (_, { file, mcptest, task }) => {
         expect([task.concurrent, existsSync(file), ++inside]).toEqual([true, false, 1]);
         writeFileSync(file, "");
+        await sleep(200);
         expect((await mcptest.verify()).changes).toHaveLength(1);
         inside--;
       });
