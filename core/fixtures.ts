@@ -92,7 +92,7 @@ export class Fixtures {
     return new McptestError(
       "fixtures",
       `${this.folder.path} has no whole manifest for ${presets.join(", ")} around ${referenceDate}.`,
-      "Run `mcptest generate`.",
+      `Run \`mcptest generate --date ${referenceDate} --preset ${presets.join()}\`.`,
     );
   }
 

@@ -2,6 +2,7 @@ import { readFile, readdir, rm, rmdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "./errors.js";
 import { isLeftover, makeFolder, writeJson } from "./files.js";
+import { removeTree, walk } from "./folder-tree.js";
 import { parseObject } from "./json.js";
 import type { Ownership } from "./provisioner.js";
 
@@ -14,6 +15,15 @@ interface Mark {
   /** Whether we made the folder itself, and so may remove it. */
   readonly created: boolean;
   readonly adopted?: boolean;
+}
+
+/** For an account that our state records, but whose target no longer says so. */
+export function markIsGone(subject: string): McptestError {
+  return new McptestError(
+    "refused",
+    `${subject} is gone, or no longer carries mcptest's mark.`,
+    "Run `mcptest recreate`, which finds out whose it is now.",
+  );
 }
 
 /** A folder that is ours only while it holds our mark, for this purpose and this user. */
@@ -66,9 +76,8 @@ export class MarkedFolder {
   async remove(): Promise<void> {
     const mark = await this.readMark();
     if (!mark) return;
-    for (const name of await readdir(this.path)) {
-      if (name === MARK_FILE || name === ".gitignore") continue;
-      await rm(join(this.path, name), { recursive: true, force: true });
+    for await (const entry of walk(this.path, () => false)) {
+      if (entry.path !== MARK_FILE && entry.path !== ".gitignore") await removeTree(entry);
     }
     await rm(join(this.path, MARK_FILE));
     if (mark.created) await rmdir(this.path).catch(() => undefined);
@@ -76,12 +85,7 @@ export class MarkedFolder {
 
   /** Our state may be out of date, so each plan for the folder's content asks for the mark again. */
   async assertOurs(subject: string): Promise<void> {
-    if (await this.readMark()) return;
-    throw new McptestError(
-      "refused",
-      `${subject} is gone, or no longer carries mcptest's mark.`,
-      "Run `mcptest recreate`. It makes the folder again if that is missing or empty.",
-    );
+    if (!(await this.readMark())) throw markIsGone(subject);
   }
 
   /** For folders that cannot be adopted. */

@@ -58,8 +58,8 @@ export interface Project {
   readonly hasExistingServer: boolean;
   forWorker(worker: number): Project;
   targets(starting?: Starting): Promise<Target[]>;
-  /** Every process in the sandbox, by a name that begins with its target's. */
-  sandboxProcesses(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;
+  /** Every process that we may have started, also under an earlier config, by a name that begins with its target's. */
+  processes(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;
   planFixtures(request: FixtureRequest): Promise<FixturePlan>;
   planSetup(request: SetupRequest): Promise<Plan>;
 }

@@ -26,6 +26,8 @@ export interface Provisioner {
   claim?(): Promise<Ownership>;
   /** Makes a foreign account readable without marking it. Whatever that replaces goes to `keep` first. */
   unlock?(keep: (item: LiveItem) => Promise<void>): Promise<void>;
+  /** Undoes `claim` and `unlock` as far as it can, when the run ends before the account is ours. */
+  backOut?(): Promise<void>;
   /** The login, the profile, the entry in a shared file. Needs the administrator's rights. */
   planAccount(): Promise<Plan>;
   /** What the account holds. Needs only the test user's rights. `deep` trusts no recorded evidence. */

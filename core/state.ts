@@ -1,5 +1,5 @@
 import { chmod, readFile, readdir, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { unlessMissing } from "./errors.js";
 import { ignoreInGit, writeJson } from "./files.js";
 import { parseObject } from "./json.js";
@@ -83,6 +83,20 @@ export class State {
   async hasRecords(user = this.user): Promise<boolean> {
     const names = await unlessMissing(readdir(join(this.folder, "accounts", user)));
     return names?.some((name) => name.endsWith(".json")) ?? false;
+  }
+
+  /** Where each of the user's recorded accounts is, by target. */
+  async locations(): Promise<Map<string, string>> {
+    const names = (await unlessMissing(readdir(this.pathOf("")))) ?? [];
+    const records = names
+      .filter((name) => name.endsWith(".json"))
+      .map(async (name) => {
+        const location = parseObject(
+          (await unlessMissing(readFile(this.pathOf(name), "utf8"))) ?? "",
+        )?.location;
+        return typeof location === "string" ? [[basename(name, ".json"), location] as const] : [];
+      });
+    return new Map((await Promise.all(records)).flat());
   }
 
   async recordedUsers(): Promise<string[]> {

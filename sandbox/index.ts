@@ -9,15 +9,17 @@ export { certificateIn, sandboxOcis, sandboxStandIn } from "./ocis.js";
 export { sandboxRadicale } from "./radicale.js";
 export { slotIn, type Slot } from "./slot.js";
 
+type Stoppable = Pick<LocalServer, "pid" | "stop">;
+
 /** Every process in the sandbox by the name of its folder, whether or not today's config still wants it. */
-export async function processesIn(sandbox: string): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>> {
+export async function processesIn(sandbox: string): Promise<Map<string, Stoppable>> {
   const entries = (await unlessMissing(readdir(sandbox, { withFileTypes: true }))) ?? [];
   return new Map(
-    entries
-      .filter((entry) => entry.isDirectory())
-      .map(({ name }) => {
-        const process = new DetachedProcess(join(sandbox, name));
-        return [name, { pid: async () => (await process.running())?.pid, stop: () => process.stop() }];
-      }),
+    entries.filter((entry) => entry.isDirectory()).map(({ name }) => [name, processIn(join(sandbox, name))]),
   );
+}
+
+export function processIn(folder: string): Stoppable {
+  const process = new DetachedProcess(folder);
+  return { pid: async () => (await process.running())?.pid, stop: () => process.stop() };
 }

@@ -9,7 +9,7 @@ import type { Config } from "../provisioners/config.js";
 import { describeConnection, type Connection } from "../provisioners/connection.js";
 import { TARGET_NAMES } from "../provisioners/targets.js";
 import { workerConfig } from "../provisioners/worker-config.js";
-import { certificateIn, processesIn } from "../sandbox/index.js";
+import { certificateIn, processIn, processesIn } from "../sandbox/index.js";
 import { wireTargets } from "./targets.js";
 
 /** Gives the operations in core/ the provisioners, the generators and the sandbox of one config. */
@@ -58,8 +58,12 @@ export class WiredProject implements Project {
     });
   }
 
-  sandboxProcesses(): ReturnType<Project["sandboxProcesses"]> {
-    return processesIn(this.state.sandbox);
+  async processes(): ReturnType<Project["processes"]> {
+    const processes = await processesIn(this.state.sandbox);
+    for (const profile of [this.config.joplin?.profile, (await this.state.locations()).get("joplin")]) {
+      if (profile?.startsWith("/")) processes.set(`joplin ${profile}`, processIn(profile));
+    }
+    return processes;
   }
 
   async planFixtures(request: FixtureRequest): Promise<FixturePlan> {

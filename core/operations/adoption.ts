@@ -19,11 +19,18 @@ interface Saved extends Omit<LiveItem, "content"> {
 export async function saveCopy(members: readonly Member[], run: Run, adopted: string): Promise<void> {
   const folder = join(adopted, new Date().toISOString().replaceAll(":", "-"));
   const index: Record<string, Saved[]> = {};
-  await run.check(members, async (member) => {
-    run.reporter.progress(`Saving a copy of the account in ${member.label}`);
-    index[member.name] = await copy(member, run, folder);
-  });
-  run.haltIfFailed();
+  const provisioners = await Promise.all(members.map((member) => member.provisioner()));
+  // Last those that may need a new password in order to be read.
+  for (const needsLogin of [false, true]) {
+    const group = members.filter(
+      (_, position) => (provisioners[position]?.unlock !== undefined) === needsLogin,
+    );
+    await run.check(group, async (member) => {
+      run.reporter.progress(`Saving a copy of the account in ${member.label}`);
+      index[member.name] = await copy(member, run, folder);
+    });
+    run.haltIfFailed();
+  }
   await writeJson(join(folder, "index.json"), { format: 1, targets: index }, { durable: true });
   run.reporter.warn(`A verified copy of the adopted account is in ${folder}. No command deletes it.`);
 }

@@ -4,7 +4,7 @@ import { NOTHING_TO_DO, type Plan } from "../plan.js";
 import type { Project } from "../project.js";
 import type { Report, TargetChange } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
-import { openSession, withAccount, type Member, type Selection } from "../session.js";
+import { openSession, warnOfLeftBehind, withAccount, type Member, type Selection } from "../session.js";
 import { Survey } from "./survey.js";
 
 export interface DestroyOptions extends RunOptions, Selection {
@@ -30,6 +30,7 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
         const changes = members.flatMap(
           (member) => plans.get(member)?.changes.map((change) => ({ target: member.name, ...change })) ?? [],
         );
+        await warnOfLeftBehind(project, members, run);
         await assertConfirmed(options, changes);
 
         // What points at the accounts goes before them.

@@ -5,7 +5,7 @@ import type { Project } from "../project.js";
 import type { Ownership } from "../provisioner.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
-import { openSession, withAccount, type Member, type Selection } from "../session.js";
+import { openSession, warnOfLeftBehind, withAccount, type Member, type Selection } from "../session.js";
 import { saveCopy } from "./adoption.js";
 import { everythingFor, previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
@@ -17,7 +17,8 @@ export interface RecreateOptions extends RunOptions, Selection, SeedOptions {
   readonly workers?: number;
 }
 
-export function recreate(project: Project, options: RecreateOptions): Promise<Report> {
+/** @param checkOnly End after the checks, which unlike a dry run's include those that need a trial login. */
+export function recreate(project: Project, options: RecreateOptions, checkOnly = false): Promise<Report> {
   return Run.of(options, async (run) => {
     const adopting = isAdopting(project, options);
     await withAccount(project, run, async () => {
@@ -42,12 +43,17 @@ export function recreate(project: Project, options: RecreateOptions): Promise<Re
       await survey.inspect(members, { startNew: true });
       await survey.claim(members);
 
-      await fixtures.claim();
-      if (!run.dryRun) {
-        await project.credentials.save(secrets, run);
+      if (checkOnly) return survey.backOut();
+      try {
+        await fixtures.claim();
+        if (!run.dryRun) await project.credentials.save(secrets, run);
         const foreign = members.filter((member) => survey.ownershipOf(member) === "foreign");
-        if (foreign.length > 0) await saveCopy(foreign, run, project.state.adopted);
+        if (!run.dryRun && foreign.length > 0) await saveCopy(foreign, run, project.state.adopted);
+      } catch (error) {
+        await survey.backOut();
+        throw error;
       }
+      await warnOfLeftBehind(project, members, run);
 
       // The accounts are set up while the fixtures are built.
       const generated = fixtures.generate().catch((error: unknown) => run.fail(error));

@@ -14,8 +14,15 @@ export interface ResetOptions extends RunOptions, Selection, SeedOptions {
 }
 
 export function reset(project: Project, options: ResetOptions): Promise<Report> {
-  return Run.of(options, (run) =>
-    withAccount(project, run, async () => {
+  return Run.of(options, async (run) => {
+    if (!(await project.state.exists())) {
+      throw new McptestError(
+        "refused",
+        `There is no state in ${project.state.folder}, so no account is known to be ours.`,
+        "Run `mcptest recreate` first.",
+      );
+    }
+    await withAccount(project, run, async () => {
       const session = await openSession(project, run, {
         only: options.only,
         starting: true,
@@ -35,8 +42,8 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
         await restart(project, member, run);
         await repair(member, run, manifest, fixtures, options.deep ?? false);
       });
-    }),
-  );
+    });
+  });
 }
 
 /** After a reboot or a `stop`. Its port may have moved, which is a change to the account. */

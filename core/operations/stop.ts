@@ -14,18 +14,15 @@ export function stop(project: Project, options: StopOptions): Promise<Report> {
       ({ name, app, server }) => isSelected(name) && (app ?? server),
     );
     run.expect(targets);
-    const workers = await Promise.all(
-      (await knownWorkers(project)).map((worker) => project.forWorker(worker).targets()),
+    const all = [project, ...(await knownWorkers(project)).map((worker) => project.forWorker(worker))];
+    const processes = new Map(
+      (await Promise.all(all.map((one) => one.processes()))).flatMap((found) => [...found]),
     );
-    const processes = [
-      ...[...(await project.sandboxProcesses())].map(([folder, process]) => {
-        return { name: project.targetNames.find((name) => folder.startsWith(name)) ?? folder, process };
-      }),
-      ...[...targets, ...workers.flat()].flatMap(({ name, app, sandbox }) =>
-        app && !sandbox ? [{ name, process: app }] : [],
-      ),
-    ];
-    const ending = processes
+    const ending = [...processes]
+      .map(([key, process]) => ({
+        name: project.targetNames.find((name) => key.startsWith(name)) ?? key,
+        process,
+      }))
       .filter(({ name }) => isSelected(name))
       .map(async ({ name, process }) => {
         const pid = await process.pid();

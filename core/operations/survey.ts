@@ -56,6 +56,11 @@ export class Survey {
     await this.haltIfFailed();
   }
 
+  async backOut(): Promise<void> {
+    if (this.run.dryRun) return;
+    await this.run.check([...this.found.keys()], async (member) => (await member.provisioner()).backOut?.());
+  }
+
   async stopStarted(): Promise<void> {
     await Promise.all(this.started.map(async ({ server }) => server?.stop(this.run)));
   }
@@ -73,10 +78,12 @@ export class Survey {
     const ownership = await finding;
     this.found.set(member, ownership);
     if (ownership !== "foreign" || this.adopting) return;
+    const { user, worker } = this.project.config;
+    const adopt = worker === undefined ? `, or take it over with \`mcptest recreate --adopt ${user}\`` : "";
     throw new McptestError(
       "refused",
       `${(await member.provisioner()).subject} ${problem}.`,
-      `It may hold real data. Choose another name or path, or take it over with \`mcptest recreate --adopt ${this.project.config.user}\`.`,
+      `It may hold real data. Choose another name or path${adopt}.`,
     );
   }
 }

@@ -1,6 +1,5 @@
 // The accounts of parallel workers. Each is a project of its own, which these operations take along.
 import { mapLimited } from "../concurrency.js";
-
 import { combine } from "../explain.js";
 import type { Project } from "../project.js";
 import { OperationError, type Report } from "../report.js";
@@ -20,15 +19,10 @@ export async function recreateAll(project: Project, options: RecreateOptions): P
   const forWorkers = { ...options, adopt: undefined };
 
   // A foreign worker's name has to stop the run before the main account is written.
-  const plans = await each(workers, (worker) =>
-    recreate(worker, { ...forWorkers, dryRun: true, reporter: {} }),
-  );
-  merge(plans.map(onlyFailures));
+  merge((await each(workers, (worker) => recreate(worker, forWorkers, true))).map(onlyFailures));
   const main = await recreate(project, options);
-  const rest = options.dryRun
-    ? plans.map(withoutFixtures)
-    : await each(workers, (worker) => recreate(worker, forWorkers));
-  return merge([main, ...rest]);
+  const rest = await each(workers, (worker) => recreate(worker, forWorkers));
+  return merge([main, ...rest.map(withoutFixtures)]);
 }
 
 function onlyFailures(plan: Report): Report {
@@ -48,9 +42,13 @@ export async function destroyAll(project: Project, options: DestroyOptions): Pro
   const all = [...workers, project];
   const plan = merge(await each(all, preview));
   if (options.dryRun) return plan;
-  await Run.of(options, () => assertConfirmed(options, plan.changes));
+  // Asked once. A stopped sandbox server shows in no preview, so the first to ask may be a removal itself.
+  let answer: Promise<boolean> | undefined;
+  const { confirm: ask } = options;
+  const once: DestroyOptions = { ...options, confirm: ask && ((changes) => (answer ??= ask(changes))) };
+  await Run.of(options, () => assertConfirmed(once, plan.changes));
   // One after the other, since each stops the sandbox servers that it had to start.
-  return merge(await each(all, (one) => destroy(one, { ...options, confirm: undefined }), 1));
+  return merge(await each(all, (one) => destroy(one, once), 1));
 }
 
 /** Those in our state, and after its loss those that the targets still show as ours, counting from one. */

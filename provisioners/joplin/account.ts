@@ -1,4 +1,4 @@
-import { chmod, readFile, stat } from "node:fs/promises";
+import { chmod, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { unlessMissing } from "../../core/errors.js";
 import { makeFolder, writeAtomically } from "../../core/files.js";
@@ -36,8 +36,12 @@ export async function planProfile(
       changes.push({ action: present === undefined ? "create" : "update", item: name });
   }
 
+  if (profile.hasDamagedDatabase) changes.push({ action: "delete", item: "damaged database.sqlite" });
+
   const apply = async (): Promise<void> => {
     await profile.mark(0o700);
+    for (const name of profile.hasDamagedDatabase ? ["database.sqlite-journal", "database.sqlite"] : [])
+      await rm(join(profile.path, name), { force: true });
     // Joplin writes the token into files that anybody may read.
     if (((await stat(profile.path)).mode & 0o077) !== 0) await chmod(profile.path, 0o700);
     await makeFolder(join(profile.path, UPLOADS_FOLDER));

@@ -45,6 +45,7 @@ class JoplinProvisioner implements Provisioner {
         "Set `joplin.command` to the Joplin that you use with it.",
       );
     }
+    if (ownership === "foreign") await this.profile.refuseLinkedData();
     await assertWritable(this.profile.path);
     if (!(await identify(this.profile, this.settings.port, this.context))) await this.refuseIfOpen();
     return ownership;

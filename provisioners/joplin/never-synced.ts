@@ -7,6 +7,8 @@ const SIGNS = {
   "its database lists synchronised items": "SELECT 1 FROM sync_items LIMIT 1",
 };
 
+export const UNREADABLE = "its database is damaged, so there is no telling";
+
 /** Why the profile's database may belong to a profile that has synchronised, if it may. */
 export async function signOfSyncInDatabase(profile: string): Promise<string | undefined> {
   const bytes = await unlessMissing(readFile(join(profile, "database.sqlite")));
@@ -19,7 +21,7 @@ export async function signOfSyncInDatabase(profile: string): Promise<string | un
   } catch (error) {
     // A first start that was cut off leaves a database with no tables yet.
     if (messageOf(error).includes("no such table")) return undefined;
-    return `its database cannot be read to tell (${messageOf(error)})`;
+    return UNREADABLE;
   } finally {
     database.close();
   }

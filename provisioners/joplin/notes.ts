@@ -30,20 +30,32 @@ export interface LiveNotes {
   readonly links: ReadonlyMap<string, readonly string[]>;
 }
 
-const UNSET_FOLDER = { title: "", parent_id: "", deleted_time: 0, icon: "" };
-const UNSET_RESOURCE = { title: "", mime: "", filename: "", size: 0 };
+const UNSET_FOLDER = { title: "", parent_id: "", deleted_time: 0, icon: "", user_data: "", is_shared: 0 };
+const UNSET_TAG = { title: "", parent_id: "", user_data: "", is_shared: 0 };
+const UNSET_RESOURCE = { title: "", mime: "", filename: "", size: 0, user_data: "", is_shared: 0 };
 const UNSET_NOTE = {
-  ...{ title: "", parent_id: "", markup_language: 1, order: 0, deleted_time: 0, is_conflict: 0 },
-  ...{ is_todo: 0, todo_due: 0, todo_completed: 0, user_created_time: 0, user_updated_time: 0 },
-  ...{
-    author: "",
-    source_url: "",
-    latitude: 0,
-    longitude: 0,
-    altitude: 0,
-    application_data: "",
-    user_data: "",
-  },
+  title: "",
+  parent_id: "",
+  markup_language: 1,
+  order: 0,
+  deleted_time: 0,
+  is_conflict: 0,
+  conflict_original_id: "",
+  is_shared: 0,
+  is_todo: 0,
+  todo_due: 0,
+  todo_completed: 0,
+  user_created_time: 0,
+  user_updated_time: 0,
+  author: "",
+  source: "joplin",
+  source_application: "net.cozic.joplin-cli",
+  source_url: "",
+  latitude: 0,
+  longitude: 0,
+  altitude: 0,
+  application_data: "",
+  user_data: "",
 };
 
 const timeOf = (instant: string | undefined): number => (instant === undefined ? 0 : Date.parse(instant));
@@ -67,14 +79,14 @@ export function seededNotes(manifest: Manifest): SeededNotes {
     tags: new Map(
       notes
         .flatMap(({ tags }) => tags)
-        .map(({ uid, title }) => [uid, { name: `tag ${title}`, fields: { title } }]),
+        .map(({ uid, title }) => [uid, { name: `tag ${title}`, fields: { ...UNSET_TAG, title } }]),
     ),
     resources: new Map(
       notes
         .flatMap(({ attachments }) => attachments)
         .map((fixture) => {
           const { uid, title, mediaType, size } = fixture;
-          const fields = { title, filename: title, mime: mediaType, size };
+          const fields = { ...UNSET_RESOURCE, title, filename: title, mime: mediaType, size };
           return [uid, { name: `attachment ${title}`, title, fields, fixture }];
         }),
     ),
@@ -103,7 +115,7 @@ export async function liveNotes(api: JoplinApi): Promise<LiveNotes> {
   const [folders, tags, resources, notes] = await Promise.all([
     // `/folders` hides those in the trash.
     api.list("search", ["id", ...Object.keys(UNSET_FOLDER)], { query: "*", type: "folder" }),
-    api.list("tags", ["id", "title"]),
+    api.list("tags", ["id", ...Object.keys(UNSET_TAG)]),
     api.list("resources", ["id", ...Object.keys(UNSET_RESOURCE)]),
     api.list("notes", ["id", "body", ...Object.keys(UNSET_NOTE)], {
       include_deleted: "1",

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "../../core/errors.js";
 import { parseObject } from "../../core/json.js";
@@ -10,6 +10,9 @@ const LIMIT_BYTES = 8 * 1024 * 1024;
 
 /** A Joplin profile folder, read without Joplin. */
 export class Profile extends MarkedFolder {
+  /** Known after `refuseIfSynced` has read the database of a profile that we made. */
+  hasDamagedDatabase = false;
+
   constructor(path: string, user: string) {
     super(path, "joplin", user);
   }
@@ -32,14 +35,32 @@ export class Profile extends MarkedFolder {
   /** What we delete in a profile that synchronises would be deleted on the user's other devices too. */
   async refuseIfSynced({ readDatabase }: { readDatabase: boolean }): Promise<void> {
     const sign =
-      (await this.signOfSyncInFiles()) ??
-      (readDatabase ? await (await import("./never-synced.js")).signOfSyncInDatabase(this.path) : undefined);
+      (await this.signOfSyncInFiles()) ?? (readDatabase ? await this.signOfSyncInDatabase() : undefined);
     if (sign === undefined) return;
     throw new McptestError(
       "refused",
       `The Joplin profile ${this.path} may hold real notes: ${sign}.`,
       "A profile that has ever synchronised is never used, even with --adopt. Set `joplin.profile` to a new folder.",
     );
+  }
+
+  /** The copy would hold only the link, and Joplin would then delete what lies behind it. */
+  async refuseLinkedData(): Promise<void> {
+    for (const name of ["resources", "database.sqlite"]) {
+      if (!(await unlessMissing(lstat(join(this.path, name))))?.isSymbolicLink()) continue;
+      throw new McptestError(
+        "refused",
+        `${join(this.path, name)} is a symlink, so a copy of the profile would not hold its data.`,
+        "Move the data into the profile first.",
+      );
+    }
+  }
+
+  private async signOfSyncInDatabase(): Promise<string | undefined> {
+    const { signOfSyncInDatabase, UNREADABLE } = await import("./never-synced.js");
+    const [sign, mark] = [await signOfSyncInDatabase(this.path), await this.readMark()];
+    this.hasDamagedDatabase = sign === UNREADABLE && mark !== undefined && !mark.adopted;
+    return this.hasDamagedDatabase ? undefined : sign;
   }
 
   private async signOfSyncInFiles(): Promise<string | undefined> {

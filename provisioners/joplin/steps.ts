@@ -57,9 +57,10 @@ export class Steps {
   /** Titles are unique, so every wrong tag goes before any is made. Links outlive their tag. */
   private tags(): Step[] {
     const { tags } = this.seeded;
-    const renamed = this.live.tags.filter(
-      (row) => tags.has(row.id) && row.title !== tags.get(row.id)?.fields.title,
-    );
+    const wrong = this.live.tags.filter((row) => {
+      const wanted = tags.get(row.id);
+      return wanted !== undefined && differs(row, wanted);
+    });
     return [
       ...remove(tags, this.live.tags, "tag ", async (id) => {
         for (const note of new Set(this.live.links.get(id)))
@@ -67,7 +68,7 @@ export class Steps {
         await this.api.delete(`tags/${id}`);
       }),
       ...restore(tags, this.live.tags, differs, async (id, { fields }) => {
-        for (const row of renamed.splice(0)) await this.api.delete(`tags/${row.id}`);
+        for (const row of wrong.splice(0)) await this.api.delete(`tags/${row.id}`);
         await this.api.write("POST", "tags", { id, ...fields });
       }),
     ];

@@ -1,9 +1,9 @@
 import type { Stats } from "node:fs";
-import { readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { mapLimited } from "../../core/concurrency.js";
 import { makeFolder, writeAtomically } from "../../core/files.js";
-import { walk } from "../../core/folder-tree.js";
+import { isClosedFolder, openFolder, removeTree, walk, type TreeEntry } from "../../core/folder-tree.js";
 import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { ItemOf } from "../../core/manifest-schema.js";
@@ -34,12 +34,15 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
   return settling("The Maildir", async () => {
     const recorded = deep ? {} : ((context.memory.evidence ?? {}) as Evidence);
     const live = new Map<string, Stats>();
-    const extra: { path: string; isFolder: boolean }[] = [];
-    for await (const { path, stats } of walk(root, belongs)) {
+    const [extra, closed]: [TreeEntry[], TreeEntry[]] = [[], []];
+    for await (const entry of walk(root, (path, stats) => belongs(path, stats) && !isClosedFolder(stats))) {
+      const { path, stats } = entry;
       if (belongs(path, stats)) live.set(path, stats);
-      else if (path !== MARK_FILE && path !== ".gitignore")
-        extra.push({ path, isFolder: stats.isDirectory() });
+      else if (path !== MARK_FILE && path !== ".gitignore") extra.push(entry);
+      if (folders.has(path) && isClosedFolder(stats)) closed.push(entry);
     }
+    // What a closed folder holds is compared in the next look, once it is open.
+    const isVisible = (path: string): boolean => !closed.some((folder) => path.startsWith(`${folder.path}/`));
 
     const stamps = await mapLimited([...mails.values()], FILES_AT_ONCE, async (mail) => {
       const stats = live.get(mail.path);
@@ -49,19 +52,21 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
       return right ? [[mail.path, stamp] as const] : [];
     });
     const evidence: Evidence = Object.fromEntries(stamps.flat());
-    const missing = [...folders].filter((path) => !live.has(path));
-    const stale = [...mails.values()].filter(({ path }) => !(path in evidence));
+    const missing = [...folders].filter((path) => !live.has(path) && isVisible(path));
+    const stale = [...mails.values()].filter(({ path }) => !(path in evidence) && isVisible(path));
 
     const changes: Change[] = [
       ...extra.map(
-        ({ path, isFolder }) => ({ action: "delete", item: isFolder ? `${path}/` : path }) as const,
+        ({ path, stats }) => ({ action: "delete", item: stats.isDirectory() ? `${path}/` : path }) as const,
       ),
+      ...closed.map(({ path }) => ({ action: "update", item: `${path}/` }) as const),
       ...missing.map((path) => ({ action: "create", item: `${path}/` }) as const),
       ...stale.map(({ path }) => ({ action: live.has(path) ? "update" : "create", item: path }) as const),
     ];
     const apply = async (): Promise<void> => {
       // A symlink counts as extra and goes first, so no write below follows one.
-      for (const { path } of extra) await rm(join(root, path), { recursive: true, force: true });
+      for (const entry of extra) await removeTree(entry);
+      for (const entry of closed) await openFolder(entry);
       for (const path of missing) await makeFolder(join(root, path));
       await mapLimited(stale, FILES_AT_ONCE, async (mail) => {
         context.signal.throwIfAborted();

@@ -2,8 +2,8 @@ import type { HttpClient } from "../../core/http.js";
 import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership } from "../../core/provisioner.js";
 import { adminClient } from "./client.js";
-import type { OcisSettings } from "./settings.js";
-import { MARK, UserAdmin, canLogIn, type GraphUser } from "./user.js";
+import { MARK, type OcisSettings } from "./settings.js";
+import { UserAdmin, canLogIn, type GraphUser } from "./user.js";
 
 /** The test user's login, as it was when first looked at in this run. */
 export class OcisAccount {
@@ -40,6 +40,9 @@ export class OcisAccount {
     if (this.passwordWorks) return;
     await this.admin.update(this.found, this.loginFields());
     this.passwordWorks = true;
+    this.context.reporter.warn(
+      `config.json had no working password for ${this.settings.label}, so the user has a new one.`,
+    );
   }
 
   plan(): Plan {

@@ -7,7 +7,7 @@ import { NOTHING_TO_DO, inTurn, settling, type Change, type Plan } from "../../c
 import type { Context } from "../../core/provisioner.js";
 import { AT_ONCE, Drive, type Folder } from "./drive.js";
 import { SeededTree, scan, type Differences } from "./scan.js";
-import type { OcisEvidence } from "./settings.js";
+import { MARK, type OcisEvidence } from "./settings.js";
 
 export async function planData(
   http: HttpClient,
@@ -22,6 +22,9 @@ export async function planData(
   let known: ReadonlyMap<string, string> = new Map(holds ? recorded.folders : []);
   // Nothing reaches the trash without moving the root's ETag.
   if (known.get("") === root.etag) return NOTHING_TO_DO;
+
+  // Our record may be out of date. Looking the drive up again checks the mark, or refuses.
+  if (root.owner !== MARK && recorded) await (await import("./user.js")).findPersonalDrive(http, context);
 
   let isFirstLook = true;
   const files = await settling(http.service.name, async () => {

@@ -12,7 +12,7 @@ export const AT_ONCE = 4;
 const OC = "{http://owncloud.org/ns}";
 const PROPERTIES = [
   ...["resourcetype", "getetag", "getcontentlength", "getlastmodified"].map((name) => `{DAV:}${name}`),
-  ...["checksums", "fileid", "favorite", "tags"].map((name) => OC + name),
+  ...["checksums", "fileid", "favorite", "tags", "owner-display-name"].map((name) => OC + name),
 ];
 const TOO_EARLY = 425;
 
@@ -32,6 +32,8 @@ export interface Entry {
 export interface Folder {
   readonly etag: string;
   readonly entries: readonly Entry[];
+  /** The display name of its owner, where the server gives one. */
+  readonly owner: string | undefined;
 }
 
 /** The test user's personal drive. Paths are relative to it, and "" is its root. */
@@ -115,5 +117,9 @@ function toFolder(path: string, { self, children }: Listing): Folder {
     modified: Date.parse(textOf(entry, "{DAV:}getlastmodified") ?? ""),
     sha1: /SHA1:(\w+)/.exec(textOf(entry, `${OC}checksums`) ?? "")?.[1],
   });
-  return { etag: toEntry(self).etag, entries: children.map(toEntry) };
+  return {
+    etag: toEntry(self).etag,
+    entries: children.map(toEntry),
+    owner: textOf(self, `${OC}owner-display-name`) || undefined,
+  };
 }

@@ -30,3 +30,6 @@ export function drivePath(driveId: string): string {
 export function encodeId(id: string): string {
   return encodeURIComponent(id).replaceAll("%24", "$");
 }
+
+/** The display name is our mark: the admin can read it, and the user cannot change it. */
+export const MARK = "Test account (managed by mcptest)";

@@ -2,9 +2,7 @@ import { McptestError } from "../../core/errors.js";
 import type { HttpClient } from "../../core/http.js";
 import type { Context } from "../../core/provisioner.js";
 import { graph } from "./graph.js";
-
-/** The display name is our mark: the admin can read it, and the user cannot change it. */
-export const MARK = "Test account (managed by mcptest)";
+import { MARK } from "./settings.js";
 
 export interface GraphUser {
   readonly id: string;

@@ -74,13 +74,14 @@ export async function planCollection(
 
   const repair = async (writer: Writer): Promise<void> => {
     // With none of our items in it, it may be a symlink to a real user's, whose items must stay.
-    const unfamiliar = extra.length > 0 && extra.length === etags.size;
+    const unfamiliar = changes.length > 0 && extra.length === etags.size;
     const replaced = (!usable || unfamiliar) && (await makeAnew(writer, collection, live));
     if (!usable && !replaced) {
       if (live) throw irreplaceable(collection);
       // Something that the listing did not show has the name, so nothing may be written into it.
       return;
     }
+    if (unfamiliar && !replaced && extra.length > 0) throw strangersItems(collection);
     if (wrongProperties || replaced) evidence.propertyNames = await restoreProperties(home, collection);
     // First, since an item that a test has renamed still holds its UID.
     await mapLimited(replaced ? [] : extra, AT_ONCE, (name) => writer.deleteItem(path, name));
@@ -117,5 +118,13 @@ function irreplaceable({ path, kind }: SeededCollection): McptestError {
     "server",
     `"${path}" in Radicale is no longer of the kind ${kind}, and the server forbids replacing it (403).`,
     "Remove it from Radicale's storage folder, or allow permit_delete_collection.",
+  );
+}
+
+function strangersItems({ path }: SeededCollection): McptestError {
+  return new McptestError(
+    "refused",
+    `"${path}" in Radicale holds only items that are not ours, and the server forbids replacing it (403).`,
+    "It may be a link to another user's collection. If it is not, delete its items yourself.",
   );
 }

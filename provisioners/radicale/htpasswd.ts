@@ -23,19 +23,25 @@ interface Line {
 interface Mark {
   readonly standing: Standing;
   readonly user: string;
-  /** The fingerprint of the hash that we tried. */
-  readonly tried: string | undefined;
+  /** Of the hash that we wrote. */
+  readonly fingerprint: string | undefined;
   /** Whether the line above had no line end before we came. */
   readonly endAdded: boolean;
 }
 
-export function findLogin(file: string, user: string): Login {
+/**
+ * A mark outlives `htpasswd -D`, and the name may then go to somebody else. So it stands for the hash that
+ * we wrote. Only where our state records the account too may the login be gone, or have been changed in place.
+ */
+export function findLogin(file: string, user: string, recorded = false): Login {
   const { lines } = split(file);
   const hashes = lines.filter((line) => isLoginOf(line, user)).map(hashOf);
-  const mark = lines.map(markOf).find((found) => found?.user === user);
-  // Somebody may have given the name a password of their own since our try was cut off.
-  const outdated = mark?.standing === "is trying" && hashes.some((hash) => fingerprint(hash) !== mark.tried);
-  return { hashes, standing: outdated ? undefined : mark?.standing };
+  const at = lines.findIndex((line) => markOf(line)?.user === user);
+  const [mark, below] = [lines[at] && markOf(lines[at]), lines[at + 1]];
+  const isAsWritten = hashes[0] !== undefined && fingerprint(hashes[0]) === mark?.fingerprint;
+  const isInPlace = hashes.length === 0 || (below !== undefined && isLoginOf(below, user));
+  const stands = isAsWritten || (mark?.standing === "manages" ? recorded && isInPlace : hashes.length === 0);
+  return { hashes, standing: stands ? mark?.standing : undefined };
 }
 
 export function hashesOfOthers(file: string, user: string): string[] {
@@ -64,8 +70,7 @@ export function setLogin(file: string, user: string, hash: string, standing?: St
 
   const unfinished = before.at(-1)?.end === "";
   const mark =
-    `# mcptest ${standing ?? ""} the login ${user}` +
-    (standing === "is trying" ? ` [${fingerprint(hash)}]` : "") +
+    `# mcptest ${standing ?? ""} the login ${user} [${fingerprint(hash)}]` +
     (unfinished || lines.some((line) => notesAddedEnd(line, user)) ? END_ADDED : "");
   const ours = `${unfinished ? end : ""}${standing ? mark + end : ""}${user}:${hash}${end}`;
   return bom + join(before) + ours + join(after);
@@ -94,8 +99,10 @@ function split(file: string): { bom: string; lines: Line[] } {
 }
 
 function markOf(line: Line): Mark | undefined {
-  const [, standing, user, tried, endAdded] = MARK.exec(line.text) ?? [];
-  return user ? { standing: standing as Standing, user, tried, endAdded: Boolean(endAdded) } : undefined;
+  const [, standing, user, fingerprint, endAdded] = MARK.exec(line.text) ?? [];
+  return user
+    ? { standing: standing as Standing, user, fingerprint, endAdded: Boolean(endAdded) }
+    : undefined;
 }
 
 function notesAddedEnd(line: Line, user: string): boolean {

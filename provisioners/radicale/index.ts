@@ -1,7 +1,10 @@
 import { mapLimited } from "../../core/concurrency.js";
+import { McptestError, systemCode } from "../../core/errors.js";
 import type { Manifest } from "../../core/manifest.js";
+import { markIsGone } from "../../core/mark.js";
 import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
+import { propfind } from "../../core/webdav.js";
 import { AT_ONCE } from "./collection-plan.js";
 import { deleteOrEmpty, planData } from "./data.js";
 import { holdsData, nextSecond, reach, refuseOpenServer } from "./free-name.js";
@@ -17,6 +20,7 @@ export async function openRadicale(settings: RadicaleSettings, context: Context)
 class RadicaleProvisioner implements Provisioner {
   readonly subject: string;
   private readonly login: HtpasswdLogin;
+  private undoUnlock?: () => Promise<void>;
 
   constructor(
     private readonly settings: RadicaleSettings,
@@ -59,10 +63,20 @@ class RadicaleProvisioner implements Provisioner {
   }
 
   async unlock(keep: (item: LiveItem) => Promise<void>): Promise<void> {
-    const lines = (await this.login.find()).hashes.map((hash) => `${this.context.user}:${hash}\n`);
-    if (lines.length > 0)
-      await keep({ path: "htpasswd-line", content: Buffer.from(lines.join(""), "latin1") });
-    if (!(await this.login.workingHash())) await this.login.write(undefined);
+    const { hashes } = await this.login.find();
+    const lines = hashes.map((hash) => `${this.context.user}:${hash}\n`).join("");
+    if (lines) await keep({ path: "htpasswd-line", content: Buffer.from(lines, "latin1") });
+    this.context.reporter.warn(
+      "The copy of the Radicale account leaves out any item that the server hides as broken.",
+    );
+    if (await this.login.workingHash()) return;
+    this.undoUnlock = () => this.login.putBack(hashes[0]);
+    await this.login.write(undefined);
+  }
+
+  async backOut(): Promise<void> {
+    await this.undoUnlock?.();
+    if ((await this.login.find()).standing === "is trying") await this.login.remove();
   }
 
   async planAccount(): Promise<Plan> {
@@ -78,9 +92,11 @@ class RadicaleProvisioner implements Provisioner {
   async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
     const { home, context } = this;
     const items = await planData(home, context, manifest, deep);
-    return deep
+    const plan = deep
       ? inTurn(await (await import("./shares.js")).planUnsharing(home, context.user), items)
       : items;
+    if (plan.changes.length > 0 && !context.adopting) await this.assertMarked();
+    return plan;
   }
 
   async planRemoval(): Promise<Plan> {
@@ -99,6 +115,7 @@ class RadicaleProvisioner implements Provisioner {
     for (const collection of await this.home.collections()) {
       if (collection.shared) continue;
       const { name } = collection;
+      if (collection.kind === "other") await this.refuseContentOf(name);
       const stored = (await propertyNames(this.home, name)).filter((property) => !VOLATILE.test(property));
       const properties = Object.fromEntries(await readProperties(this.home, name, stored));
       yield { path: name, properties: { kind: collection.kind, ...properties } };
@@ -107,6 +124,24 @@ class RadicaleProvisioner implements Provisioner {
         content: await this.home.download(name, item),
       }));
     }
+  }
+
+  /** Our record may be out of date. Where this user may not read the htpasswd, it and the password have to do. */
+  private async assertMarked(): Promise<void> {
+    const login = await this.login.find().catch((error: unknown) => {
+      if (systemCode(error) !== "EACCES") throw error;
+    });
+    if (login && login.standing !== "manages") throw markIsGone(this.subject);
+  }
+
+  private async refuseContentOf(name: string): Promise<void> {
+    const listing = await propfind(this.home.http, this.home.pathOf(name), 1, ["{DAV:}resourcetype"]);
+    if (!listing?.children.length) return;
+    throw new McptestError(
+      "refused",
+      `"${name}" in Radicale is neither a calendar nor an address book, so what it holds cannot be copied.`,
+      "Move it out of the user's storage folder.",
+    );
   }
 
   private async removeData(): Promise<void> {

@@ -26,7 +26,7 @@ export class HtpasswdLogin {
   }
 
   async find(): Promise<Login> {
-    return findLogin(this.decode(await this.file.read()), this.context.user);
+    return findLogin(this.decode(await this.file.read()), this.context.user, this.context.recorded);
   }
 
   /** Judged here and not by the server, which may remember a failed login for a while. */
@@ -59,8 +59,14 @@ export class HtpasswdLogin {
 
   /** Looks for our mark again, since the name may have changed hands while the user was asked to confirm. */
   remove(): Promise<void> {
+    const { user, recorded } = this.context;
+    return this.edit((text) => (findLogin(text, user, recorded).standing ? removeLogin(text, user) : text));
+  }
+
+  /** Undoes a `write` with no standing. */
+  putBack(hash: string | undefined): Promise<void> {
     const { user } = this.context;
-    return this.edit((text) => (findLogin(text, user).standing ? removeLogin(text, user) : text));
+    return this.edit((text) => (hash === undefined ? removeLogin(text, user) : setLogin(text, user, hash)));
   }
 
   private async newHash(): Promise<string> {

@@ -4,7 +4,7 @@ import type { Context } from "../../core/provisioner.js";
 import { SharedFile } from "../../core/shared-file.js";
 import { encodingOf } from "../../core/text-file.js";
 import { otherAlias } from "./entries.js";
-import { addAlias, hasOurNote, readAliases, removeAlias } from "./python-aliases.js";
+import { addAlias, hasOurNote, readAliases, removeAlias, type Aliases } from "./python-aliases.js";
 
 /** The Python file whose `USER_ALIASES` maps the OAuth client to the test user. */
 export class AliasFile {
@@ -18,12 +18,14 @@ export class AliasFile {
     this.file = new SharedFile(path);
   }
 
+  async refuseOtherUser(): Promise<void> {
+    this.aliasesIn(this.decode(await this.file.read()));
+  }
+
   planAdding(): Promise<Plan> {
     const { client, context, file } = this;
     return this.plan("create", (source) => {
-      const { users, literal } = readAliases(source, client);
-      const other = users.find((user) => user !== context.user);
-      if (other !== undefined) throw otherAlias(file.path, client, other);
+      const { users, literal } = this.aliasesIn(source);
       if (users.length > 0) return source;
       if (literal) return addAlias(source, literal, client, context.user);
       context.reporter.warn(
@@ -44,6 +46,13 @@ export class AliasFile {
       }
       return removed;
     });
+  }
+
+  private aliasesIn(source: string): Aliases {
+    const aliases = readAliases(source, this.client);
+    const other = aliases.users.find((user) => user !== this.context.user);
+    if (other !== undefined) throw otherAlias(this.file.path, this.client, other);
+    return aliases;
   }
 
   private async plan(action: Change["action"], edit: (source: string) => string): Promise<Plan> {

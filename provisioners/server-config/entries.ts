@@ -131,9 +131,14 @@ export class Entries {
   }
 
   /** The values of those who are not test users. */
-  private neighboursIn(section: Section): unknown[] {
+  neighboursIn(section: Section): unknown[] {
     return Object.entries(this.document.get([section]) ?? {})
-      .filter(([user]) => user !== this.context.user && !Object.hasOwn(this.mark.users, user))
+      .filter(
+        ([user]) =>
+          user !== this.context.user &&
+          user !== this.settings.client &&
+          !Object.hasOwn(this.mark.users, user),
+      )
       .map(([, value]): unknown => value);
   }
 

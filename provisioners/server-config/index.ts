@@ -5,6 +5,7 @@ import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { AliasFile } from "./alias-file.js";
 import { ConfigFile } from "./config-file.js";
+import { refuseNeighboursPlaces } from "./neighbours.js";
 import type { ServerConfigSettings } from "./settings.js";
 import { ALL_SECTIONS } from "./shapes.js";
 
@@ -32,6 +33,7 @@ class ServerConfigProvisioner implements Provisioner {
   async inspect(): Promise<Ownership> {
     const entries = await this.config.entries();
     entries.refuseOtherAlias();
+    if (!this.settings.own) await refuseNeighboursPlaces(entries, this.settings);
     const ownership = entries.foreign.length > 0 ? "foreign" : entries.isMarked ? "ours" : "absent";
     // Planning finds out whether both files can be edited.
     if (ownership !== "foreign" || this.context.adopting) await this.planAccount();
@@ -46,21 +48,17 @@ class ServerConfigProvisioner implements Provisioner {
     );
   }
 
-  /** A reset writes no file that other people share, and may not even be allowed to read it. */
+  /**
+   * A wrong entry or alias could lead a test to somebody's real data, so a reset looks at both. Where they are
+   * right it writes nothing, and it also works for a user who may not read them.
+   */
   async planData(): Promise<Plan> {
+    await unlessForbidden(this.aliases?.refuseOtherUser());
     if (this.settings.own) return this.planOwnFile();
-    try {
-      const entries = await this.config.entries();
-      entries.write();
-      if (entries.changes.length > 0) {
-        this.context.reporter.warn(
-          `Our entries in ${this.settings.file} are out of date. Run \`mcptest recreate\`.`,
-        );
-      }
-    } catch (error) {
-      if (systemCode(error) !== "EACCES") throw error;
-    }
-    return NOTHING_TO_DO;
+    const entries = await unlessForbidden(this.config.entries());
+    if (!entries) return NOTHING_TO_DO;
+    await refuseNeighboursPlaces(entries, this.settings);
+    return this.config.planWriting(this.context);
   }
 
   async planRemoval(): Promise<Plan> {
@@ -91,5 +89,14 @@ class ServerConfigProvisioner implements Provisioner {
       path: "entries.json",
       content: Buffer.from(JSON.stringify(Object.fromEntries(entries), null, 2)),
     };
+  }
+}
+
+async function unlessForbidden<T>(reading: Promise<T> | undefined): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (systemCode(error) === "EACCES") return undefined;
+    throw error;
   }
 }

@@ -13,9 +13,10 @@ export const destroy: Command = {
       return terminal.isInteractive && terminal.confirm(`Remove the account "${account.user}"?`, signal);
     };
     const report = await account.destroy({ ...options, confirm: options.yes ? undefined : ask });
-    return {
-      json: report,
-      lines: describe(report, options, `The account "${account.user}" is removed.`),
-    };
+    const done =
+      report.changes.length > 0
+        ? `The account "${account.user}" is removed.`
+        : `No account "${account.user}" was found.`;
+    return { json: report, lines: describe(report, options, done) };
   },
 };

@@ -10,7 +10,7 @@ export const verify: Command = {
     const { ok, changes, targets } = report;
     const verdict = ok
       ? `No differences in ${targets.map(({ label }) => label).join(", ")}.`
-      : `${count(changes.length, "difference")}. \`mcptest reset\` makes the changes above.`;
+      : `${count(changes.length, "difference")}. \`mcptest reset${options.deep ? " --deep" : ""}\` makes the changes above.`;
     return { json: report, lines: [...listChanges(changes, targets), verdict] };
   },
 };

@@ -1,4 +1,4 @@
-import { mkdir, readFile, rename, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
+import { chmod, mkdir, readFile, rename, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Account } from "../../dist/index.js";
@@ -64,6 +64,14 @@ test.each<[string, () => Promise<unknown>, () => string[]]>([
     () => [`delete ${INBOX}/new/1`, `delete ${INBOX}/tmp/2`, "delete mcp-test-mail/Trash/"],
   ],
   [
+    "folders that were made read-only",
+    async () => {
+      await project.write("maildir/extra/inner/letter", "x");
+      for (const path of ["extra/inner", "extra", `${INBOX}/cur`]) await chmod(at(path), 0o500);
+    },
+    () => ["delete extra/", `update ${INBOX}/cur/`],
+  ],
+  [
     "a deleted empty mailbox",
     () => rm(at("mcp-test-empty/INBOX"), { recursive: true }),
     () => ["", "cur/", "new/", "tmp/"].map((part) => `create mcp-test-empty/INBOX/${part}`),
@@ -71,6 +79,13 @@ test.each<[string, () => Promise<unknown>, () => string[]]>([
 ])("reset repairs %s", async (_, damage, changes) => {
   await damage();
   await expectRepair(account, changes(), read, seeded);
+});
+
+test("reset removes a file whose name is not UTF-8, where the file system has such names", async () => {
+  const name = Buffer.from(at(`${INBOX}/new/Entw\xfcrfe`), process.platform === "linux" ? "latin1" : "utf8");
+  await writeFile(name, "x");
+  expect((await account.reset()).changes).toHaveLength(1);
+  expect(await read()).toEqual(seeded);
 });
 
 test("reset removes symlinks, and neither deletes nor writes through them", async () => {

@@ -92,7 +92,7 @@ describe("the mark", () => {
 
   it("takes the place of an adopted login and its duplicates", () => {
     expect(add("a:1\r\nmcptest:x\r\nb:2\r\nmcptest:y\r\n")).toBe(
-      "a:1\r\n# mcptest manages the login mcptest\r\nmcptest:hash\r\nb:2\r\n",
+      "a:1\r\n# mcptest manages the login mcptest [d04b98f4]\r\nmcptest:hash\r\nb:2\r\n",
     );
   });
 });

@@ -109,7 +109,7 @@ function noteChanges(account: Account): Record<string, RandomChange> {
     { is_todo: 1, todo_completed: 5 },
     { is_conflict: 1 },
     { author: "x", latitude: 1.5 },
-    { order: 3 },
+    { order: 3, source: "x", is_shared: 1 },
   ];
   const how = (b: number) => pick(["", "?permanent=1"], b);
   return {

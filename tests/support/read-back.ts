@@ -58,7 +58,7 @@ export async function readJoplin(joplin: Client, searches: string[] = []): Promi
   };
   const noteFields =
     "id,parent_id,title,body,is_todo,todo_due,todo_completed,user_created_time,user_updated_time," +
-    "deleted_time,is_conflict,author,source_url,latitude,markup_language,order,application_data";
+    "deleted_time,is_conflict,author,source_url,latitude,markup_language,order,application_data,source,is_shared";
   const snapshot: Snapshot = {
     notes: await list("notes?include_deleted=1&include_conflicts=1", noteFields),
     notebooks: await list("search?query=*&type=folder", "id,parent_id,title,deleted_time,icon"),

@@ -80,3 +80,48 @@ test("a dry run of destroy writes nothing where nothing exists", async () => {
   expect((await project.must("destroy", "--dry-run")).changes).toEqual([]);
   expect(await readdir(project.folder)).toEqual(["mcptest.yaml"]);
 });
+
+test.each([
+  ["mail root", { mail_roots: { anna: "maildir/anna" } }],
+  ["Joplin port", { joplin_data_api: { anna: { url: "http://localhost:20001", token: "x" } } }],
+])("another user's %s in config.json is refused, even with --adopt", async (_, neighbours) => {
+  const joplin = { profile: "profile", port: 20001 };
+  await using project = await Project.create({ ...MAIL, joplin, serverConfig: { file: "config.json" } });
+  await project.write("config.json", JSON.stringify(neighbours));
+  const { code, json } = await project.run("recreate", "--adopt", "mcptest", "--json");
+  expect([code, json.targets.at(-1)?.error?.message]).toEqual([3, expect.stringContaining("another user's")]);
+});
+
+test("no test runs while an alias or an entry leads to a real user", async () => {
+  await using project = await Project.create({
+    ...MAIL,
+    serverConfig: { file: "config.json", aliasFile: "common.py" },
+  });
+  await project.write("common.py", "USER_ALIASES = {}\n");
+  await project.must("recreate");
+  const written = await project.read("config.json");
+  await project.write("config.json", written.replace(project.path("maildir"), "/home/anna/Maildir"));
+  expect((await project.run("verify")).code).toBe(2);
+  await project.must("reset");
+  expect(await project.read("config.json")).toBe(written);
+
+  await project.write("common.py", 'USER_ALIASES = {"test": "anna"}\n');
+  expect(await project.run("exec", "--", "echo", "ran")).toMatchObject({ code: 3, stdout: "" });
+});
+
+test("an account that the config no longer names is not forgotten in silence", async () => {
+  await using project = await Project.create(MAIL);
+  await project.must("recreate");
+  await project.configure(ALL_OFF);
+  expect((await project.must("destroy", "--yes")).warnings).toEqual([
+    expect.stringContaining(project.path("maildir")),
+  ]);
+});
+
+test("destroy asks also when workers' accounts lie on a stopped sandbox server", async () => {
+  await using project = await Project.create({ ...ALL_OFF, ocis: {} });
+  await project.must("recreate", "--workers", "1");
+  await project.must("stop");
+  expect((await project.run("destroy")).code).toBe(1);
+  expect((await project.must("reset")).changes).toEqual([]);
+});

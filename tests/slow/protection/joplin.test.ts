@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
 import loadSqlite from "sql.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isListening } from "../../../core/port.js";
@@ -62,6 +62,13 @@ describe("beside a profile that a person made", () => {
     const before = await readTree(project.path("profile"), { exact: true });
     await expectRefusal(project, ["recreate", "--adopt", "mcptest"], "may hold real notes");
     expect(await readTree(project.path("profile"), { exact: true })).toEqual(before);
+  });
+
+  test("a profile whose attachments lie behind a symlink is not adopted, since the copy would lack them", async () => {
+    await using project = await projectWithCopy({ command: await joplinCommand() });
+    await rename(project.path("profile/resources"), project.path("elsewhere"));
+    await symlink(project.path("elsewhere"), project.path("profile/resources"));
+    await expectRefusal(project, ["recreate", "--adopt", "mcptest"], "is a symlink");
   });
 
   test("its port is refused, also for a copy of it that has the same token", async () => {
@@ -146,4 +153,16 @@ describe("with run: external", () => {
     for (const command of [["recreate"], ["destroy", "--yes"]])
       await expectRefusal(project, command, "sync.target is 2");
   });
+});
+
+test("our own profile is rebuilt when its database is damaged, and stopped when the config has moved on", async () => {
+  const port = await freePort();
+  await using project = await Project.create({ ...ALL_OFF, joplin: { profile: "first", port } });
+  await project.must("recreate");
+  await project.configure({ ...ALL_OFF, joplin: { profile: "second", port } });
+  expect([(await project.must("stop")).changes.length, await isListening(port)]).toEqual([1, false]);
+
+  await project.configure({ ...ALL_OFF, joplin: { profile: "first", port } });
+  await project.write("first/database.sqlite", "damaged ".repeat(999));
+  expect(changesOf(await project.must("recreate"))).toContain("delete damaged database.sqlite");
 });

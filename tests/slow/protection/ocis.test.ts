@@ -107,3 +107,15 @@ test("an upload that is still being processed is waited for", async () => {
   proxy.fault = () => answers.shift();
   expect([(await project.must("reset")).changes, answers]).toEqual([[], []]);
 });
+
+test("reset refuses a user that has lost its mark, although our state records it", async () => {
+  await using project = await projectFor("jonas");
+  await project.must("recreate");
+  await server.admin.must("PATCH", "users/jonas", { displayName: "Jonas" });
+  const drive = clientsOf(await project.open()).ocis;
+  await drive.must("PUT", "letter.txt", "Liebe Anna");
+  expect([(await project.run("reset")).code, (await drive.send("GET", "letter.txt")).text]).toEqual([
+    3,
+    "Liebe Anna",
+  ]);
+});

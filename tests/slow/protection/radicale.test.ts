@@ -5,7 +5,7 @@ import { hashPassword } from "../../../provisioners/radicale/password-hash.js";
 import { event } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
 import { startProxy } from "../../support/proxy.js";
-import { clientsOf, readRadicale, readTree } from "../../support/read-back.js";
+import { clientsOf, readTree } from "../../support/read-back.js";
 import { REAL_PASSWORD, loginLine, startRadicale } from "../../support/servers.js";
 import { oldRadicale, pinnedRadicale } from "../../support/tools.js";
 
@@ -134,60 +134,76 @@ test("a calendar that another user maps into the home is left alone", async () =
   expect(await storedBy(server, "anna")).toEqual(stored);
 });
 
-test.each([
-  ["told of the prefix", { "x-script-name": "/dav/radicale" }],
-  ["not told of it", {}],
-])("it works below a path prefix, with the server %s", async (_, headers) => {
+test("reset refuses an account that has lost its mark, although our state records it", async () => {
   await using server = await startRadicale();
-  await using proxy = await startProxy(server.config.url, { prefix: "/dav/radicale", headers });
-  await using project = await Project.create({
-    ...ALL_OFF,
-    radicale: { ...server.config, url: `${proxy.url}/` },
-    serverConfig: {},
-  });
-  const account = await project.open();
-  await account.recreate();
-  await clientsOf(account).radicale.must("PUT", "calendar-test/extra.ics", event("extra"));
-  expect(changesOf(await account.reset())).toEqual(["delete calendar-test/extra.ics"]);
-  expect(account.connection.radicale.calendarPath).toBe("/dav/radicale/mcptest/calendar-test/");
-  expect(JSON.parse(await project.read("output/config.json")).calendar_paths).toEqual({
-    mcptest: ["/dav/radicale/mcptest/"],
-  });
+  await using project = await projectOn(server.config);
+  await project.must("recreate");
+  await writeFile(server.config.htpasswd, (await htpasswdOf(server)).replace(/^#.*\n/m, ""));
+  await clientsOf(await project.open()).radicale.must("MKCALENDAR", "private/");
+  const stored = await storedBy(server, "mcptest");
+  expect((await project.run("reset")).code).toBe(3);
+  expect(await storedBy(server, "mcptest")).toEqual(stored);
 });
 
-test.each([
-  ["permit_overwrite_collection", { rights: { permit_overwrite_collection: "False" } }],
-  ["strict_preconditions", { storage: { strict_preconditions: "True" } }],
-  ["predefined_collections", { storage: { predefined_collections: '{"def": {"tag": "VCALENDAR"}}' } }],
-])("recreate, reset and destroy work with %s", async (_, settings) => {
-  await using server = await startRadicale({ settings });
+test("a mark that outlived its login does not vouch for the name's next owner", async () => {
+  await using server = await startRadicale();
   await using project = await projectOn(server.config);
-  const account = await project.open();
-  await account.recreate();
-  const home = clientsOf(account).radicale;
-  const seeded = await readRadicale(home);
-  await home.must("DELETE", TIMED);
-  await home.must("PUT", TIMED, event("timed-event@mcptest.example"));
-  await home.must("MKCALENDAR", "extra/");
-  await account.reset();
-  expect(await readRadicale(home)).toEqual(seeded);
-  await account.destroy();
-  expect(await readdir(server.storageOf(""))).not.toContain("mcptest");
-});
-
-test("where collections may not be deleted, an extra one is emptied and named in a warning", async () => {
-  await using server = await startRadicale({ settings: { rights: { permit_delete_collection: "False" } } });
-  await using project = await projectOn(server.config);
-  const account = await project.open();
-  await account.recreate();
-  const home = clientsOf(account).radicale;
-  await home.must("MKCALENDAR", "extra/");
-  await home.must("PUT", "extra/left.ics", event("left"));
-  expect((await account.reset()).warnings).toEqual([expect.stringContaining("permit_delete_collection")]);
-  expect([(await home.list("extra/")).size, (await account.reset()).changes]).toEqual([0, []]);
-
-  expect((await account.destroy()).warnings).toHaveLength(3);
-  expect(Object.keys(await storedBy(server, "mcptest")).filter((path) => /\.(ics|vcf)$/.test(path))).toEqual(
-    [],
+  await project.must("recreate", "--only", "radicale");
+  await rm(project.path(".mcptest"), { recursive: true });
+  await writeFile(
+    server.config.htpasswd,
+    (await htpasswdOf(server)).replace(/^mcptest:.*/m, () => loginLine("mcptest")),
   );
+  await expectRefusal(project, server, "not marked");
+});
+
+test("with our state, a login that was changed in place or deleted is repaired", async () => {
+  await using server = await startRadicale();
+  await using project = await projectOn(server.config);
+  await project.must("recreate");
+  for (const line of [`${loginLine("mcptest")}\n`, ""]) {
+    await writeFile(
+      server.config.htpasswd,
+      (await htpasswdOf(server)).replace(/^mcptest:.*\n/m, () => line),
+    );
+    expect(changesOf(await project.must("recreate"))).toEqual([
+      `${line ? "update" : "create"} login mcptest`,
+    ]);
+  }
+});
+
+test("an empty calendar that is linked in the place of ours is not written to", async () => {
+  await using server = await startRadicale();
+  await using project = await projectOn(server.config);
+  await server.as("anna").must("MKCALENDAR", "private/");
+  const stored = await storedBy(server, "anna");
+  await project.must("recreate");
+  const ours = join(server.storageOf("mcptest"), "calendar-test");
+  await rm(ours, { recursive: true });
+  await symlink(join(server.storageOf("anna"), "private"), ours);
+  await project.must("reset");
+  expect(await storedBy(server, "anna")).toEqual(stored);
+});
+
+test("an adoption that fails gives the old password back", async () => {
+  await using server = await startRadicale({ htpasswd: `${loginLine("mcptest")}\n` });
+  await using proxy = await startProxy(server.config.url);
+  await using project = await projectOn({ ...server.config, url: proxy.url });
+  await addCalendar(server, "mcptest");
+  const before = await htpasswdOf(server);
+  proxy.fault = (request) => (request.startsWith("GET") ? { status: 404 } : undefined);
+  expect((await project.run("recreate", "--adopt", "mcptest")).code).toBe(1);
+  expect(await htpasswdOf(server)).toBe(before);
+});
+
+test("a worker's name with stored data stops the run before the main account is made", async () => {
+  await using server = await startRadicale({ htpasswd: loginLine("mcptest-w2") });
+  await using project = await projectOn(server.config);
+  await addCalendar(server, "mcptest-w2");
+  await writeFile(server.config.htpasswd, loginLine("anna"));
+  const before = await htpasswdOf(server);
+  expect([(await project.run("recreate", "--workers", "2")).code, await htpasswdOf(server)]).toEqual([
+    3,
+    before,
+  ]);
 });
