@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from "node:child_process";
-import { readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
@@ -46,8 +46,6 @@ export async function expectExit(code: number, run: Promise<Result> | ChildProce
 export async function mailProject(config: object = {}): Promise<Project> {
   const project = await Project.create({ ...ALL_OFF, mail: {}, ...config });
   onTestFinished(() => project.remove());
-  // The fixtures may have been copied while another test file held their lock.
-  await rm(project.path("output/.mcptest-lock"), { force: true });
   return project;
 }
 

@@ -56,7 +56,9 @@ export class Project {
   static async create(config: object = {}, { generated = true, name = "project" } = {}): Promise<Project> {
     const project = new Project(join(await temporaryFolder(), name));
     await project.configure(config);
-    if (generated) await cp(await generatedOutput(), project.path("output"), { recursive: true });
+    // Another test may hold the folder's lock just now.
+    const filter = (path: string) => !path.includes(".mcptest-lock");
+    if (generated) await cp(await generatedOutput(), project.path("output"), { recursive: true, filter });
     return project;
   }
 
