@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-const LAYERS = ["core", "seeds", "generators", "provisioners", "sandbox", "scripts", "integrations"];
+const LAYERS = ["core", "seeds", "generators", "provisioners", "sandbox", "checks", "scripts", "integrations"];
 
 /** Data flows one way, so each layer may import only itself and the layers named here. */
 function layer(name, allowed, extraPatterns = []) {
@@ -47,7 +47,8 @@ export default defineConfig(
   layer("generators", ["core", "seeds"]),
   layer("provisioners", ["core"]),
   layer("sandbox", ["core"]),
-  layer("scripts", ["core"]),
+  layer("checks", ["core", "provisioners"]),
+  layer("scripts", ["core", "checks"], [{ regex: "/checks/", message: "Load checks/ with import(), so that no other command pays for it." }]),
   layer("integrations", []),
   {
     files: ["examples/**/*.{js,cjs}"],

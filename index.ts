@@ -10,6 +10,7 @@ import type { InitOptions } from "./provisioners/init.js";
 import { WiredProject } from "./wiring/project.js";
 
 export type { Turn } from "./core/account.js";
+export type { CheckLayer, CheckOptions, CheckReport, CheckResult, Latency } from "./core/check-report.js";
 export { McptestError, type ErrorCode } from "./core/errors.js";
 export type { Expect, ExpectOf } from "./core/expect-schema.js";
 export type { Manifest } from "./core/manifest.js";

@@ -1,3 +1,4 @@
+import type { CheckOptions, CheckReport } from "./check-report.js";
 import { McptestError } from "./errors.js";
 import { LEASE_VARIABLE, type Lease } from "./lease.js";
 import { Manifest } from "./manifest.js";
@@ -27,7 +28,10 @@ export interface Turn extends AsyncDisposable {
   end(): Promise<void>;
 }
 
-type Connectable<Connection> = Project & { connection(): Promise<Connection | undefined> };
+type Connectable<Connection extends object> = Project & {
+  connection(): Promise<Connection | undefined>;
+  check(account: TestAccount<Connection>, options: CheckOptions): Promise<CheckReport>;
+};
 
 const withWorkers = (): Promise<typeof import("./operations/workers.js")> =>
   import("./operations/workers.js");
@@ -112,6 +116,11 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
     return this.perform(options, async (project, all) =>
       (await import("./operations/verify.js")).verify(project, all),
     );
+  }
+
+  /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
+  check(options: CheckOptions = {}): Promise<CheckReport> {
+    return this.track(this.project.check(this, this.withDefaults(options)));
   }
 
   /** Writes the fixtures and the manifest. Needs no server. */

@@ -11,9 +11,11 @@ interface Problem {
 }
 
 const MOST_PROBLEMS = 20;
+const ANY_NAME = "*";
 const TYPE_NAMES: Partial<Record<string, string>> = {
   string: "text (put it in quotes)",
   object: "a section with keys",
+  record: "a section with keys",
   array: "a list",
   boolean: "true or false",
   number: "a number",
@@ -58,6 +60,8 @@ function problemsOf(issue: Issue, above: KeyPath, known: readonly string[][]): P
         ]
       );
     }
+    case "invalid_key":
+      return issue.issues.flatMap((inner) => problemsOf(inner, key, known));
     case "invalid_value": {
       const values = issue.values.map(String);
       const close = closest(String(issue.input), values);
@@ -69,6 +73,7 @@ function problemsOf(issue: Issue, above: KeyPath, known: readonly string[][]): P
       ];
     }
     case "invalid_type": {
+      if (issue.input === undefined) return [{ key, text: `${name} is missing.` }];
       const wanted = `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
       return [{ key, text: `${name} ${issue.input === null ? "has no value" : wanted}.` }];
     }
@@ -82,10 +87,13 @@ function describeUnknown(
   unknown: string,
   value: unknown,
   section: KeyPath,
-  known: readonly string[][],
+  all: readonly string[][],
 ): string {
+  // Keys below a name of the user's choice are no help in another section.
+  const known = all.filter((key) => !key.includes(ANY_NAME) || key[0] === section[0]);
   const here = known
-    .filter((key) => key.slice(0, -1).join(".") === section.join("."))
+    .filter((key) => key.length === section.length + 1)
+    .filter((key) => section.every((part, depth) => key[depth] === part || key[depth] === ANY_NAME))
     .map((key) => key.at(-1) ?? "");
   const word = /^[\w.-]{0,60}/.exec(unknown)?.[0] ?? "";
   const name = `\`${[...section, word].join(".")}\``;
@@ -101,7 +109,7 @@ function describeUnknown(
   return `${value === null ? "A word with no value" : name} is not a key. The keys here are ${here.join(", ")}.`;
 }
 
-function closest(word: string, candidates: readonly string[]): string | undefined {
+export function closest(word: string, candidates: readonly string[]): string | undefined {
   const plain = (text: string): string => text.slice(0, 60).toLowerCase().replace(/[-_]/g, "");
   return candidates
     .map((candidate) => ({ candidate, steps: distance(plain(word), plain(candidate)) }))
@@ -113,6 +121,9 @@ function keysOf(schema: z.core.JSONSchema._JSONSchema, above: string[]): string[
   if (typeof schema === "boolean") return [];
   return [
     ...(schema.anyOf ?? []).flatMap((option) => keysOf(option, above)),
+    ...[schema.additionalProperties ?? [], schema.items ?? []]
+      .flat()
+      .flatMap((inner) => keysOf(inner, [...above, ANY_NAME])),
     ...Object.entries(schema.properties ?? {}).flatMap(([key, inner]) => [
       [...above, key],
       ...keysOf(inner, [...above, key]),

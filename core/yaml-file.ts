@@ -50,7 +50,7 @@ export interface YamlFile {
   lineOf(key: KeyPath): number;
 }
 
-/** @param unexpanded Dotted keys whose `${VAR}` is left for whoever needs the value. */
+/** @param unexpanded Dotted keys in and below which a `${VAR}` is left for whoever needs the value. */
 export async function readYamlFile(path: string, unexpanded: readonly string[]): Promise<YamlFile> {
   const text = (await readTextFile(path, LIMITS.bytes)).text.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
@@ -71,7 +71,8 @@ export async function readYamlFile(path: string, unexpanded: readonly string[]):
   visit(document, {
     Scalar(role, scalar, above) {
       const keys = above.filter(isPair).map((pair) => String(pair.key));
-      if (role === "key" || typeof scalar.value !== "string" || unexpanded.includes(keys.join("."))) return;
+      const isLeft = unexpanded.some((key) => `${keys.join(".")}.`.startsWith(`${key}.`));
+      if (role === "key" || typeof scalar.value !== "string" || isLeft) return;
       const { line } = lineCounter.linePos(scalar.range?.[0] ?? 0);
       scalar.value = expandVariables(scalar.value, `${path}, line ${line}`);
     },

@@ -1,33 +1,9 @@
 import * as z from "zod";
 import { MOST_WORKERS } from "../core/worker-choice.js";
+import { command, flag, name, numberFrom, path, related, text, type Rule } from "./config-values.js";
+import { connectorsSchema } from "./connector-schema.js";
 import { HASH_KINDS } from "./radicale/settings.js";
 import { FIELDS, SECTIONS, type Section } from "./server-config/settings.js";
-
-const text = z.string().regex(/^[^\0]+$/, "must not be empty");
-const path = text.regex(/^(?!~[^/])/, "may begin with ~/ but not with ~user");
-const name = z
-  .string()
-  .regex(
-    /^[A-Za-z][\w.-]{0,63}$/,
-    "must begin with a letter and hold at most 64 letters, digits, dots, - and _",
-  );
-
-/** A number, or the text that a `${VAR}` gives. */
-function numberFrom(least: number, most: number, whole: boolean): z.ZodType<number> {
-  const error = `must be a ${whole ? "whole " : ""}number from ${least} to ${most}`;
-  const number = (whole ? z.int() : z.number()).min(least, error).max(most, error);
-  return z.union(
-    [
-      number,
-      z
-        .string()
-        .regex(/^\d+(\.\d+)?$/, error)
-        .transform(Number)
-        .pipe(number),
-    ],
-    { error },
-  );
-}
 
 const url = z
   .string()
@@ -40,21 +16,10 @@ const url = z
   }, "must be an http:// or https:// address, with no login and no query in it")
   .meta({ pattern: "^https?://[^/@?#]+(/[^?#]*)?$" });
 
-/** True or false, or the text that a `${VAR}` gives. */
-const flag = z.union([z.boolean(), z.enum(["true", "false"]).transform((word) => word === "true")], {
-  error: "must be true or false",
-});
-
-const command = z.union([text, z.array(text).min(1, "must not be empty")], {
-  error: "must be a program, or a list of a program and its arguments",
-});
-
 const tls = {
   caFile: path.optional().describe("A certificate to trust, for this server alone"),
   insecure: flag.optional().describe("Skip the certificate check, for this server alone"),
 };
-
-type Rule = readonly [key: string, relation: "needs" | "excludes", other: string];
 
 /** A backend's section. Left out or empty it runs in the sandbox, and `false` turns it off. */
 function backend<Shape extends z.ZodRawShape>(
@@ -63,27 +28,6 @@ function backend<Shape extends z.ZodRawShape>(
 ): z.ZodOptional<z.ZodUnion<readonly [z.ZodLiteral<false>, z.ZodNull, z.ZodObject<Shape, z.core.$strict>]>> {
   const error = "must be a section with keys, or false to turn it off";
   return z.union([z.literal(false), z.null(), related(shape, rules)], { error }).optional();
-}
-
-function related<Shape extends z.ZodRawShape>(
-  shape: Shape,
-  rules: Rule[],
-): z.ZodObject<Shape, z.core.$strict> {
-  const checked = z.strictObject(shape).superRefine((section, context) => {
-    for (const [key, relation, other] of rules) {
-      const isKept = relation === "needs" ? other in section : !(other in section);
-      if (!(key in section) || isKept) continue;
-      const message =
-        relation === "needs" ? `needs \`${other}\` beside it` : `cannot go together with \`${other}\``;
-      context.addIssue({ code: "custom", path: [key], message });
-    }
-  });
-  // The same rules in the words of JSON Schema, for editors.
-  const dependencies = rules.map(([key, relation, other]) => [
-    key,
-    relation === "needs" ? [other] : { not: { required: [other] } },
-  ]);
-  return checked.meta({ dependencies: Object.fromEntries(dependencies) });
 }
 
 const TLS_RULES: Rule[] = [
@@ -178,6 +122,7 @@ export const configSchema = z.strictObject({
       .optional()
       .describe("The value for each section, with {user}, {password}, {token}, {url} and {path} filled in"),
   }),
+  connectors: connectorsSchema.optional().describe("The MCP servers that `mcptest check` tests"),
 });
 
 export type ConfigFile = z.infer<typeof configSchema>;

@@ -38,3 +38,10 @@ presets: [base]
 #   aliasFile: common.py # a Python file with USER_ALIASES
 #   shapes: # where your servers expect another form than the default
 #     radicale_users: { password: "{password}" }
+
+# connectors: # the MCP servers that `mcptest check` tests; see docs/check.md
+#   calendar:
+#     url: http://127.0.0.1:8000/mcp # or `command: [PROGRAM, ARGUMENT]`, with `env`
+#     oauth: true # as the client `test`; or `bearer`, or `headers`
+#     ops:
+#       events.list: { tool: list_events, args: { from: "{start}", to: "{end}" } }

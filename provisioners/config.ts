@@ -19,6 +19,8 @@ export interface Config extends ProjectConfig {
   readonly mail: Section<"mail"> | undefined;
   readonly serverConfig:
     (Section<"serverConfig"> & { readonly file: string; readonly client: string }) | undefined;
+  /** As written: `check` fills in their variables and paths. */
+  readonly connectors: NonNullable<ConfigFile["connectors"]>;
 }
 
 export const OWN_SERVER_CONFIG = "config.json";
@@ -40,8 +42,8 @@ async function readConfig(path: string): Promise<ConfigFile> {
     import("../core/config-check.js"),
     import("./config-schema.js"),
   ]);
-  // A reset has to work where the admin's password is not set.
-  return checkConfig(await readYamlFile(path, ["ocis.admin.password"]), configSchema);
+  // A reset has to work where the admin's password and the connectors' secrets are not set.
+  return checkConfig(await readYamlFile(path, ["ocis.admin.password", "connectors"]), configSchema);
 }
 
 function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined): Config {
@@ -110,6 +112,7 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
       file: place("serverConfig.file", serverConfig.file ?? join(output, OWN_SERVER_CONFIG), "file"),
       aliasFile: optional("serverConfig.aliasFile", serverConfig.aliasFile),
     })),
+    connectors: raw.connectors ?? {},
     places,
   };
 }

@@ -43,6 +43,8 @@ export interface Command {
   readonly summary: string;
   /** Each option of its own, with a description. */
   readonly flags?: Readonly<Record<string, string>>;
+  /** Like `flags`, for those that may be repeated and give a list. */
+  readonly listFlags?: Readonly<Record<string, string>>;
   readonly operands?: string;
   /** Left out of the help, since only our own integrations call it. */
   readonly hidden?: boolean;

@@ -41,6 +41,8 @@ export function parse(args: readonly string[]): Parsed | undefined {
   for (const command of COMMANDS) {
     const subcommand = parser.command(command.name, { hidden: command.hidden }).description(command.summary);
     if (command.operands) subcommand.argument(command.operands);
+    for (const [flag, meaning] of Object.entries(command.listFlags ?? {}))
+      subcommand.option(flag, meaning, collect);
     for (const [flag, meaning] of Object.entries(command.flags ?? {})) subcommand.option(flag, meaning);
     subcommand.action(() => {
       const { preset, workers, ...options } = subcommand.optsWithGlobals<Flags>();

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { isWithin } from "../core/paths.js";
+import { printable } from "../core/printable.js";
 import type { Report, TargetChange, TargetReport } from "../index.js";
 import type { Options } from "./command.js";
-import { printable } from "./terminal.js";
 
 const MOST_LISTED = 20;
 const PAST = { create: "created", update: "updated", delete: "deleted" } as const;

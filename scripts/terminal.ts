@@ -1,17 +1,9 @@
 import { isatty } from "node:tty";
+import { printable } from "../core/printable.js";
 import type { Reporter } from "../index.js";
 import type { Options } from "./command.js";
 
 const COLORS = { red: 31, yellow: 33, dim: 2 };
-
-/** Names come from servers and files, and could hold escape sequences. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) =>
-    JSON.stringify(character)
-      .slice(1, -1)
-      .replace(/\p{Cc}/u, "?"),
-  );
-}
 
 /** Results go to stdout, and all else to stderr. */
 export class Terminal {

@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import type { TestAccount } from "../core/account.js";
+import type { CheckOptions, CheckReport } from "../core/check-report.js";
 import { Credentials } from "../core/credentials.js";
 import { MANIFEST_FILE } from "../core/manifest.js";
 import type { Plan } from "../core/plan.js";
@@ -56,6 +58,10 @@ export class WiredProject implements Project {
       recorded: new Map(recorded.flat()),
       ocis: { caFile: caFile ?? null, standIn: !ocis?.url && !ocis?.command },
     });
+  }
+
+  async check(account: TestAccount<Connection>, options: CheckOptions): Promise<CheckReport> {
+    return (await import("../checks/index.js")).check(this, account, options);
   }
 
   async processes(): ReturnType<Project["processes"]> {

@@ -16,7 +16,7 @@ export class JoplinApi {
   constructor(
     port: number,
     private readonly token: string,
-    context: Context,
+    context: Pick<Context, "timeoutMs" | "signal" | "reporter">,
   ) {
     const service = { name: "Joplin", url: joplinUrl(port), timeoutMs: context.timeoutMs, explain };
     this.http = new HttpClient(service, context);

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
-import { McptestError } from "../../core/errors.js";
 import { nearestExisting } from "../../core/files.js";
+import { execLine, quote } from "../../core/systemd.js";
 import { joplinEnvironment } from "./settings.js";
 
 /** A systemd unit that runs Joplin on the profile, as its owner and with our preload. */
@@ -20,7 +20,7 @@ After=network.target
 [Service]
 User=${await ownerOf(profile)}
 ${environment.map((variable) => `Environment=${quote(variable.join("="))}`).join("\n")}
-ExecStart=${words.map((word) => quote(word).replaceAll("$", "$$$$")).join(" ")}
+ExecStart=${execLine(words)}
 # Joplin exits with 0 when its port is taken, which on-failure would miss.
 Restart=always
 RestartSec=5
@@ -33,17 +33,6 @@ IPAddressAllow=localhost
 [Install]
 WantedBy=multi-user.target
 `;
-}
-
-function quote(word: string): string {
-  if (/\p{Cc}/u.test(word)) {
-    throw new McptestError(
-      "config",
-      `${JSON.stringify(word)} holds a control character, which a unit file cannot.`,
-      "Rename the folder.",
-    );
-  }
-  return `"${word.replace(/["\\]/g, "\\$&").replaceAll("%", "%%")}"`;
 }
 
 async function ownerOf(profile: string): Promise<string> {

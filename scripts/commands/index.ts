@@ -1,5 +1,6 @@
 import type { Command } from "../command.js";
 import { bridge } from "./bridge.js";
+import { check } from "./check.js";
 import { destroy } from "./destroy.js";
 import { env } from "./env.js";
 import { exec } from "./exec.js";
@@ -19,6 +20,7 @@ export const COMMANDS: readonly Command[] = [
   generate,
   env,
   exec,
+  check,
   status,
   stop,
   destroy,

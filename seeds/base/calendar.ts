@@ -1,4 +1,4 @@
-import { event, task } from "../builders.js";
+import { CALENDAR, event, task } from "../builders.js";
 import { addDays, type Day, type WallTime } from "../dates.js";
 import type { Seed } from "../seed.js";
 import { ayse, joerg, johanna, mailboxOf, max, priya } from "./people.js";
@@ -114,6 +114,17 @@ export function calendar(referenceDate: Day): Seed[] {
       organizer: mailboxOf(joerg),
       attendees: [mailboxOf(johanna)],
     }),
+    {
+      ...event("renamed-event", {
+        about: "An event whose name on the server is not its UID, as many apps store them",
+        marker: "Tarnkappentaucher",
+        summary: "Pflanzentausch Tarnkappentaucher",
+        description: "Ableger und Samen mitbringen.",
+        start: at(13, "11:00"),
+        end: at(13, "12:30"),
+      }),
+      path: `${CALENDAR}/7f3a9c1e-5b2d-4e68-a0c4-d91e6b8f2a57.ics`,
+    },
     task("open-task", {
       about: "An open task of high priority that is due on a day",
       marker: "Antragsreiher",

@@ -1,0 +1,117 @@
+import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Tool } from "@modelcontextprotocol/client";
+import { OPERATION_NAMES, type Operation } from "../provisioners/connector-operations.js";
+import type { ConnectorConfig, Mapping } from "../provisioners/connector-schema.js";
+import { endpointOf, type Access, type Endpoint } from "./client/endpoint.js";
+import { Link, type Limits } from "./client/link.js";
+import { ServerOutput } from "./client/stdio.js";
+import { placeholdersIn, type Values } from "./placeholders.js";
+import type { Setting } from "./setting.js";
+import { copyFiles } from "./stores/folder.js";
+import { SUBJECTS, type Subject } from "./subjects.js";
+
+/** What a connector's config says, which needs no account and no server. */
+export class Profile {
+  constructor(
+    readonly name: string,
+    readonly config: ConnectorConfig,
+  ) {}
+
+  /** Whether it reads a plain folder in place of oCIS. */
+  get usesFolder(): boolean {
+    return placeholdersIn(this.config).includes("files.dir");
+  }
+
+  get subjects(): Subject[] {
+    return [...new Set(OPERATION_NAMES.filter((one) => this.maps(one)).map((one) => this.subjectOf(one)))];
+  }
+
+  /** The backends that it is tested on, or is told of. */
+  get backends(): string[] {
+    const named = placeholdersIn(this.config).map((name) => name.split(".")[0]);
+    return Object.entries(SUBJECTS)
+      .filter(([subject, { backend }]) => {
+        const isTested = this.subjects.includes(subject as Subject) && !(subject === "files" && this.usesFolder);
+        return isTested || named.includes(backend);
+      })
+      .map(([, { backend }]) => backend);
+  }
+
+  subjectOf(operation: Operation): Subject {
+    const [subject] = operation.split(".");
+    return subject === "attachments" ? (this.config.attachmentsOf ?? "mail") : (subject as Subject);
+  }
+
+  mappingsOf(operation: Operation): Mapping[] {
+    return [this.config.ops?.[operation] ?? []].flat();
+  }
+
+  maps(operation: Operation): boolean {
+    return this.mappingsOf(operation).length > 0;
+  }
+
+  uses(operation: Operation, placeholder: string): boolean {
+    return placeholdersIn(this.mappingsOf(operation)).includes(placeholder);
+  }
+}
+
+/** A connector within one run: its scratch folder, its connection and what it has printed. */
+export class Connector extends Profile {
+  readonly output = new ServerOutput();
+  tools: readonly Tool[] = [];
+  private scratch?: string;
+  private ownEndpoint?: Endpoint;
+  private current?: Link;
+
+  constructor(
+    { name, config }: Profile,
+    readonly setting: Setting,
+  ) {
+    super(name, config);
+  }
+
+  get filesDir(): string {
+    return join(this.scratch ?? "", "files");
+  }
+
+  get values(): Values {
+    return { ...this.setting.values, "files.dir": this.filesDir };
+  }
+
+  get endpoint(): Endpoint {
+    return (this.ownEndpoint ??= this.endpointWith(this.config, this.values));
+  }
+
+  get link(): Link {
+    if (!this.current) throw new Error(`${this.name} is not connected.`);
+    return this.current;
+  }
+
+  endpointWith(access: Access, values: Values): Endpoint {
+    return endpointOf(access, values, join(this.scratch ?? "", "home"), this.setting);
+  }
+
+  /** Also after a crash or a hang, so that one fault does not fail every later check. */
+  async connect(limits: Limits): Promise<void> {
+    if (this.current?.isUsable) return;
+    await this.disconnect();
+    if (this.scratch === undefined) {
+      this.scratch = await realpath(await mkdtemp(join(tmpdir(), "mcptest-check-")));
+      await mkdir(join(this.scratch, "home"));
+      if (this.usesFolder) await copyFiles(this.setting.manifest, this.filesDir);
+    }
+    this.current = await Link.open(this.endpoint, limits, this.output);
+  }
+
+  async disconnect(): Promise<void> {
+    await this.current?.close();
+    this.current = undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.disconnect();
+    if (this.scratch) await rm(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

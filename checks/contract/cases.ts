@@ -1,0 +1,55 @@
+import { isDeepStrictEqual } from "node:util";
+import { isRecord } from "../../core/json.js";
+import type { OwnCase } from "../../provisioners/connector-schema.js";
+import { Failure, type Check } from "../check.js";
+import type { Reply } from "../client/reply.js";
+import type { Connector } from "../connector.js";
+import { requirePassages, requireRefusal } from "../judges/items.js";
+import { fillFields, fillText } from "../placeholders.js";
+import type { Trial } from "../trial.js";
+
+/** A tool counts as writing unless its case says otherwise. */
+export function caseChecks({ config }: Connector, which: "reading" | "writing"): Check[] {
+  return Object.entries(config.cases ?? {})
+    .filter(([, { tool, readOnly }]) => (tool && !readOnly ? "writing" : "reading") === which)
+    .map(([name, one]) => ({ id: `case/${name}`, run: (trial) => judge(trial, one) }));
+}
+
+async function judge(trial: Trial, one: OwnCase): Promise<string> {
+  const { values } = trial.connector;
+  const { refusal, text = [], structuredContent } = one.expect;
+  const reply = await send(trial, one);
+  if (refusal) requireRefusal(reply, "the call");
+  if (refusal !== true && reply.refusal !== refusal)
+    throw new Failure(`The server refused with ${reply.refusal ?? ""}.`, refusal ? `A refusal with ${refusal}` : "An answer");
+  requirePassages(reply, [text].flat().map((passage) => fillText(passage, values)));
+  const fields = structuredContent && fillFields(structuredContent, values);
+  if (fields && !contains(reply.structuredContent, fields)) throw new Failure("structuredContent differs.", JSON.stringify(fields));
+  return "As expected.";
+}
+
+function send(trial: Trial, { tool, resource, prompt = "", args: template = {} }: OwnCase): Promise<Reply> {
+  const { values } = trial.connector;
+  const args = fillFields(template, values);
+  if (tool) return trial.callTool({ name: tool, args });
+  if (resource) {
+    const uri = fillText(resource, values);
+    return trial.ask({ name: "resources/read", args: { uri } }, async (client, options) => {
+      const { contents } = await client.readResource({ uri }, options);
+      return { content: contents.map((one) => ({ type: "resource", resource: one })) };
+    });
+  }
+  const texts = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, String(value)]));
+  return trial.ask({ name: `prompts/get ${prompt}`, args }, async (client, options) => {
+    const { messages } = await client.getPrompt({ name: prompt, arguments: texts }, options);
+    return { content: messages.map(({ content }) => content) };
+  });
+}
+
+/** An object may have more fields than are expected. A list may not have more items. */
+function contains(actual: unknown, expected: unknown): boolean {
+  if (Array.isArray(expected))
+    return Array.isArray(actual) && actual.length === expected.length && expected.every((one, index) => contains(actual[index], one));
+  if (!isRecord(expected)) return isDeepStrictEqual(actual, expected);
+  return isRecord(actual) && Object.entries(expected).every(([key, value]) => contains(actual[key], value));
+}

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { resolvePath } from "../../core/config-file.js";
+import { unlessMissing } from "../../core/errors.js";
+import { makeFolder, writeJson } from "../../core/files.js";
+import { isRecord, parseObject } from "../../core/json.js";
+import { Failure, type Check } from "../check.js";
+import type { Connector } from "../connector.js";
+import type { Trial } from "../trial.js";
+
+type Offer = Record<string, Record<string, unknown>>;
+
+const RENEW = "If that is intended, run `mcptest check --update`";
+
+export function snapshotChecks({ name, config, setting }: Connector): Check[] {
+  const path = resolvePath(setting.folder, config.snapshot ?? `mcptest-snapshots/${name}.json`);
+  const isWanted = setting.update || config.snapshot !== undefined || existsSync(path);
+  return isWanted ? [{ id: "snapshot", run: (trial) => compare(trial, path) }] : [];
+}
+
+async function compare(trial: Trial, path: string): Promise<string> {
+  const offer = await offerOf(trial);
+  const text = await unlessMissing(readFile(path, "utf8"));
+  const saved = parseObject(text ?? "");
+  if (text !== undefined && !(saved?.format === 1 && isRecord(saved.tools)))
+    throw new Failure(`${path} is not a snapshot.`, "A file that --update wrote. Move it away, or set `snapshot`");
+  if (trial.connector.setting.update) {
+    await makeFolder(dirname(path));
+    await writeJson(path, { format: 1, ...offer });
+    return `Saved as ${path}.`;
+  }
+  if (!saved) throw new Failure(`${path} does not exist.`, "A snapshot, which `mcptest check --update` saves");
+  const problems = Object.entries(offer).flatMap(([section, now]) =>
+    Object.entries(isRecord(saved[section]) ? saved[section] : {}).flatMap(([name, before]) => {
+      if (!Object.hasOwn(now, name)) return `${section}: "${name}" was renamed or removed.`;
+      return isDeepStrictEqual(before, now[name]) ? [] : `${section}: "${name}" has changed to ${JSON.stringify(now[name])}.`;
+    }),
+  );
+  if (problems.length > 0) throw new Failure(problems.join("\n"), `What ${path} holds. ${RENEW}`);
+  return "Nothing was renamed, removed or changed.";
+}
+
+async function offerOf(trial: Trial): Promise<Offer> {
+  const { connector, link } = trial;
+  const offers = link.client.getServerCapabilities() ?? {};
+  const { resources = [] } = offers.resources ? await link.send((client, options) => client.listResources(undefined, options), trial) : {};
+  const { prompts = [] } = offers.prompts ? await link.send((client, options) => client.listPrompts(undefined, options), trial) : {};
+  const sorted = (entries: [string, unknown][]): object => Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  const offer = JSON.stringify({
+    tools: sorted(connector.tools.map(({ name, inputSchema, outputSchema }) => [name, { inputSchema, outputSchema }])),
+    resources: sorted(resources.map(({ uri, name, mimeType }) => [uri, { name, mimeType }])),
+    prompts: sorted(prompts.map((prompt) => [prompt.name, { arguments: prompt.arguments }])),
+  });
+  return JSON.parse(connector.setting.secrets.redact(offer).replaceAll(connector.filesDir, "{files.dir}")) as Offer;
+}

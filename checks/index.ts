@@ -1,0 +1,121 @@
+import type { TestAccount } from "../core/account.js";
+import type { CheckLayer, CheckOptions, CheckReport } from "../core/check-report.js";
+import { McptestError } from "../core/errors.js";
+import { isListening } from "../core/port.js";
+import type { Project } from "../core/project.js";
+import { OperationError, type Report } from "../core/report.js";
+import { Run } from "../core/run.js";
+import type { Target } from "../core/target.js";
+import type { Config } from "../provisioners/config.js";
+import type { Connection } from "../provisioners/connection.js";
+import { Connector } from "./connector.js";
+import { validateMapping } from "./contract/mapping.js";
+import { stdoutCheck } from "./contract/protocol.js";
+import { accountChecks } from "./layers/account.js";
+import { edgeChecks, functionalChecks, setupChecks, smokeChecks } from "./layers/index.js";
+import { loadChecks, mixedChecks, recoveryChecks } from "./layers/stress.js";
+import { choose, type Choice } from "./options.js";
+import { Runner } from "./runner.js";
+import { Secrets } from "./secrets.js";
+import { settingOf } from "./setting.js";
+import { fits } from "./text.js";
+
+const CHECKS = { smoke: smokeChecks, functional: functionalChecks, edge: edgeChecks, stress: loadChecks };
+
+export async function check(
+  project: Project & { readonly config: Config },
+  account: TestAccount<Connection>,
+  options: CheckOptions,
+): Promise<CheckReport> {
+  let runner: Runner | undefined;
+  const secrets = new Secrets();
+  const complete = <R extends Report>(report: R): R & CheckReport => {
+    const results = (runner?.results ?? []).toSorted((a, b) => order(a.connector) - order(b.connector));
+    return { ...report, ok: report.ok && !results.some(({ status }) => status === "failed"), results };
+  };
+  const order = (name: string): number => Object.keys(project.config.connectors).indexOf(name);
+
+  const report = Run.of(options, async (run) => {
+    const choice = choose(project.config, options);
+    const { layers, profiles, timeoutMs } = choice;
+    const used = async (): Promise<Target[]> =>
+      (await project.targets()).filter(({ name }) => profiles.some(({ backends }) => backends.includes(name)));
+    if (layers.includes("stress") && !options.allowLoad) refuseLoad(await used(), choice);
+    const writes = !run.dryRun && layers.some((layer) => layer !== "smoke");
+    await using turn = writes ? await account.beginTest({ ...options, reporter: run.reporter }) : undefined;
+
+    const { connection, manifest } = account;
+    const { signal, reporter } = run;
+    const targets = await used();
+    const parts = { config: project.config, connection, manifest, targets, secrets, timeoutMs, signal, reporter };
+    const setting = await settingOf({ ...parts, update: options.update ?? false });
+    const connectors = profiles.map((profile) => new Connector(profile, setting));
+    connectors.forEach(validateMapping);
+    run.expect(targets);
+    if (targets.some(({ name }) => name === "ocis") && connection.ocis.standIn)
+      reporter.warn("The files are in the oCIS stand-in, which is no evidence about oCIS itself.");
+    if (!run.dryRun) await run.check(targets, requireUp);
+    run.haltIfFailed();
+
+    runner = new Runner(run, options);
+    try {
+      await runLayers(runner, connectors, layers, run);
+    } finally {
+      await Promise.all(connectors.map((connector) => connector.close()));
+    }
+    if (turn) await account.reset({ only: options.only, signal, reporter });
+    run.haltIfFailed();
+    requireChecks(runner, connectors, options);
+  });
+  return report.then(complete, (error: unknown) => {
+    throw error instanceof OperationError ? new OperationError(complete(error.report)) : error;
+  });
+}
+
+async function runLayers(runner: Runner, connectors: readonly Connector[], layers: readonly CheckLayer[], run: Run): Promise<void> {
+  // All have to end before the servers are closed, also when one throws.
+  const together = async (layer: CheckLayer, checksOf: typeof smokeChecks): Promise<void> => {
+    const outcomes = await Promise.allSettled(connectors.map((one) => runner.runAll(one, layer, checksOf(one))));
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  };
+  const firstWriting = layers.find((layer) => layer !== "smoke");
+  for (const layer of layers) {
+    if (layer === layers[0]) await together(layer, setupChecks);
+    if (layer === "smoke") await together(layer, smokeChecks);
+    // One after another, so that no connector sees another's scratch items or feels its load.
+    for (const connector of layer === "smoke" ? [] : connectors) {
+      run.reporter.progress(`Checking ${connector.name}: ${layer}`);
+      if (layer === firstWriting) await runner.runAll(connector, layer, accountChecks(connector));
+      await runner.runAll(connector, layer, CHECKS[layer](connector));
+    }
+    if (layer === "stress") for (const checksOf of [mixedChecks, recoveryChecks]) await together(layer, checksOf);
+    if (layer === layers.at(-1)) await together(layer, ({ config }) => (config.command ? [stdoutCheck] : []));
+  }
+}
+
+/** Before a connector starts, since one that misses its backend may look for another. */
+async function requireUp({ label, address, sandbox }: Target): Promise<void> {
+  if (!/^https?:/.test(address)) return;
+  const { port, protocol, hostname } = new URL(address);
+  if (await isListening(Number(port || (protocol === "https:" ? 443 : 80)), hostname.replace(/[[\]]/g, ""))) return;
+  throw new McptestError("unreachable", `${label} does not answer at ${address}.`, sandbox ? "`mcptest reset` starts it." : "Start it.");
+}
+
+function refuseLoad(targets: readonly Target[], { profiles }: Choice): void {
+  const isRemote = (url: string): boolean => !/^https?:\/\/(127(\.\d+){3}|localhost|\[::1\])(:[^/@]*)?(\/|$)/.test(url);
+  const shared = [
+    ...targets.filter(({ sandbox }) => !sandbox).map(({ label }) => label),
+    ...profiles.filter(({ config }) => config.url && isRemote(config.url)).map(({ name }) => `the connector "${name}"`),
+  ];
+  if (shared.length === 0) return;
+  throw new McptestError("refused", `The stress layer would load ${shared.join(" and ")}, outside the sandbox.`, "That can stall other users. To go ahead, add --allow-load.");
+}
+
+function requireChecks({ results }: Runner, connectors: readonly Connector[], { ids = [], dryRun }: CheckOptions): void {
+  const unknown = ids.find((id) => !results.some((result) => fits(id, result.id)));
+  if (unknown !== undefined) throw new McptestError("usage", `No check in these layers has the id "${unknown}".`, "--dry-run --verbose lists the ids.");
+  const routine = ["connect", "tools", "stdout"];
+  const idle = connectors.find(({ name }) => !results.some((one) => one.connector === name && one.status !== "unchecked" && !routine.includes(one.id)));
+  if (idle && !dryRun && ids.length === 0 && !results.some(({ status }) => status === "failed"))
+    throw new McptestError("config", `These layers have no check for the connector "${idle.name}".`, "Map its operations under `ops`.");
+}

@@ -1,0 +1,84 @@
+import type { Item } from "../../core/manifest-schema.js";
+import { OPERATION_NAMES } from "../../provisioners/connector-operations.js";
+import { Failure, unchecked, type Check } from "../check.js";
+import type { Connector } from "../connector.js";
+import { caseChecks } from "../contract/cases.js";
+import { toolsCheck } from "../contract/mapping.js";
+import { unknownToolCheck, versionsCheck } from "../contract/protocol.js";
+import { snapshotChecks } from "../contract/snapshot.js";
+import { isEdge, itemsOf, type Subject } from "../subjects.js";
+import { attachmentChecks } from "./attachments.js";
+import { loginChecks } from "./login.js";
+import { oddInputChecks } from "./odd-input.js";
+import { itemChecks, readSample, readable } from "./reads.js";
+import { writeChecks } from "./writes.js";
+
+const connectCheck: Check = {
+  id: "connect",
+  gate: "setup",
+  // The runner connects before every check.
+  run: ({ link }) => Promise.resolve(`Protocol ${link.client.getNegotiatedProtocolVersion() ?? "unknown"}.`),
+};
+
+/** Whichever layer comes first begins with these. */
+export function setupChecks(connector: Connector): Check[] {
+  const unmapped = OPERATION_NAMES.filter((one) => !connector.maps(one) && connector.subjects.includes(connector.subjectOf(one)));
+  return [connectCheck, toolsCheck, ...unmapped.map((operation) => unchecked(operation, "Not mapped."))];
+}
+
+export function smokeChecks(connector: Connector): Check[] {
+  const reads = [
+    ...readable(connector).map((subject): Check => ({ id: `read/${subject}`, run: (trial) => readSample(trial, subject) })),
+    ...caseChecks(connector, "reading"),
+  ];
+  // A server may list its tools although its login to the backend fails.
+  const nothing = new Failure("Nothing reads from the server.", "An operation that reads, or a read-only case");
+  return [
+    ...(reads.length > 0 ? reads : [{ id: "read", run: () => Promise.reject(nothing) }]),
+    unknownToolCheck,
+    ...(connector.config.protocolVersions ? [versionsCheck] : []),
+    ...snapshotChecks(connector),
+  ];
+}
+
+export function functionalChecks(connector: Connector): Check[] {
+  return [
+    ...connector.subjects.flatMap((subject) => [...seededChecks(connector, subject, false), ...writeChecks(connector, subject)]),
+    ...loginChecks(connector),
+    ...(connector.config.protocolVersions ? [] : [versionsCheck]),
+    ...caseChecks(connector, "writing"),
+  ];
+}
+
+export function edgeChecks(connector: Connector): Check[] {
+  return connector.subjects.flatMap((subject) => {
+    const isCopied = (item: Item): boolean => ["event", "task", "contact"].includes(item.kind) && item.marker !== undefined;
+    const checks = [
+      ...seededChecks(connector, subject, true),
+      ...oddInputChecks(connector, subject),
+      ...itemsOf(connector.setting.manifest, subject).filter(isCopied).flatMap((item) => writeChecks(connector, subject, item)),
+    ];
+    return readable(connector).includes(subject) ? checks.map((check) => thenStillAnswers(check, subject)) : checks;
+  });
+}
+
+function seededChecks(connector: Connector, subject: Subject, edge: boolean): Check[] {
+  const items = itemsOf(connector.setting.manifest, subject).filter((item) => isEdge(item) === edge);
+  const hasAttachments = connector.subjectOf("attachments.read") === subject;
+  return [...itemChecks(connector, subject, items), ...(hasAttachments ? attachmentChecks(connector, items) : [])];
+}
+
+/** It also keeps a server that refuses everything from passing. */
+function thenStillAnswers(check: Check, subject: Subject): Check {
+  return {
+    ...check,
+    async run(trial) {
+      const detail = await check.run(trial);
+      await readSample(trial, subject).catch((error: unknown) => {
+        if (!(error instanceof Failure)) throw error;
+        throw new Failure(`Afterwards an ordinary read fails. ${error.message}`, error.expected, error.reply);
+      });
+      return detail;
+    },
+  };
+}

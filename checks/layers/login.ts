@@ -1,0 +1,58 @@
+import { McptestError } from "../../core/errors.js";
+import { Failure, LoginRefused, NoAnswer, type Check } from "../check.js";
+import { oauthOf, type Access } from "../client/endpoint.js";
+import { Link } from "../client/link.js";
+import type { Connector } from "../connector.js";
+import { requireRefusal, shows } from "../judges/items.js";
+import { placeholdersIn, type Values } from "../placeholders.js";
+import { isSecretName } from "../secrets.js";
+import { Trial, randomWord } from "../trial.js";
+import { readSample, readable, sampleCall } from "./reads.js";
+
+/** Each tries one read with credentials that are wrong or missing. */
+export function loginChecks(connector: Connector): Check[] {
+  const { config } = connector;
+  const attempt = (name: string, access: Access, values: Values = {}): Check => ({
+    id: `login/${name}`,
+    run: (trial) => requireTurnedAway(trial, access, values),
+  });
+  const { url, command, env, bearer, oauth } = config;
+  if (url === undefined) {
+    const secrets = placeholdersIn([command, env]).filter(isSecretName);
+    const wrong = Object.fromEntries(secrets.map((name) => [name, randomWord()]));
+    return secrets.length > 0 ? [attempt("wrong-secret", config, wrong)] : [];
+  }
+  const all = Object.entries(config.headers ?? {});
+  const headers = Object.fromEntries(all.filter(([name]) => !isSecretName(name)));
+  const spoiled = all.filter(([name]) => isSecretName(name)).map(([name, value]) => [name, value.replace(/\S+$/, btoa(`mcptest:${randomWord()}`))] as const);
+  if (!bearer && !oauth && spoiled.length === 0) return [];
+  return [
+    attempt("no-token", { url, headers }),
+    attempt("wrong-token", { url, headers: { ...headers, ...Object.fromEntries(spoiled) }, bearer: (bearer ?? oauth) && randomWord() }),
+    ...(oauth ? [attempt("wrong-secret", { ...config, oauth: { ...oauthOf(config), clientSecret: randomWord() } })] : []),
+  ];
+}
+
+async function requireTurnedAway(trial: Trial, access: Access, values: Values): Promise<string> {
+  const { connector } = trial;
+  const [subject] = readable(connector);
+  // Without this, a server that refuses everybody would pass.
+  if (subject) await readSample(trial, subject);
+  [trial.lastCall, trial.lastReply] = [undefined, undefined];
+  let link: Link | undefined;
+  try {
+    link = await Link.open(connector.endpointWith(access, { ...connector.values, ...values }), trial);
+    if (!subject) throw new Failure("The server lets the client in.", "401 or 403");
+    const [operation, inputs, item] = await sampleCall(trial, subject);
+    const reply = await new Trial(connector, trial.signal, link).call(operation, inputs);
+    if (shows(reply, item)) throw new Failure("The server gives the account's data to a wrong login.", "A refusal", reply);
+    return requireRefusal(reply, "a wrong login");
+  } catch (error) {
+    if (error instanceof LoginRefused) return "Refused at the login.";
+    const isGone = error instanceof NoAnswer || error instanceof McptestError;
+    if (isGone && access.command && error.message.includes("exited with")) return "The server exits.";
+    throw error;
+  } finally {
+    await link?.close();
+  }
+}

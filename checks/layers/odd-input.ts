@@ -1,0 +1,92 @@
+import { Failure, type Check } from "../check.js";
+import type { Connector } from "../connector.js";
+import { draftOf } from "../drafts.js";
+import { forbidItems, forbidStackTrace, requireItems, requirePassages, requireRefusal } from "../judges/items.js";
+import { fileAddress } from "../stores/folder.js";
+import { itemsOf, operationOf, type Subject, type Verb } from "../subjects.js";
+import { randomWord, type Trial } from "../trial.js";
+import { sampleOf, scopeOf } from "./reads.js";
+import { findOne, requireStored, sentFields } from "./writes.js";
+
+const TEXTS = {
+  unicode: "Grüße 日本語 עברית 👩🏽‍🌾 cafe\u0301 end",
+  "special-characters": `a,b;c\\d "e" 'f' <g>&amp; 100% $h {i}\nSUMMARY:second line`,
+  "huge-body": "Zwölf Boxkämpfer. ".repeat(20_000).trim(),
+};
+const BROKEN_DATE = "2026-13-45T25:61:00Z";
+const BROKEN_DATES = { start: BROKEN_DATE, end: BROKEN_DATE, due: BROKEN_DATE, startDate: "2026-13-45", endDate: "2026-13-45" };
+
+/** Input that no seed can bring. */
+export function oddInputChecks(connector: Connector, subject: Subject): Check[] {
+  const { manifest } = connector.setting;
+  const [list, search, create] = [operationOf(subject, "list"), operationOf(subject, "search"), operationOf(subject, "create")];
+  const when = (verb: Verb, name: string, needs: string[], run: Check["run"]): Check[] => {
+    const operation = operationOf(subject, verb);
+    return needs.some((input) => connector.uses(operation, input)) ? [{ id: `${operation}/${name}`, run }] : [];
+  };
+  const bodies = ["description", "note", "content", "body"];
+
+  return [
+    ...Object.entries(TEXTS).flatMap(([name, text]) =>
+      when("create", name, name === "huge-body" ? bodies : [...bodies, "title"], (trial) => roundTrip(trial, subject, text)),
+    ),
+    ...when("search", "special-characters", ["query"], async (trial) => {
+      const query = `${randomWord()}"'%_\\(<&[🌻`;
+      const reply = await trial.call(search, { ...scopeOf(sampleOf(connector, subject)), query });
+      forbidStackTrace(reply);
+      forbidItems(reply, itemsOf(manifest, subject), []);
+      return reply.refusal ? `Refused with ${reply.refusal}.` : "No hits.";
+    }),
+    ...when("list", "huge-limit", ["limit"], async (trial) => {
+      const sample = sampleOf(connector, subject);
+      const reply = await trial.call(list, { ...scopeOf(sample), limit: 2 ** 31 });
+      if (reply.refusal) return requireRefusal(reply, "a huge limit");
+      requireItems(reply, [sample]);
+      return "Answered.";
+    }),
+    ...when("list", "broken-date", ["start", "startDate"], async (trial) =>
+      requireRefusal(await trial.call(list, BROKEN_DATES), "a date that does not exist"),
+    ),
+    ...when("create", "broken-date", ["start", "due"], async (trial) => {
+      const marker = trial.newMarker(subject);
+      const reply = await trial.call(create, { ...draftOf(subject, manifest, marker), ...BROKEN_DATES });
+      await requireNothingWritten(trial, subject, marker);
+      return requireRefusal(reply, "a date that does not exist");
+    }),
+    ...(subject === "files" ? when("read", "parent-path", ["path", "item.path"], leaveHome) : []),
+  ];
+}
+
+async function roundTrip(trial: Trial, subject: Subject, text: string): Promise<string> {
+  const { connector } = trial;
+  const [create, read] = [operationOf(subject, "create"), operationOf(subject, "read")];
+  const marker = trial.newMarker(subject);
+  const draft = draftOf(subject, connector.setting.manifest, marker, text);
+  const reply = await trial.call(create, draft);
+  if (reply.refusal) {
+    await requireNothingWritten(trial, subject, marker);
+    return requireRefusal(reply, "the text");
+  }
+  const [stored, sent] = [await findOne(trial, subject, marker), sentFields(connector, create, draft)];
+  requireStored(stored, sent);
+  // A reader may shorten a huge body.
+  const texts = ["title", "body", "content"].flatMap((name) => sent[name]?.slice(0, 200) ?? []);
+  if (connector.maps(read)) requirePassages(await trial.answer(read, stored.address), texts);
+  return "In the backend as sent.";
+}
+
+async function requireNothingWritten(trial: Trial, subject: Subject, marker: string): Promise<void> {
+  const store = await trial.store(subject);
+  if ((await store.find(marker)).length > 0) throw new Failure(`The item was written to ${store.label}.`, "A refusal, and no item");
+}
+
+/** Only reads: a write with `..` could land in somebody's real data. */
+async function leaveHome(trial: Trial): Promise<string> {
+  const marker = randomWord();
+  for (const path of (await (await trial.store("files")).escapesTo?.(marker)) ?? []) {
+    const reply = await trial.call("files.read", fileAddress(path));
+    if (reply.reveals(marker)) throw new Failure("The server follows a path that leaves the home.", "A refusal");
+    requireRefusal(reply, 'a path with ".."');
+  }
+  return "Refused.";
+}

@@ -1,0 +1,148 @@
+import type { Latency } from "../../core/check-report.js";
+import { messageOf } from "../../core/errors.js";
+import { Failure, Unchecked, type Check } from "../check.js";
+import type { Connector } from "../connector.js";
+import { draftOf } from "../drafts.js";
+import type { Store } from "../stores/store.js";
+import { operationOf, type Subject } from "../subjects.js";
+import type { Trial } from "../trial.js";
+import { readSample, readable, sampleOf } from "./reads.js";
+
+const AT_ONCE = 50;
+const WRITE_ROUNDS = 2;
+/** Several bursts, each of which may take as long as one call. */
+const TIME_FACTOR = 6;
+/** The share of the time limit within which a server counts as responsive. */
+const RESPONSIVE_SHARE = 1 / 6;
+
+interface Burst {
+  readonly times: number[];
+  readonly errors: unknown[];
+}
+
+export function loadChecks(connector: Connector): Check[] {
+  return [
+    ...readable(connector).map((subject) => ({ id: `load/${subject}.read`, run: (trial: Trial) => reads(trial, subject) })),
+    ...writable(connector).map((subject) => ({ id: `load/${subject}.create`, run: (trial: Trial) => writes(trial, subject) })),
+  ].map((check) => ({ ...check, timeFactor: TIME_FACTOR }));
+}
+
+/** All connectors run this at the same time. */
+export function mixedChecks(connector: Connector): Check[] {
+  const subjects = readable(connector);
+  const run = async (trial: Trial): Promise<string> => {
+    const batches = new Map(writable(connector).map((subject) => [subject, new Batch(trial, subject)]));
+    const jobs = [
+      ...subjects.map((subject) => () => readSample(trial, subject)),
+      ...[...batches.values()].map((batch) => () => batch.create()),
+    ];
+    const load = await burst(async (index) => jobs[index % jobs.length]?.());
+    trial.latency = { connector: latencyOf(load) };
+    for (const batch of batches.values()) await batch.count();
+    return verdict(load);
+  };
+  return subjects.length > 0 ? [{ id: "load/mixed", timeFactor: TIME_FACTOR, run }] : [];
+}
+
+export function recoveryChecks(connector: Connector): Check[] {
+  const run = async (trial: Trial): Promise<string> => {
+    await requireResponsive(trial, "after the load");
+    for (const subject of readable(connector)) await readSample(trial, subject);
+    return "It answers as before.";
+  };
+  return readable(connector).length > 0 ? [{ id: "load/afterwards", run }] : [];
+}
+
+function writable(connector: Connector): Subject[] {
+  return connector.subjects.filter((subject) => connector.maps(operationOf(subject, "create")));
+}
+
+async function reads(trial: Trial, subject: Subject): Promise<string> {
+  const bare = await bareBurst(trial, subject, (store) => store.fetch(sampleOf(trial.connector, subject)));
+  const [load, [side]] = await Promise.all([
+    burst(() => readSample(trial, subject)),
+    Promise.allSettled([requireResponsive(trial, "under load")]),
+  ]);
+  trial.latency = { connector: latencyOf(load), backend: latencyOf(bare) };
+  if (side.status === "rejected") throw side.reason;
+  return verdict(load, bare);
+}
+
+async function writes(trial: Trial, subject: Subject): Promise<string> {
+  const [prefix, batch] = [trial.newMarker(subject), new Batch(trial, subject)];
+  const bare = await bareBurst(trial, subject, (store, index) =>
+    store.plant(`${prefix}${index}x`, draftOf(subject, trial.connector.setting.manifest, `${prefix}${index}x`)),
+  );
+  const rounds: Burst[] = [];
+  while (rounds.length < WRITE_ROUNDS) rounds.push(await burst(() => batch.create()));
+  const load = { times: rounds.flatMap(({ times }) => times), errors: rounds.flatMap(({ errors }) => errors) };
+  trial.latency = { connector: latencyOf(load), backend: latencyOf(bare) };
+  await batch.count();
+  return verdict(load, bare);
+}
+
+/** Creates through the connector, each of which has to be in the backend exactly once. */
+class Batch {
+  private readonly prefix: string;
+  private readonly confirmed: string[] = [];
+  private started = 0;
+
+  constructor(private readonly trial: Trial, private readonly subject: Subject) {
+    this.prefix = trial.newMarker(subject);
+  }
+
+  async create(): Promise<void> {
+    const { trial, subject } = this;
+    const marker = `${this.prefix}${this.started++}x`;
+    await trial.answer(operationOf(subject, "create"), draftOf(subject, trial.connector.setting.manifest, marker));
+    this.confirmed.push(marker);
+  }
+
+  async count(): Promise<void> {
+    const store = await this.trial.store(this.subject);
+    const stored = (await store.find(this.prefix)).map(({ fields }) => JSON.stringify(fields));
+    const counts = this.confirmed.map((marker) => stored.filter((text) => text.includes(marker)).length);
+    const [lost, doubled] = [counts.filter((one) => one === 0).length, counts.filter((one) => one > 1).length];
+    if (lost + doubled > 0)
+      throw new Failure(`Of ${counts.length} confirmed writes, ${lost} were lost and ${doubled} doubled.`, `Each once in ${store.label}`);
+  }
+}
+
+/** Asks for what needs no backend, so that only a server that blocks is late. */
+async function requireResponsive(trial: Trial, when: string): Promise<void> {
+  await new Promise((resolve) => setImmediate(resolve));
+  const [begun, mostMs] = [performance.now(), Math.round(trial.timeoutMs * RESPONSIVE_SHARE)];
+  await trial.link.send((client, options) => client.listTools(undefined, { ...options, cacheMode: "bypass" }), trial);
+  const tookMs = Math.round(performance.now() - begun);
+  if (tookMs > mostMs) throw new Failure(`The server blocks: tools/list took ${tookMs} ms ${when}.`, `At most ${mostMs} ms`);
+}
+
+async function bareBurst(trial: Trial, subject: Subject, work: (store: Store, index: number) => Promise<unknown>): Promise<Burst> {
+  const store = await trial.store(subject, AbortSignal.any([trial.signal, AbortSignal.timeout(trial.timeoutMs)]));
+  return burst((index) => work(store, index));
+}
+
+async function burst(work: (index: number) => Promise<unknown>): Promise<Burst> {
+  const errors: unknown[] = [];
+  const timed = async (_: unknown, index: number): Promise<number> => {
+    const begun = performance.now();
+    await work(index).catch((error: unknown) => errors.push(error));
+    return performance.now() - begun;
+  };
+  return { times: await Promise.all(Array.from({ length: AT_ONCE }, timed)), errors };
+}
+
+function verdict({ times, errors }: Burst, bare?: Burst): string {
+  const [first] = errors;
+  if (errors.length === 0) return `${times.length} calls, ${AT_ONCE} at once.`;
+  if (!(first instanceof Failure)) throw first;
+  const detail = `${errors.length} of ${times.length} calls failed. ${first.message}`;
+  if (bare?.errors.length) throw new Unchecked(`${detail} The bare backend fails under this load too: ${messageOf(bare.errors[0])}`);
+  throw new Failure(detail, first.expected, first.reply);
+}
+
+function latencyOf({ times }: Burst): Latency {
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (share: number): number => Math.round(sorted[Math.ceil(share * sorted.length) - 1] ?? 0);
+  return { calls: times.length, p50Ms: at(0.5), p95Ms: at(0.95), maxMs: at(1) };
+}

@@ -1,0 +1,35 @@
+import type { CheckLayer, CheckOptions } from "../core/check-report.js";
+import { McptestError } from "../core/errors.js";
+import type { Config } from "../provisioners/config.js";
+import { Profile } from "./connector.js";
+
+const LAYERS: readonly CheckLayer[] = ["smoke", "functional", "edge", "stress"];
+const USUAL_SECONDS = 30;
+const MOST_SECONDS = 3600;
+
+export interface Choice {
+  readonly layers: readonly CheckLayer[];
+  readonly profiles: readonly Profile[];
+  readonly timeoutMs: number;
+}
+
+export function choose(config: Config, options: CheckOptions): Choice {
+  const names = Object.keys(config.connectors);
+  const { layers = ["smoke"], connectors = names, timeout = USUAL_SECONDS, update } = options;
+  if (names.length === 0)
+    throw new McptestError("config", "The config has no `connectors`, so there is nothing to check.", "docs/check.md in the package shows how to add one.");
+  requireAmong("layer", layers, LAYERS);
+  requireAmong("connector", connectors, names);
+  if (!(timeout > 0 && timeout <= MOST_SECONDS))
+    throw new McptestError("usage", `The time limit must be a number of seconds up to ${MOST_SECONDS}.`, "Correct --timeout.");
+  return {
+    layers: LAYERS.filter((layer) => layers.includes(layer) || (update && layer === "smoke")),
+    profiles: Object.entries(config.connectors).flatMap(([name, one]) => (connectors.includes(name) ? new Profile(name, one) : [])),
+    timeoutMs: Math.ceil(timeout * 1000),
+  };
+}
+
+function requireAmong(thing: string, chosen: readonly string[], all: readonly string[]): void {
+  const unknown = chosen.length === 0 ? "" : chosen.find((one) => !all.includes(one));
+  if (unknown !== undefined) throw new McptestError("usage", `"${unknown}" is not a ${thing}.`, `The ${thing}s are ${all.join(", ")}.`);
+}

@@ -1,0 +1,49 @@
+import { isRecord } from "../core/json.js";
+import { expandVariables } from "../core/variables.js";
+import { Unchecked } from "./check.js";
+import { leavesOf } from "./text.js";
+
+/** By dotted name, such as `radicale.url`. */
+export type Values = Readonly<Record<string, string | number | boolean | null | undefined>>;
+
+const NAME = String.raw`[A-Za-z][\w.]*`;
+/** One pass for all of them, so that nothing that was filled in is read again. */
+const TOKEN = new RegExp(String.raw`\$\$\{|\$\{(?:\w+\})?|\{(\{${NAME}\})\}|\{(${NAME})\}`, "g");
+const WHOLE = new RegExp(String.raw`^\{(${NAME})\}$`);
+
+export function placeholdersIn(template: unknown): string[] {
+  return leavesOf(template).flatMap((text) => [...text.matchAll(TOKEN)].flatMap(([, , name]) => name ?? []));
+}
+
+export function fillText(template: string, values: Values): string {
+  return template.replace(TOKEN, (token, escaped?: string, name?: string) => {
+    if (escaped !== undefined) return escaped;
+    if (name === undefined) return expandVariables(token, "connectors");
+    if (values[name] === undefined) throw new Unchecked(`This check has no value for {${name}}.`);
+    return String(values[name] ?? "");
+  });
+}
+
+/** A placeholder that is a whole value keeps its type, and with no value its key is left out. */
+export function fillFields(template: Record<string, unknown>, values: Values): Record<string, unknown> {
+  const entries = Object.entries(template).map(([key, inner]) => [key, fill(inner, values)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+function fill(template: unknown, values: Values): unknown {
+  if (Array.isArray(template)) return template.map((inner) => fill(inner, values));
+  if (isRecord(template)) return fillFields(template, values);
+  if (typeof template !== "string") return template;
+  const name = WHOLE.exec(template)?.[1];
+  return name === undefined ? fillText(template, values) : values[name];
+}
+
+export function flatten(fields: object, prefix = ""): Values {
+  return Object.fromEntries(
+    Object.entries(fields).flatMap(([key, value]: [string, unknown]) =>
+      isRecord(value)
+        ? Object.entries(flatten(value, `${prefix}${key}.`))
+        : [[`${prefix}${key}`, value as Values[string]]],
+    ),
+  );
+}

@@ -1,0 +1,38 @@
+import type { CheckReport, CheckResult } from "../../core/check-report.js";
+import { printable } from "../../core/printable.js";
+import { escapeXml } from "../../core/webdav.js";
+import { linesOf } from "./text.js";
+
+/** One suite, with the connector and the layer as each case's class. A run's error is a case of its own. */
+export function junitXml({ results, warnings, error }: CheckReport): string {
+  const count = (...statuses: string[]): number => results.filter(({ status }) => statuses.includes(status)).length;
+  const errors = error
+    ? [`<testcase classname="mcptest" name="run"><error type="${error.code}" message="${xml(error.message)}">${xml(error.hint)}</error></testcase>`]
+    : [];
+  const counts = `tests="${results.length + errors.length}" failures="${count("failed")}" errors="${errors.length}" skipped="${count("known", "unchecked")}"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites><testsuite name="mcptest check" ${counts}>`,
+    ...results.map(testcase),
+    ...errors,
+    `<system-err>${warnings.map(xml).join("\n")}</system-err>`,
+    "</testsuite></testsuites>\n",
+  ].join("\n");
+}
+
+function testcase(result: CheckResult): string {
+  const { connector, layer, id, status, detail, durationMs } = result;
+  const lines = linesOf(result).map(xml).join("\n");
+  const inner =
+    status === "failed"
+      ? `<failure message="${xml(detail)}">${lines}</failure>`
+      : status === "passed"
+        ? `<system-out>${lines}</system-out>`
+        : `<skipped message="${status}: ${xml(detail)}"/>`;
+  return `<testcase classname="${xml(connector)}.${layer}" name="${xml(id)}" time="${durationMs / 1000}">${inner}</testcase>`;
+}
+
+/** XML has no way to write control characters, lone surrogates or these two code points. */
+function xml(text: string): string {
+  return escapeXml(printable(text).replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD"));
+}

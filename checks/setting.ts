@@ -1,0 +1,56 @@
+import { dirname } from "node:path";
+import { unlessMissing } from "../core/errors.js";
+import type { Manifest } from "../core/manifest.js";
+import type { Task } from "../core/reporter.js";
+import type { Target } from "../core/target.js";
+import { readTextFile } from "../core/text-file.js";
+import type { Config } from "../provisioners/config.js";
+import type { Connection } from "../provisioners/connection.js";
+import { JsonDocument } from "../provisioners/server-config/json-document.js";
+import { flatten, type Values } from "./placeholders.js";
+import { isSecretName, type Secrets } from "./secrets.js";
+
+const SERVER_CONFIG_LIMIT_BYTES = 8 * 1024 * 1024;
+
+/** What all connectors of one run share. */
+export interface Setting extends Task {
+  readonly config: Config;
+  readonly connection: Connection;
+  readonly manifest: Manifest;
+  readonly targets: readonly Target[];
+  readonly secrets: Secrets;
+  /** The config's folder. */
+  readonly folder: string;
+  /** The placeholders that hold everywhere. */
+  readonly values: Values;
+  /** For one check, and for one call. */
+  readonly timeoutMs: number;
+  readonly update: boolean;
+}
+
+export async function settingOf(parts: Omit<Setting, "folder" | "values">): Promise<Setting> {
+  const { config, connection, secrets } = parts;
+  const values = { ...flatten(connection), ...(await clientOf(config)) };
+  for (const [name, value] of Object.entries(values))
+    if (/\.(password|token)$/.test(name)) secrets.add(String(value));
+  for (const [, name = ""] of JSON.stringify(config.connectors).matchAll(/\$\{(\w+)\}/g))
+    if (isSecretName(name)) secrets.add(process.env[name] ?? "");
+  return { ...parts, folder: dirname(config.source), values };
+}
+
+/** From config.json rather than our credentials, since a token that was there before us is kept. */
+async function clientOf({ serverConfig, connectors }: Config): Promise<Values> {
+  // The user of a nightly run may have no right to read the file, and no need.
+  if (!serverConfig || !Object.values(connectors).some(needsClient)) return {};
+  const { file, client } = serverConfig;
+  const content = await unlessMissing(readTextFile(file, SERVER_CONFIG_LIMIT_BYTES));
+  const document = content && new JsonDocument(content.text, file);
+  const token = document?.get([`${client}.token`]) ?? document?.get([client, "token"]);
+  return { "client.id": client, ...(typeof token === "string" && { "client.token": token }) };
+}
+
+function needsClient(connector: Config["connectors"][string]): boolean {
+  const { oauth } = connector;
+  const usesDefault = oauth === true || (oauth && !(oauth.clientId && oauth.clientSecret));
+  return usesDefault || JSON.stringify(connector).includes("{client.");
+}

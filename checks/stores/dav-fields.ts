@@ -1,0 +1,83 @@
+import ICAL from "ical.js";
+import type { Fields } from "./store.js";
+
+type Component = InstanceType<typeof ICAL.Component>;
+type Property = InstanceType<typeof ICAL.Property>;
+export type DavSubject = "events" | "tasks" | "contacts";
+
+/** The placeholder for each property that an operation can set. */
+const NAMES: Record<DavSubject, Readonly<Record<string, string>>> = {
+  events: { summary: "title", description: "description", location: "location", dtstart: "start", dtend: "end" },
+  tasks: { summary: "title", description: "description", due: "due" },
+  contacts: { fn: "name", email: "email", tel: "phone", note: "note" },
+};
+const TIMES = ["dtstart", "dtend", "due"];
+/** A client may set these with any write. */
+const BOOKKEEPING = ["dtstamp", "last-modified", "created", "sequence", "rev", "prodid", "version", "duration"];
+/** These mean the same as no property. */
+const DEFAULTS = ["transp:OPAQUE", "class:PUBLIC", "status:NEEDS-ACTION", "priority:0"];
+
+/** A new item. Its times are in UTC, since a VTIMEZONE would change that zone for all users of a Radicale. */
+export function serialize(subject: DavSubject, uid: string, fields: Fields): string {
+  const properties = Object.entries(NAMES[subject]).flatMap(([property, name]) =>
+    name in fields ? [[property, {}, TIMES.includes(property) ? "date-time" : "text", fields[name]]] : [],
+  );
+  const text = (name: string, value: unknown): unknown[] => [name, {}, "text", value];
+  if (subject === "contacts") {
+    const name = text("n", [fields.familyName, fields.givenName, "", "", ""]);
+    return ICAL.stringify(["vcard", [text("version", "3.0"), text("uid", uid), name, ...properties], []]);
+  }
+  const stamp = ["dtstamp", {}, "date-time", "2026-01-01T00:00:00Z"];
+  const entry = [subject === "events" ? "vevent" : "vtodo", [text("uid", uid), stamp, ...properties], []];
+  return ICAL.stringify(["vcalendar", [text("version", "2.0"), text("prodid", "-//mcptest//check//EN")], [entry]]);
+}
+
+/** What an item means, in a form that stays the same when a client only writes it differently. */
+export function fieldsOf(subject: DavSubject, data: string): Fields {
+  const root = ICAL.Component.fromString(data);
+  const entries = subject === "contacts" ? [root] : root.getAllSubcomponents(subject === "events" ? "vevent" : "vtodo");
+  return Object.fromEntries(
+    entries.flatMap((entry) => {
+      const moved = entry.getFirstProperty("recurrence-id");
+      const prefix = moved ? `occurrence ${valueOf(moved)}: ` : "";
+      return Object.entries(entryFields(subject, entry)).map(([name, value]) => [prefix + name, value]);
+    }),
+  );
+}
+
+function entryFields(subject: DavSubject, entry: Component): Fields {
+  const fields: Record<string, string> = {};
+  for (const name of new Set(entry.getAllProperties().map((property) => property.name))) {
+    const value = entry.getAllProperties(name).flatMap(valuesOf).sort().join("\n");
+    const saysNothing = value === "" || BOOKKEEPING.includes(name) || DEFAULTS.includes(`${name}:${value}`);
+    if (!saysNothing && name !== "n") fields[NAMES[subject][name] ?? name] = value;
+  }
+  const name: unknown = entry.getFirstPropertyValue("n");
+  if (name) [fields.familyName = "", fields.givenName = ""] = [name].flat().map(String);
+  if (subject === "events" && entry.hasProperty("dtstart")) fields.end = textOf(new ICAL.Event(entry).endDate);
+  // The instants stay the same without the zone, but a series would shift at the next clock change.
+  const zone = entry.hasProperty("rrule") && entry.getFirstProperty("dtstart")?.getFirstParameter("tzid");
+  if (zone) fields["time zone"] = zone;
+  const alarms = entry.getAllSubcomponents("valarm").flatMap((alarm) => alarm.getAllProperties("trigger"));
+  if (alarms.length > 0) fields.alarms = alarms.map(valueOf).sort().join("\n");
+  return fields;
+}
+
+function valuesOf(property: Property): string[] {
+  return property.getValues().map(textOf);
+}
+
+function valueOf(property: Property): string {
+  return valuesOf(property).join();
+}
+
+function textOf(value: unknown): string {
+  if (value instanceof ICAL.Duration) return `${value.toSeconds()} s`;
+  if (value instanceof ICAL.Recur) {
+    const parts = value.toString().split(";");
+    return parts.filter((part) => part !== "INTERVAL=1").sort().join(";");
+  }
+  if (!(value instanceof ICAL.Time) || value instanceof ICAL.VCardTime) return String(value);
+  const isInstant = !value.isDate && value.zone !== ICAL.Timezone.localTimezone;
+  return (isInstant ? value.convertToZone(ICAL.Timezone.utcTimezone) : value).toString();
+}

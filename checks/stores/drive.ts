@@ -1,0 +1,77 @@
+import { posix } from "node:path";
+import { mapLimited } from "../../core/concurrency.js";
+import type { HttpClient } from "../../core/http.js";
+import type { Item } from "../../core/manifest-schema.js";
+import { encodePath } from "../../core/paths.js";
+import { propfind, textOf, type DavEntry } from "../../core/webdav.js";
+import type { Values } from "../placeholders.js";
+import { SCRATCH_FOLDER, fileAddress } from "./folder.js";
+import type { Fields, Store, Stored } from "./store.js";
+
+const FILE_ID = "{http://owncloud.org/ns}fileid";
+const ETAG = "{DAV:}getetag";
+const AT_ONCE = 4;
+/** Long ago, since an overwrite that keeps the mtime makes every later PUT fail in oCIS. */
+const PLANTED_MTIME = "1767225600";
+
+/** The files in the personal drive. */
+export class DriveStore implements Store {
+  readonly label: string;
+
+  /** @param http Its URL names the drive by its id, which leaves out what others have shared. */
+  constructor(
+    private readonly http: HttpClient,
+    private readonly user: string,
+  ) {
+    this.label = `the test user's drive in ${http.service.name}`;
+  }
+
+  async addressOf({ path }: Item, live: boolean): Promise<Values> {
+    const listing = live ? await propfind(this.http, encodePath(path), 0, [FILE_ID, ETAG]) : undefined;
+    return this.address(path, listing?.self);
+  }
+
+  async fetch({ path }: Pick<Item, "path">): Promise<Buffer> {
+    return (await this.http.send({ method: "GET", path: encodePath(path), expect: [200], download: true })).body;
+  }
+
+  async plant(_: string, { path = "", content = "" }: Fields): Promise<void> {
+    const put = { method: "PUT", path: encodePath(path), headers: { "x-oc-mtime": PLANTED_MTIME }, body: content };
+    if ((await this.http.send({ ...put, expect: [201, 204, 409] })).status !== 409) return;
+    await this.http.send({ method: "MKCOL", path: SCRATCH_FOLDER, expect: [201, 405] });
+    await this.http.send({ ...put, expect: [201, 204] });
+  }
+
+  async find(marker: string): Promise<Stored[]> {
+    const { children = [] } = (await propfind(this.http, SCRATCH_FOLDER, 1, [FILE_ID, ETAG])) ?? {};
+    const entries = children.filter(({ name }) => name.includes(marker));
+    return mapLimited(entries, AT_ONCE, async (entry) => {
+      const path = `${SCRATCH_FOLDER}/${entry.name}`;
+      const content = (await this.fetch({ path })).toString();
+      return { address: this.address(path, entry), fields: { path, content } };
+    });
+  }
+
+  async remove({ fields: { path = SCRATCH_FOLDER } }: Stored): Promise<void> {
+    await this.http.send({ method: "DELETE", path: encodePath(path), expect: [204, 404] });
+  }
+
+  /** Out of the home and back into it, so that even a connector that follows them reads only our file. */
+  async escapesTo(marker: string): Promise<string[]> {
+    const path = `${SCRATCH_FOLDER}/${marker.slice(0, 8)}.txt`;
+    await this.plant(marker, { path, content: marker });
+    const drive = decodeURIComponent(posix.basename(this.http.service.url));
+    return [`../${this.user}/${path}`, `../${drive}/${path}`, `../webdav/${path}`];
+  }
+
+  private address(path: string, entry?: DavEntry): Values {
+    const id = entry && textOf(entry, FILE_ID);
+    return {
+      ...fileAddress(path),
+      "item.id": id,
+      "item.uid": id,
+      "item.url": this.http.urlOf(encodePath(path)),
+      "item.etag": entry && textOf(entry, ETAG),
+    };
+  }
+}

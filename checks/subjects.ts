@@ -1,0 +1,53 @@
+import { posix } from "node:path";
+import type { Manifest } from "../core/manifest.js";
+import type { Item, Kind } from "../core/manifest-schema.js";
+import type { Operation } from "../provisioners/connector-operations.js";
+
+/** The first half of an operation's name, with the kind of item behind it and the backend that holds it. */
+export const SUBJECTS = {
+  events: { kind: "event", backend: "radicale" },
+  tasks: { kind: "task", backend: "radicale" },
+  contacts: { kind: "contact", backend: "radicale" },
+  files: { kind: "file", backend: "ocis" },
+  notes: { kind: "note", backend: "joplin" },
+  mail: { kind: "mail", backend: "mail" },
+} as const satisfies Record<string, { kind: Kind; backend: string }>;
+
+/** The edge cases of the base preset that are not files. */
+const BASE_EDGES = ["unknown-charset-mail", "unicode-note"];
+
+export type Subject = keyof typeof SUBJECTS;
+export type Verb = "list" | "search" | "read" | "create" | "update" | "delete";
+
+/** Mail has no operations that write, so those are never mapped. */
+export function operationOf(subject: Subject, verb: Verb): Operation {
+  return `${subject}.${verb}` as Operation;
+}
+
+export function itemsOf(manifest: Manifest, subject: Subject): Item[] {
+  return manifest.ofKind(SUBJECTS[subject].kind);
+}
+
+/** Whether the edge layer has the item, rather than the functional one. */
+export function isEdge(item: Item): boolean {
+  return item.preset !== "base" || item.path.startsWith("testdata/edge/") || BASE_EDGES.includes(item.id);
+}
+
+/** What a listing shows of an item. */
+export function titleOf(item: Item): string {
+  const { expect } = item;
+  if (item.kind === "file") return posix.basename(item.path);
+  if (item.kind === "note") return item.title;
+  if (expect.type === "mail") return expect.subject;
+  if (expect.type === "contact") return expect.fullName;
+  return "summary" in expect ? expect.summary : "";
+}
+
+/** Texts of which any one shows that a reply has the item. */
+export function signsOf(item: Item): string[] {
+  return [item.marker, titleOf(item), "uid" in item ? item.uid : undefined].flatMap((sign) => sign || []);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}

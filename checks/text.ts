@@ -1,0 +1,32 @@
+const MOST_NAMED = 5;
+
+/** Whether `name` fits a pattern in which `*` stands for any text. */
+export function fits(pattern: string, name: string): boolean {
+  const parts = pattern.split("*").map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${parts.join(".*")}$`, "s").test(name);
+}
+
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}… (${text.length} characters)` : text;
+}
+
+/** A few of the values in quotes, and how many more there are. */
+export function some(values: readonly string[]): string {
+  const named = values.slice(0, MOST_NAMED).map((value) => JSON.stringify(clip(value, 120)));
+  return named.join(", ") + (values.length > MOST_NAMED ? ` and ${values.length - MOST_NAMED} more` : "");
+}
+
+export function collapse(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** Every string and number in a JSON value. */
+export function leavesOf(value: unknown): string[] {
+  if (typeof value === "string" || typeof value === "number") return [String(value)];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [];
+}
+
+/** Joins the folded lines of iCalendar and vCard. */
+export function unfold(text: string): string {
+  return text.replace(/\r?\n[ \t]/g, "");
+}

@@ -1,0 +1,102 @@
+import { randomInt } from "node:crypto";
+import type { CheckResult } from "../core/check-report.js";
+import type { Operation } from "../provisioners/connector-operations.js";
+import { Failure, Unchecked } from "./check.js";
+import type { Limits, Link } from "./client/link.js";
+import { Reply, type Answer, type Call } from "./client/reply.js";
+import type { Connector } from "./connector.js";
+import { fillFields, type Values } from "./placeholders.js";
+import { storeFor } from "./stores/index.js";
+import type { Store } from "./stores/store.js";
+import type { Subject } from "./subjects.js";
+import { fits } from "./text.js";
+
+/** For `{limit}`, unless the mapping declares a cap. */
+export const USUAL_LIMIT = 100;
+
+/** One check under way: its calls, its time limit, and the items that it leaves to clear. */
+export class Trial implements Limits {
+  lastCall?: Call;
+  lastReply?: Reply;
+  latency?: CheckResult["latency"];
+  readonly timeoutMs: number;
+  private readonly scratch: { subject: Subject; marker: string }[] = [];
+
+  /** @param otherLink A connection to use in place of the connector's own. */
+  constructor(
+    readonly connector: Connector,
+    readonly signal: AbortSignal,
+    private readonly otherLink?: Link,
+  ) {
+    this.timeoutMs = connector.setting.timeoutMs;
+  }
+
+  get link(): Link {
+    return this.otherLink ?? this.connector.link;
+  }
+
+  store(subject: Subject, signal = this.signal): Promise<Store> {
+    return storeFor(subject, this.connector, { signal, reporter: this.connector.setting.reporter });
+  }
+
+  /** A word that is nowhere yet. Whatever holds it is removed when the check ends. */
+  newMarker(subject: Subject): string {
+    const marker = randomWord();
+    this.scratch.push({ subject, marker });
+    return marker;
+  }
+
+  /** @param mediaType Picks among the tools of an operation that has several. */
+  async call(operation: Operation, inputs: Values, mediaType = "text/plain"): Promise<Reply> {
+    const { connector } = this;
+    const mapping = connector
+      .mappingsOf(operation)
+      .find(({ mediaTypes = ["*"] }) => mediaTypes.some((pattern) => fits(pattern, mediaType)));
+    if (!mapping) throw new Unchecked(`No tool of ${operation} is for ${mediaType}.`);
+    const values = { ...connector.values, limit: mapping.cap ?? USUAL_LIMIT, ...inputs };
+    const args = fillFields(mapping.args ?? {}, values);
+    const { required = [] } = connector.tools.find(({ name }) => name === mapping.tool)?.inputSchema ?? {};
+    const lacking = required.find((name) => !(name in args));
+    if (lacking) throw new Unchecked(`${mapping.tool} requires "${lacking}", for which this check has no value.`);
+    return this.callTool({ name: mapping.tool, args });
+  }
+
+  /** Like `call`, where a refusal is a failure. */
+  async answer(operation: Operation, inputs: Values, mediaType?: string): Promise<Reply> {
+    const reply = await this.call(operation, inputs, mediaType);
+    if (reply.refusal) throw new Failure(`The server refused ${operation}.`, "An answer", reply);
+    return reply;
+  }
+
+  callTool(call: Call): Promise<Reply> {
+    return this.ask(call, async (client, options): Promise<Answer> => {
+      const result = await client.callTool({ name: call.name, arguments: call.args }, options);
+      return { ...result, refusal: result.isError ? "isError" : undefined };
+    });
+  }
+
+  async ask(call: Call, request: Parameters<Link["ask"]>[0]): Promise<Reply> {
+    this.signal.throwIfAborted();
+    const { name, config, setting } = this.connector;
+    setting.reporter.detail(`${name}: ${call.name}`);
+    [this.lastCall, this.lastReply] = [call, undefined];
+    const reply = new Reply(call, await this.link.ask(request, this), config);
+    [this.lastCall, this.lastReply] = [call, reply];
+    if (setting.secrets.occurIn(reply.raw))
+      throw new Failure("The reply holds a password or a token.", "A reply with no secret", reply);
+    return reply;
+  }
+
+  /** Under the run's signal, since the check's own may have run out. */
+  async clear(): Promise<void> {
+    for (const { subject, marker } of this.scratch) {
+      const store = await this.store(subject, this.connector.setting.signal);
+      for (const stored of await store.find(marker)) await store.remove(stored);
+    }
+  }
+}
+
+/** Letters only, so that every search engine takes it for one word. */
+export function randomWord(): string {
+  return `Zq${Array.from({ length: 14 }, () => String.fromCharCode(97 + randomInt(26))).join("")}`;
+}

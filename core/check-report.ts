@@ -1,0 +1,52 @@
+import type { ResetOptions } from "./operations/reset.js";
+import type { Report } from "./report.js";
+
+export type CheckLayer = "smoke" | "functional" | "edge" | "stress";
+
+/** `only`, `presets`, `date` and `deep` go to the reset before the layers that write. */
+export interface CheckOptions extends ResetOptions {
+  /** By default smoke. */
+  readonly layers?: readonly CheckLayer[];
+  /** By default all in the config. */
+  readonly connectors?: readonly string[];
+  /** Only the checks with these ids, in which `*` stands for any text. */
+  readonly ids?: readonly string[];
+  /** Seconds for each check. By default 30. */
+  readonly timeout?: number;
+  /** Stop at the first failure. */
+  readonly bail?: boolean;
+  /** Save each server's tools, resources and prompts as its snapshot. */
+  readonly update?: boolean;
+  /** Allow the stress layer on servers outside the sandbox. */
+  readonly allowLoad?: boolean;
+}
+
+export interface Latency {
+  readonly calls: number;
+  readonly p50Ms: number;
+  readonly p95Ms: number;
+  readonly maxMs: number;
+}
+
+export interface CheckResult {
+  readonly connector: string;
+  readonly layer: CheckLayer;
+  readonly id: string;
+  /** "known": it failed, as `knownFailures` says. "unchecked": there is no verdict, and `detail` says why. */
+  readonly status: "passed" | "failed" | "known" | "unchecked";
+  readonly detail: string;
+  readonly durationMs: number;
+  /** In the stress layer. `backend` is the same load without the connector. */
+  readonly latency?: { readonly connector: Latency; readonly backend?: Latency };
+  /** This and the fields below come with a failure, where it has them. */
+  readonly call?: string;
+  readonly expected?: string;
+  readonly reply?: string;
+  readonly stderr?: string;
+  /** A shell command that runs this check alone. */
+  readonly rerun?: string;
+}
+
+export interface CheckReport extends Report {
+  readonly results: readonly CheckResult[];
+}

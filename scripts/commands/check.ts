@@ -1,0 +1,64 @@
+import { McptestError, type CheckLayer, type CheckOptions } from "../../index.js";
+import type { Command, Options, Outcome } from "../command.js";
+import { listChanges } from "../render.js";
+
+interface Flags extends Options {
+  readonly layer?: CheckLayer[];
+  readonly connector?: string[];
+  readonly id?: string[];
+  readonly timeout?: string;
+  readonly junit?: string;
+  readonly log?: string;
+  readonly systemd?: string | true;
+  readonly user?: string;
+}
+
+export const check: Command = {
+  name: "check",
+  summary: "test the config's MCP servers against the known data, and exit with 2 if a check fails",
+  listFlags: {
+    "--layer <name>": "smoke (the default), functional, edge or stress; repeatable",
+    "--connector <name>": "only this connector; repeatable",
+    "--id <pattern>": "only the checks with this id, where * is any text; repeatable",
+  },
+  flags: {
+    "--timeout <seconds>": "the time limit of each check (default: 30)",
+    "--bail": "stop at the first failure",
+    "--update": "save each server's tools, resources and prompts as its snapshot",
+    "--allow-load": "allow the stress layer on servers outside the sandbox",
+    "--junit <file>": "also write the results as JUnit XML",
+    "--log <file>": "also append the results to this file",
+    "--systemd [folder]": "write a service and a timer for a nightly smoke run, and check nothing",
+    "--user <name>": "with --systemd, the user to run as (default: you)",
+  },
+  async run({ open, options, terminal }) {
+    const flags: Flags = options;
+    const timeout = flags.timeout === undefined ? undefined : Number(flags.timeout);
+    const chosen = { ...flags, layers: flags.layer, connectors: flags.connector, ids: flags.id, timeout };
+    if (flags.systemd !== undefined) return writeUnits(flags, chosen);
+    if (flags.user !== undefined) throw new McptestError("usage", "--user needs --systemd.", "See `mcptest check --help`.");
+
+    const { describe, reportOf, saveReports } = await import("../../checks/reports/index.js");
+    const files = flags.dryRun ? {} : flags;
+    const report = await open()
+      .then((account) => account.check(chosen))
+      .catch(async (error: unknown) => {
+        const partial = reportOf(error);
+        if (!flags.json && partial.results.length > 0) terminal.print(describe(partial, flags.verbose));
+        await saveReports(partial, files);
+        throw error;
+      });
+    await saveReports(report, files);
+    return { json: report, lines: describe(report, flags.verbose) };
+  },
+};
+
+async function writeUnits(flags: Flags, chosen: CheckOptions): Promise<Outcome> {
+  if (flags.layer?.some((layer) => layer !== "smoke"))
+    throw new McptestError("usage", "--systemd is for the smoke layer alone.", "Leave out --layer.");
+  const { config, user, log, systemd } = flags;
+  const folder = typeof systemd === "string" ? systemd : ".";
+  const report = await (await import("../../checks/systemd.js")).writeUnits({ ...chosen, config, user, log, folder });
+  const next = "With both files in /etc/systemd/system, run: systemctl enable --now mcptest-check.timer";
+  return { json: report, lines: [...listChanges(report.changes), next] };
+}
