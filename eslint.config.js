@@ -2,7 +2,16 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-const LAYERS = ["core", "seeds", "generators", "provisioners", "sandbox", "checks", "scripts", "integrations"];
+const LAYERS = [
+  "core",
+  "seeds",
+  "generators",
+  "provisioners",
+  "sandbox",
+  "checks",
+  "scripts",
+  "integrations",
+];
 
 /** Data flows one way, so each layer may import only itself and the layers named here. */
 function layer(name, allowed, extraPatterns = []) {
@@ -48,7 +57,11 @@ export default defineConfig(
   layer("provisioners", ["core"]),
   layer("sandbox", ["core"]),
   layer("checks", ["core", "provisioners"]),
-  layer("scripts", ["core", "checks"], [{ regex: "/checks/", message: "Load checks/ with import(), so that no other command pays for it." }]),
+  layer(
+    "scripts",
+    ["core", "checks"],
+    [{ regex: "/checks/", message: "Load checks/ with import(), so that no other command pays for it." }],
+  ),
   layer("integrations", []),
   {
     files: ["examples/**/*.{js,cjs}"],

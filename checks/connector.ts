@@ -33,7 +33,8 @@ export class Profile {
     const named = placeholdersIn(this.config).map((name) => name.split(".")[0]);
     return Object.entries(SUBJECTS)
       .filter(([subject, { backend }]) => {
-        const isTested = this.subjects.includes(subject as Subject) && !(subject === "files" && this.usesFolder);
+        const isTested =
+          this.subjects.includes(subject as Subject) && !(subject === "files" && this.usesFolder);
         return isTested || named.includes(backend);
       })
       .map(([, { backend }]) => backend);

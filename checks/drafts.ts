@@ -10,19 +10,42 @@ import type { Subject } from "./subjects.js";
 const SCRATCH_DAY = 25;
 
 /** A new item with the marker in its title, and `text` where it has room for free text. */
-export function draftOf(subject: Subject, manifest: Manifest, marker: string, text = "made by a check"): Fields {
+export function draftOf(
+  subject: Subject,
+  manifest: Manifest,
+  marker: string,
+  text = "made by a check",
+): Fields {
   const day = new Date(Date.parse(manifest.referenceDate) + SCRATCH_DAY * DAY_MS).toISOString().slice(0, 10);
   const title = `Scratch ${marker} ${text.slice(0, 60).replace(/\s+/g, " ")}`.trim();
   const body = `Body ${marker} ${text}`;
   switch (subject) {
     case "events":
-      return { title, description: body, location: "Room 1", start: `${day}T10:00:00Z`, end: `${day}T11:00:00Z` };
+      return {
+        title,
+        description: body,
+        location: "Room 1",
+        start: `${day}T10:00:00Z`,
+        end: `${day}T11:00:00Z`,
+      };
     case "tasks":
       return { title, description: body, due: `${day}T10:00:00Z` };
     case "contacts":
-      return { name: `Scratch ${marker}`, givenName: "Scratch", familyName: marker, email: `${marker.toLowerCase()}@mcptest.example`, phone: "+12025550142", note: body };
+      return {
+        name: `Scratch ${marker}`,
+        givenName: "Scratch",
+        familyName: marker,
+        email: `${marker.toLowerCase()}@mcptest.example`,
+        phone: "+12025550142",
+        note: body,
+      };
     case "files":
-      return { path: `${SCRATCH_FOLDER}/${marker}.txt`, folder: SCRATCH_FOLDER, name: `${marker}.txt`, content: body };
+      return {
+        path: `${SCRATCH_FOLDER}/${marker}.txt`,
+        folder: SCRATCH_FOLDER,
+        name: `${marker}.txt`,
+        content: body,
+      };
     case "notes": {
       const [notebook] = manifest.containers("notebook");
       return { title, body, "notebook.id": notebook?.uid ?? "", "notebook.title": notebook?.title ?? "" };
@@ -36,7 +59,14 @@ export function draftOf(subject: Subject, manifest: Manifest, marker: string, te
 export function changesOf(subject: Subject, marker: string): Fields {
   const text = `Changed ${marker}`;
   if (subject === "contacts")
-    return { name: text, givenName: "Changed", familyName: marker, email: "changed@mcptest.example", phone: "+12025550199", note: text };
+    return {
+      name: text,
+      givenName: "Changed",
+      familyName: marker,
+      email: "changed@mcptest.example",
+      phone: "+12025550199",
+      note: text,
+    };
   return { title: text, description: text, location: "Room 2", body: text, content: text };
 }
 

@@ -39,7 +39,9 @@ export async function check(
     const choice = choose(project.config, options);
     const { layers, profiles, timeoutMs } = choice;
     const used = async (): Promise<Target[]> =>
-      (await project.targets()).filter(({ name }) => profiles.some(({ backends }) => backends.includes(name)));
+      (await project.targets()).filter(({ name }) =>
+        profiles.some(({ backends }) => backends.includes(name)),
+      );
     if (layers.includes("stress") && !options.allowLoad) refuseLoad(await used(), choice);
     const writes = !run.dryRun && layers.some((layer) => layer !== "smoke");
     await using turn = writes ? await account.beginTest({ ...options, reporter: run.reporter }) : undefined;
@@ -47,7 +49,16 @@ export async function check(
     const { connection, manifest } = account;
     const { signal, reporter } = run;
     const targets = await used();
-    const parts = { config: project.config, connection, manifest, targets, secrets, timeoutMs, signal, reporter };
+    const parts = {
+      config: project.config,
+      connection,
+      manifest,
+      targets,
+      secrets,
+      timeoutMs,
+      signal,
+      reporter,
+    };
     const setting = await settingOf({ ...parts, update: options.update ?? false });
     const connectors = profiles.map((profile) => new Connector(profile, setting));
     connectors.forEach(validateMapping);
@@ -72,10 +83,17 @@ export async function check(
   });
 }
 
-async function runLayers(runner: Runner, connectors: readonly Connector[], layers: readonly CheckLayer[], run: Run): Promise<void> {
+async function runLayers(
+  runner: Runner,
+  connectors: readonly Connector[],
+  layers: readonly CheckLayer[],
+  run: Run,
+): Promise<void> {
   // All have to end before the servers are closed, also when one throws.
   const together = async (layer: CheckLayer, checksOf: typeof smokeChecks): Promise<void> => {
-    const outcomes = await Promise.allSettled(connectors.map((one) => runner.runAll(one, layer, checksOf(one))));
+    const outcomes = await Promise.allSettled(
+      connectors.map((one) => runner.runAll(one, layer, checksOf(one))),
+    );
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   };
   const firstWriting = layers.find((layer) => layer !== "smoke");
@@ -88,7 +106,8 @@ async function runLayers(runner: Runner, connectors: readonly Connector[], layer
       if (layer === firstWriting) await runner.runAll(connector, layer, accountChecks(connector));
       await runner.runAll(connector, layer, CHECKS[layer](connector));
     }
-    if (layer === "stress") for (const checksOf of [mixedChecks, recoveryChecks]) await together(layer, checksOf);
+    if (layer === "stress")
+      for (const checksOf of [mixedChecks, recoveryChecks]) await together(layer, checksOf);
     if (layer === layers.at(-1)) await together(layer, ({ config }) => (config.command ? [stdoutCheck] : []));
   }
 }
@@ -97,25 +116,55 @@ async function runLayers(runner: Runner, connectors: readonly Connector[], layer
 async function requireUp({ label, address, sandbox }: Target): Promise<void> {
   if (!/^https?:/.test(address)) return;
   const { port, protocol, hostname } = new URL(address);
-  if (await isListening(Number(port || (protocol === "https:" ? 443 : 80)), hostname.replace(/[[\]]/g, ""))) return;
-  throw new McptestError("unreachable", `${label} does not answer at ${address}.`, sandbox ? "`mcptest reset` starts it." : "Start it.");
+  if (await isListening(Number(port || (protocol === "https:" ? 443 : 80)), hostname.replace(/[[\]]/g, "")))
+    return;
+  throw new McptestError(
+    "unreachable",
+    `${label} does not answer at ${address}.`,
+    sandbox ? "`mcptest reset` starts it." : "Start it.",
+  );
 }
 
 function refuseLoad(targets: readonly Target[], { profiles }: Choice): void {
-  const isRemote = (url: string): boolean => !/^https?:\/\/(127(\.\d+){3}|localhost|\[::1\])(:[^/@]*)?(\/|$)/.test(url);
+  const isRemote = (url: string): boolean =>
+    !/^https?:\/\/(127(\.\d+){3}|localhost|\[::1\])(:[^/@]*)?(\/|$)/.test(url);
   const shared = [
     ...targets.filter(({ sandbox }) => !sandbox).map(({ label }) => label),
-    ...profiles.filter(({ config }) => config.url && isRemote(config.url)).map(({ name }) => `the connector "${name}"`),
+    ...profiles
+      .filter(({ config }) => config.url && isRemote(config.url))
+      .map(({ name }) => `the connector "${name}"`),
   ];
   if (shared.length === 0) return;
-  throw new McptestError("refused", `The stress layer would load ${shared.join(" and ")}, outside the sandbox.`, "That can stall other users. To go ahead, add --allow-load.");
+  throw new McptestError(
+    "refused",
+    `The stress layer would load ${shared.join(" and ")}, outside the sandbox.`,
+    "That can stall other users. To go ahead, add --allow-load.",
+  );
 }
 
-function requireChecks({ results }: Runner, connectors: readonly Connector[], { ids = [], dryRun }: CheckOptions): void {
+function requireChecks(
+  { results }: Runner,
+  connectors: readonly Connector[],
+  { ids = [], dryRun }: CheckOptions,
+): void {
   const unknown = ids.find((id) => !results.some((result) => fits(id, result.id)));
-  if (unknown !== undefined) throw new McptestError("usage", `No check in these layers has the id "${unknown}".`, "--dry-run --verbose lists the ids.");
+  if (unknown !== undefined)
+    throw new McptestError(
+      "usage",
+      `No check in these layers has the id "${unknown}".`,
+      "--dry-run --verbose lists the ids.",
+    );
   const routine = ["connect", "tools", "stdout"];
-  const idle = connectors.find(({ name }) => !results.some((one) => one.connector === name && one.status !== "unchecked" && !routine.includes(one.id)));
+  const idle = connectors.find(
+    ({ name }) =>
+      !results.some(
+        (one) => one.connector === name && one.status !== "unchecked" && !routine.includes(one.id),
+      ),
+  );
   if (idle && !dryRun && ids.length === 0 && !results.some(({ status }) => status === "failed"))
-    throw new McptestError("config", `These layers have no check for the connector "${idle.name}".`, "Map its operations under `ops`.");
+    throw new McptestError(
+      "config",
+      `These layers have no check for the connector "${idle.name}".`,
+      "Map its operations under `ops`.",
+    );
 }

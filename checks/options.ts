@@ -17,19 +17,34 @@ export function choose(config: Config, options: CheckOptions): Choice {
   const names = Object.keys(config.connectors);
   const { layers = ["smoke"], connectors = names, timeout = USUAL_SECONDS, update } = options;
   if (names.length === 0)
-    throw new McptestError("config", "The config has no `connectors`, so there is nothing to check.", "docs/check.md in the package shows how to add one.");
+    throw new McptestError(
+      "config",
+      "The config has no `connectors`, so there is nothing to check.",
+      "docs/check.md in the package shows how to add one.",
+    );
   requireAmong("layer", layers, LAYERS);
   requireAmong("connector", connectors, names);
   if (!(timeout > 0 && timeout <= MOST_SECONDS))
-    throw new McptestError("usage", `The time limit must be a number of seconds up to ${MOST_SECONDS}.`, "Correct --timeout.");
+    throw new McptestError(
+      "usage",
+      `The time limit must be a number of seconds up to ${MOST_SECONDS}.`,
+      "Correct --timeout.",
+    );
   return {
     layers: LAYERS.filter((layer) => layers.includes(layer) || (update && layer === "smoke")),
-    profiles: Object.entries(config.connectors).flatMap(([name, one]) => (connectors.includes(name) ? new Profile(name, one) : [])),
+    profiles: Object.entries(config.connectors).flatMap(([name, one]) =>
+      connectors.includes(name) ? new Profile(name, one) : [],
+    ),
     timeoutMs: Math.ceil(timeout * 1000),
   };
 }
 
 function requireAmong(thing: string, chosen: readonly string[], all: readonly string[]): void {
   const unknown = chosen.length === 0 ? "" : chosen.find((one) => !all.includes(one));
-  if (unknown !== undefined) throw new McptestError("usage", `"${unknown}" is not a ${thing}.`, `The ${thing}s are ${all.join(", ")}.`);
+  if (unknown !== undefined)
+    throw new McptestError(
+      "usage",
+      `"${unknown}" is not a ${thing}.`,
+      `The ${thing}s are ${all.join(", ")}.`,
+    );
 }

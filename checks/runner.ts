@@ -21,16 +21,25 @@ export class Runner {
   private readonly stopped = new Map<Connector, string>();
   private readonly silences = new Map<Connector, number>();
 
-  constructor(private readonly run: Run, private readonly options: CheckOptions) {}
+  constructor(
+    private readonly run: Run,
+    private readonly options: CheckOptions,
+  ) {}
 
   async runAll(connector: Connector, layer: CheckLayer, checks: readonly Check[]): Promise<void> {
     const { ids, bail, dryRun } = this.options;
     for (const check of checks.filter(({ id, gate }) => gate ?? ids?.some((one) => fits(one, id)) ?? true)) {
       this.run.signal.throwIfAborted();
       const hasBailed = bail && this.results.some(({ status }) => status === "failed");
-      const skipped = dryRun ? "Not run: a dry run." : hasBailed ? "Not run: --bail." : this.stopped.get(connector);
+      const skipped = dryRun
+        ? "Not run: a dry run."
+        : hasBailed
+          ? "Not run: --bail."
+          : this.stopped.get(connector);
       const begun = performance.now();
-      const verdict: Verdict = skipped ? { status: "unchecked", detail: skipped } : await this.judge(connector, layer, check);
+      const verdict: Verdict = skipped
+        ? { status: "unchecked", detail: skipped }
+        : await this.judge(connector, layer, check);
       const durationMs = Math.round(performance.now() - begun);
       this.results.push({ connector: connector.name, layer, id: check.id, ...verdict, durationMs });
     }
@@ -43,24 +52,35 @@ export class Runner {
     const timer = setTimeout(() => deadline.abort(), limitMs);
     const trial = new Trial(connector, AbortSignal.any([this.run.signal, deadline.signal]));
     setMaxListeners(0, trial.signal);
-    const reason = Object.entries(connector.config.knownFailures ?? {}).find(([id]) => !check.gate && fits(id, check.id))?.[1];
+    const reason = Object.entries(connector.config.knownFailures ?? {}).find(
+      ([id]) => !check.gate && fits(id, check.id),
+    )?.[1];
     const rerun = this.rerunOf(connector, layer, check);
     try {
       await connector.connect(trial);
       const detail = secrets.redact(await check.run(trial));
       this.silences.delete(connector);
       if (reason === undefined) return { status: "passed", detail, latency: trial.latency };
-      return { status: "failed", detail: `It passes now. Remove it from \`knownFailures\` (${reason}).`, rerun };
+      return {
+        status: "failed",
+        detail: `It passes now. Remove it from \`knownFailures\` (${reason}).`,
+        rerun,
+      };
     } catch (thrown) {
       this.run.signal.throwIfAborted();
-      if (thrown instanceof Unchecked && !check.gate) return { status: "unchecked", detail: secrets.redact(thrown.message), latency: trial.latency };
+      if (thrown instanceof Unchecked && !check.gate)
+        return { status: "unchecked", detail: secrets.redact(thrown.message), latency: trial.latency };
       const isLate = deadline.signal.aborted && !(thrown instanceof McptestError);
-      const error = isLate ? new NoAnswer(`The check did not end within ${limitMs / 1000} s.`, "An answer") : thrown;
+      const error = isLate
+        ? new NoAnswer(`The check did not end within ${limitMs / 1000} s.`, "An answer")
+        : thrown;
       if (isLate) await connector.disconnect();
       this.react(connector, check, error);
       const evidence = { ...evidenceOf(trial, error), latency: trial.latency, rerun };
       const isKnown = reason !== undefined && error instanceof Failure;
-      return isKnown ? { status: "known", ...evidence, detail: `${reason} (${evidence.detail})` } : { status: "failed", ...evidence };
+      return isKnown
+        ? { status: "known", ...evidence, detail: `${reason} (${evidence.detail})` }
+        : { status: "failed", ...evidence };
     } finally {
       clearTimeout(timer);
       await trial.clear().catch((error: unknown) => this.react(connector, check, error));
@@ -70,22 +90,46 @@ export class Runner {
   private react(connector: Connector, check: Check, error: unknown): void {
     const silences = error instanceof NoAnswer ? (this.silences.get(connector) ?? 0) + 1 : 0;
     this.silences.set(connector, silences);
-    if (check.gate || !(error instanceof Failure)) this.stopped.set(connector, `Not run: ${check.id} failed.`);
+    if (check.gate || !(error instanceof Failure))
+      this.stopped.set(connector, `Not run: ${check.id} failed.`);
     else if (silences >= MOST_SILENCES) {
       this.stopped.set(connector, `Not run: ${silences} checks in a row got no answer.`);
-      this.run.fail(new McptestError("unreachable", `The connector "${connector.name}" has stopped answering.`, "See its failed checks."));
+      this.run.fail(
+        new McptestError(
+          "unreachable",
+          `The connector "${connector.name}" has stopped answering.`,
+          "See its failed checks.",
+        ),
+      );
     }
     if (!(error instanceof Failure)) this.run.fail(error);
     else if (check.gate === "protection") {
       const message = `The connector "${connector.name}" was stopped, since it is not shown to reach the test account.`;
-      this.run.fail(new McptestError("refused", message, `See ${check.id}. Check its login, and the alias of its client.`));
+      this.run.fail(
+        new McptestError(
+          "refused",
+          message,
+          `See ${check.id}. Check its login, and the alias of its client.`,
+        ),
+      );
     }
   }
 
   private rerunOf({ name, setting: { config } }: Connector, layer: CheckLayer, { id }: Check): string {
     const { timeout, allowLoad } = this.options;
     return commandLine([
-      ...["mcptest", "check", "--config", config.source, "--connector", name, "--layer", layer, "--id", id.replaceAll(",", "*")],
+      ...[
+        "mcptest",
+        "check",
+        "--config",
+        config.source,
+        "--connector",
+        name,
+        "--layer",
+        layer,
+        "--id",
+        id.replaceAll(",", "*"),
+      ],
       ...(timeout === undefined ? [] : ["--timeout", String(timeout)]),
       ...(allowLoad ? ["--allow-load"] : []),
     ]);
@@ -98,7 +142,8 @@ function evidenceOf(trial: Trial, error: unknown): Omit<Verdict, "status"> {
   const failure = error instanceof Failure ? error : undefined;
   const reply = failure?.reply ?? trial.lastReply;
   const call = reply?.call ?? trial.lastCall;
-  const stray = !failure && output.stray.length > 0 ? ` Stray output on stdout: ${some(output.stray.map(redact))}.` : "";
+  const stray =
+    !failure && output.stray.length > 0 ? ` Stray output on stdout: ${some(output.stray.map(redact))}.` : "";
   return {
     detail: clip(redact(messageOf(error)), 4 * EXCERPT_LENGTH) + stray,
     call: call && clip(redact(`${call.name} ${JSON.stringify(call.args)}`), EXCERPT_LENGTH),

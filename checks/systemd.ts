@@ -35,7 +35,10 @@ WantedBy=timers.target
 /** Writes a service and a timer for a nightly smoke run. */
 export function writeUnits(options: UnitOptions): Promise<Report> {
   return Run.of(options, async (run) => {
-    const config = await loadConfig(resolve("."), options.config ?? (process.env.MCPTEST_CONFIG || undefined));
+    const config = await loadConfig(
+      resolve("."),
+      options.config ?? (process.env.MCPTEST_CONFIG || undefined),
+    );
     choose(config, options);
     const units = { service: await service(config.source, options), timer: TIMER };
     const files = await Promise.all(
@@ -43,7 +46,11 @@ export function writeUnits(options: UnitOptions): Promise<Report> {
         const path = resolve(options.folder, `${NAME}.${type}`);
         const old = await unlessMissing(readFile(path, "utf8"));
         if (old === undefined || old.startsWith(MARK)) return { path, text, old };
-        throw new McptestError("refused", `${path} exists, and mcptest did not write it.`, "Move it away first.");
+        throw new McptestError(
+          "refused",
+          `${path} exists, and mcptest did not write it.`,
+          "Move it away first.",
+        );
       }),
     );
     for (const { path, text, old } of files.filter((file) => file.old !== file.text)) {
@@ -53,8 +60,12 @@ export function writeUnits(options: UnitOptions): Promise<Report> {
   });
 }
 
-async function service(config: string, { user = userInfo().username, log, connectors = [], timeout }: UnitOptions): Promise<string> {
-  if (!/^\w[\w.-]*$/.test(user)) throw new McptestError("usage", `${JSON.stringify(user)} is not a user's name.`, "Correct --user.");
+async function service(
+  config: string,
+  { user = userInfo().username, log, connectors = [], timeout }: UnitOptions,
+): Promise<string> {
+  if (!/^\w[\w.-]*$/.test(user))
+    throw new McptestError("usage", `${JSON.stringify(user)} is not a user's name.`, "Correct --user.");
   const words = [
     ...[process.execPath, await realpath(process.argv[1] ?? ""), "check", "--config", config],
     ...connectors.flatMap((name) => ["--connector", name]),

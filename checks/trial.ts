@@ -57,7 +57,8 @@ export class Trial implements Limits {
     const args = fillFields(mapping.args ?? {}, values);
     const { required = [] } = connector.tools.find(({ name }) => name === mapping.tool)?.inputSchema ?? {};
     const lacking = required.find((name) => !(name in args));
-    if (lacking) throw new Unchecked(`${mapping.tool} requires "${lacking}", for which this check has no value.`);
+    if (lacking)
+      throw new Unchecked(`${mapping.tool} requires "${lacking}", for which this check has no value.`);
     return this.callTool({ name: mapping.tool, args });
   }
 

@@ -44,7 +44,13 @@ export const OPERATIONS = {
   "mail.search": ["query", ...MAILBOX, "limit"],
   "mail.read": MESSAGE,
   "attachments.list": MESSAGE,
-  "attachments.read": [...MESSAGE, "attachment.name", "attachment.index", "attachment.number", "attachment.id"],
+  "attachments.read": [
+    ...MESSAGE,
+    "attachment.name",
+    "attachment.index",
+    "attachment.number",
+    "attachment.id",
+  ],
 } satisfies Record<string, readonly string[]>;
 
 export type Operation = keyof typeof OPERATIONS;

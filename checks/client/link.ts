@@ -26,7 +26,8 @@ export interface Limits {
 type Request<T> = (client: Client, options: RequestOptions) => Promise<T>;
 
 /** The SDK raises these itself, in the class that otherwise carries a server's refusal. */
-const BROKEN_OUTPUT = /has an output schema but|Structured content does not match|validate structured content/;
+const BROKEN_OUTPUT =
+  /has an output schema but|Structured content does not match|validate structured content/;
 const GATEWAY = [502, 503, 504];
 const FAREWELL_MS = 1000;
 

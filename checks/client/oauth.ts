@@ -43,7 +43,11 @@ export class TokenSource implements AuthProvider {
   private async request(): Promise<string> {
     const { clientId, clientSecret, scope } = this.credentials;
     const { url, prefersBasic } = await this.endpoint();
-    const grant = { grant_type: "client_credentials", resource: this.serverUrl.href, ...(scope && { scope }) };
+    const grant = {
+      grant_type: "client_credentials",
+      resource: this.serverUrl.href,
+      ...(scope && { scope }),
+    };
     const inBody = (): Promise<HttpResponse> =>
       this.post(url, { ...grant, client_id: clientId, client_secret: clientSecret });
     const inHeader = (): Promise<HttpResponse> =>
@@ -69,7 +73,11 @@ export class TokenSource implements AuthProvider {
     return new HttpClient(service, this.context).send({
       method: "POST",
       path: url.pathname.slice(1) + url.search,
-      headers: { "content-type": "application/x-www-form-urlencoded", accept: "application/json", ...headers },
+      headers: {
+        "content-type": "application/x-www-form-urlencoded",
+        accept: "application/json",
+        ...headers,
+      },
       body: new URLSearchParams(form).toString(),
       expect: [200, ...REFUSALS, 404, 405, 500],
     });
@@ -94,6 +102,9 @@ export class TokenSource implements AuthProvider {
         `A token endpoint on ${origin}`,
       );
     }
-    return { url, prefersBasic: metadata?.token_endpoint_auth_methods_supported?.[0] === "client_secret_basic" };
+    return {
+      url,
+      prefersBasic: metadata?.token_endpoint_auth_methods_supported?.[0] === "client_secret_basic",
+    };
   }
 }

@@ -21,10 +21,17 @@ async function judge(trial: Trial, one: OwnCase): Promise<string> {
   const reply = await send(trial, one);
   if (refusal) requireRefusal(reply, "the call");
   if (refusal !== true && reply.refusal !== refusal)
-    throw new Failure(`The server refused with ${reply.refusal ?? ""}.`, refusal ? `A refusal with ${refusal}` : "An answer");
-  requirePassages(reply, [text].flat().map((passage) => fillText(passage, values)));
+    throw new Failure(
+      `The server refused with ${reply.refusal ?? ""}.`,
+      refusal ? `A refusal with ${refusal}` : "An answer",
+    );
+  requirePassages(
+    reply,
+    [text].flat().map((passage) => fillText(passage, values)),
+  );
   const fields = structuredContent && fillFields(structuredContent, values);
-  if (fields && !contains(reply.structuredContent, fields)) throw new Failure("structuredContent differs.", JSON.stringify(fields));
+  if (fields && !contains(reply.structuredContent, fields))
+    throw new Failure("structuredContent differs.", JSON.stringify(fields));
   return "As expected.";
 }
 
@@ -49,7 +56,11 @@ function send(trial: Trial, { tool, resource, prompt = "", args: template = {} }
 /** An object may have more fields than are expected. A list may not have more items. */
 function contains(actual: unknown, expected: unknown): boolean {
   if (Array.isArray(expected))
-    return Array.isArray(actual) && actual.length === expected.length && expected.every((one, index) => contains(actual[index], one));
+    return (
+      Array.isArray(actual) &&
+      actual.length === expected.length &&
+      expected.every((one, index) => contains(actual[index], one))
+    );
   if (!isRecord(expected)) return isDeepStrictEqual(actual, expected);
   return isRecord(actual) && Object.entries(expected).every(([key, value]) => contains(actual[key], value));
 }

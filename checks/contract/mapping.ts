@@ -17,20 +17,39 @@ export function validateMapping(connector: Connector): void {
     const known = [...inputs, ...Object.keys(connector.values)];
     const unknown = placeholdersIn(template).find((one) => !known.includes(one));
     const close = unknown && closest(unknown, known);
-    if (unknown) fail(`${key}\` has no value for {${unknown}}`, close ? `Did you mean {${close}}?` : `It may hold {${known.join("}, {")}}.`);
+    if (unknown)
+      fail(
+        `${key}\` has no value for {${unknown}}`,
+        close ? `Did you mean {${close}}?` : `It may hold {${known.join("}, {")}}.`,
+      );
   };
-  requireKnown("", [config.command, config.env, config.url, config.headers, config.bearer, config.oauth && oauthOf(config)]);
+  requireKnown("", [
+    config.command,
+    config.env,
+    config.url,
+    config.headers,
+    config.bearer,
+    config.oauth && oauthOf(config),
+  ]);
   requireKnown(".cases", config.cases);
   for (const operation of OPERATION_NAMES.filter((one) => connector.maps(one))) {
     requireKnown(`.ops.${operation}`, connector.mappingsOf(operation), OPERATIONS[operation]);
     const used = placeholdersIn(connector.mappingsOf(operation));
-    const namesItem = used.some((one) => /^(item\.(?!etag)|path$)/.test(one) || (one === "name" && operation.startsWith("files.")));
+    const namesItem = used.some(
+      (one) => /^(item\.(?!etag)|path$)/.test(one) || (one === "name" && operation.startsWith("files.")),
+    );
     if (/\.(update|delete)$|^files\.create$/.test(operation) && !namesItem)
-      fail(`.ops.${operation}\` does not name the item, so it could hit one that the run did not make`, "Use {item.uid}, {item.id} or {path} in its arguments.");
+      fail(
+        `.ops.${operation}\` does not name the item, so it could hit one that the run did not make`,
+        "Use {item.uid}, {item.id} or {path} in its arguments.",
+      );
   }
   for (const backend of connector.backends) {
     if (!Object.keys(setting.connection).includes(backend))
-      fail(`\` needs the ${backend} backend, which is off or not set up`, "Turn it on, and run `mcptest recreate`.");
+      fail(
+        `\` needs the ${backend} backend, which is off or not set up`,
+        "Turn it on, and run `mcptest recreate`.",
+      );
   }
 }
 
@@ -43,24 +62,34 @@ export const toolsCheck: Check = {
     connector.tools = tools;
     const cases = Object.entries(connector.config.cases ?? {});
     const problems = [
-      ...OPERATION_NAMES.flatMap((one) => connector.mappingsOf(one).flatMap(({ tool, args }) => mismatches(one, tool, args ?? {}, tools))),
+      ...OPERATION_NAMES.flatMap((one) =>
+        connector.mappingsOf(one).flatMap(({ tool, args }) => mismatches(one, tool, args ?? {}, tools)),
+      ),
       // A case may be about wrong arguments.
-      ...cases.flatMap(([name, { tool, args = {}, expect }]) => (tool ? mismatches(name, tool, expect.refusal ? undefined : args, tools) : [])),
+      ...cases.flatMap(([name, { tool, args = {}, expect }]) =>
+        tool ? mismatches(name, tool, expect.refusal ? undefined : args, tools) : [],
+      ),
     ];
-    if (problems.length > 0) throw new Failure(problems.join("\n"), "The tools and arguments that the config names");
+    if (problems.length > 0)
+      throw new Failure(problems.join("\n"), "The tools and arguments that the config names");
     return `${tools.length} tools, which fit the mapping.`;
   },
 };
 
 function mismatches(user: string, name: string, args: object | undefined, tools: readonly Tool[]): string[] {
   const tool = tools.find((one) => one.name === name);
-  if (!tool) return [`${user}: There is no tool "${name}". The server offers: ${tools.map((one) => one.name).join(", ") || "none"}.`];
+  if (!tool)
+    return [
+      `${user}: There is no tool "${name}". The server offers: ${tools.map((one) => one.name).join(", ") || "none"}.`,
+    ];
   if (!args) return [];
   const { properties, required = [] } = tool.inputSchema;
   const offered = Object.keys(properties ?? args);
   const takes = `It takes: ${offered.join(", ") || "nothing"}.`;
   return [
-    ...Object.keys(args).filter((key) => !offered.includes(key)).map((key) => `${user}: ${name} has no argument "${key}". ${takes}`),
+    ...Object.keys(args)
+      .filter((key) => !offered.includes(key))
+      .map((key) => `${user}: ${name} has no argument "${key}". ${takes}`),
     ...required.filter((key) => !(key in args)).map((key) => `${user}: ${name} requires "${key}". ${takes}`),
   ];
 }

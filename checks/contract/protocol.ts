@@ -14,13 +14,21 @@ export const versionsCheck: Check = {
   timeFactor: 2,
   async run(trial) {
     const claimed = trial.connector.config.protocolVersions ?? [];
-    const versions = [...new Set([FIRST_STATELESS_VERSION, ...SUPPORTED_PROTOCOL_VERSIONS, ...claimed, MADE_UP_VERSION])];
-    const spoken = (await mapLimited(versions, PROBES_AT_ONCE, async (one) => ((await speaks(trial, one)) ? [one] : []))).flat();
+    const versions = [
+      ...new Set([FIRST_STATELESS_VERSION, ...SUPPORTED_PROTOCOL_VERSIONS, ...claimed, MADE_UP_VERSION]),
+    ];
+    const spoken = (
+      await mapLimited(versions, PROBES_AT_ONCE, async (one) => ((await speaks(trial, one)) ? [one] : []))
+    ).flat();
     if (spoken.includes(MADE_UP_VERSION))
-      throw new Failure(`The server agrees to the made-up version ${MADE_UP_VERSION}.`, "It offers one that it speaks");
+      throw new Failure(
+        `The server agrees to the made-up version ${MADE_UP_VERSION}.`,
+        "It offers one that it speaks",
+      );
     const measured = `It speaks ${spoken.join(", ") || "no version"}.`;
     const untrue = claimed.filter((one) => !spoken.includes(one));
-    if (untrue.length > 0 || spoken.length === 0) throw new Failure(measured, `It speaks ${untrue.join(", ") || "one"}`);
+    if (untrue.length > 0 || spoken.length === 0)
+      throw new Failure(measured, `It speaks ${untrue.join(", ") || "one"}`);
     return measured;
   },
 };
@@ -29,7 +37,9 @@ async function speaks({ connector, signal, timeoutMs }: Trial, version: string):
   // An older server may meet the newer greeting with silence.
   const limits = { signal, timeoutMs: timeoutMs / 2 };
   const link = await Link.openWith(version, connector.endpoint, limits).catch(() => undefined);
-  const answer = await link?.send((client, options) => client.listTools(undefined, options), limits).catch(() => undefined);
+  const answer = await link
+    ?.send((client, options) => client.listTools(undefined, options), limits)
+    .catch(() => undefined);
   await link?.close();
   signal.throwIfAborted();
   return answer !== undefined;
@@ -37,7 +47,11 @@ async function speaks({ connector, signal, timeoutMs }: Trial, version: string):
 
 export const unknownToolCheck: Check = {
   id: "unknown-tool",
-  run: async (trial) => requireRefusal(await trial.callTool({ name: `no_such_tool_${randomWord()}`, args: {} }), "a tool that it does not have"),
+  run: async (trial) =>
+    requireRefusal(
+      await trial.callTool({ name: `no_such_tool_${randomWord()}`, args: {} }),
+      "a tool that it does not have",
+    ),
 };
 
 export const stdoutCheck: Check = {
@@ -45,6 +59,8 @@ export const stdoutCheck: Check = {
   run({ connector: { output, setting } }) {
     if (output.stray.length === 0) return Promise.resolve("Only messages.");
     const lines = some(output.stray.map((line) => setting.secrets.redact(line)));
-    return Promise.reject(new Failure(`Stray output on stdout: ${lines}.`, "Only JSON-RPC messages; logs go to stderr"));
+    return Promise.reject(
+      new Failure(`Stray output on stdout: ${lines}.`, "Only JSON-RPC messages; logs go to stderr"),
+    );
   },
 };

@@ -25,17 +25,23 @@ async function compare(trial: Trial, path: string): Promise<string> {
   const text = await unlessMissing(readFile(path, "utf8"));
   const saved = parseObject(text ?? "");
   if (text !== undefined && !(saved?.format === 1 && isRecord(saved.tools)))
-    throw new Failure(`${path} is not a snapshot.`, "A file that --update wrote. Move it away, or set `snapshot`");
+    throw new Failure(
+      `${path} is not a snapshot.`,
+      "A file that --update wrote. Move it away, or set `snapshot`",
+    );
   if (trial.connector.setting.update) {
     await makeFolder(dirname(path));
     await writeJson(path, { format: 1, ...offer });
     return `Saved as ${path}.`;
   }
-  if (!saved) throw new Failure(`${path} does not exist.`, "A snapshot, which `mcptest check --update` saves");
+  if (!saved)
+    throw new Failure(`${path} does not exist.`, "A snapshot, which `mcptest check --update` saves");
   const problems = Object.entries(offer).flatMap(([section, now]) =>
     Object.entries(isRecord(saved[section]) ? saved[section] : {}).flatMap(([name, before]) => {
       if (!Object.hasOwn(now, name)) return `${section}: "${name}" was renamed or removed.`;
-      return isDeepStrictEqual(before, now[name]) ? [] : `${section}: "${name}" has changed to ${JSON.stringify(now[name])}.`;
+      return isDeepStrictEqual(before, now[name])
+        ? []
+        : `${section}: "${name}" has changed to ${JSON.stringify(now[name])}.`;
     }),
   );
   if (problems.length > 0) throw new Failure(problems.join("\n"), `What ${path} holds. ${RENEW}`);
@@ -45,13 +51,22 @@ async function compare(trial: Trial, path: string): Promise<string> {
 async function offerOf(trial: Trial): Promise<Offer> {
   const { connector, link } = trial;
   const offers = link.client.getServerCapabilities() ?? {};
-  const { resources = [] } = offers.resources ? await link.send((client, options) => client.listResources(undefined, options), trial) : {};
-  const { prompts = [] } = offers.prompts ? await link.send((client, options) => client.listPrompts(undefined, options), trial) : {};
-  const sorted = (entries: [string, unknown][]): object => Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  const { resources = [] } = offers.resources
+    ? await link.send((client, options) => client.listResources(undefined, options), trial)
+    : {};
+  const { prompts = [] } = offers.prompts
+    ? await link.send((client, options) => client.listPrompts(undefined, options), trial)
+    : {};
+  const sorted = (entries: [string, unknown][]): object =>
+    Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
   const offer = JSON.stringify({
-    tools: sorted(connector.tools.map(({ name, inputSchema, outputSchema }) => [name, { inputSchema, outputSchema }])),
+    tools: sorted(
+      connector.tools.map(({ name, inputSchema, outputSchema }) => [name, { inputSchema, outputSchema }]),
+    ),
     resources: sorted(resources.map(({ uri, name, mimeType }) => [uri, { name, mimeType }])),
     prompts: sorted(prompts.map((prompt) => [prompt.name, { arguments: prompt.arguments }])),
   });
-  return JSON.parse(connector.setting.secrets.redact(offer).replaceAll(connector.filesDir, "{files.dir}")) as Offer;
+  return JSON.parse(
+    connector.setting.secrets.redact(offer).replaceAll(connector.filesDir, "{files.dir}"),
+  ) as Offer;
 }

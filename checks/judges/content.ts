@@ -39,21 +39,33 @@ export async function judgeFile(reply: Reply, item: Item, { config, setting }: C
   if (isDocument && expect.type === "pdf" && !expect.textLayer) {
     if (item.marker && reply.reveals(item.marker)) return "Text by OCR.";
     if (images.length >= expect.pages && !exact) return "An image of each page.";
-    throw fail("The scan did not come back in a form that a model can read.", "OCR text, or an image of each page");
+    throw fail(
+      "The scan did not come back in a form that a model can read.",
+      "OCR text, or an image of each page",
+    );
   }
   if (isDocument || (expect.type === "archive" && reply.binaries.length === 0)) {
     if (exact && !reply.holds(item.marker ?? ""))
-      throw fail("The document came back as raw bytes.", "Its text. If bytes are intended, set `documents: bytes`");
+      throw fail(
+        "The document came back as raw bytes.",
+        "Its text. If bytes are intended, set `documents: bytes`",
+      );
     requirePassages(reply, passagesOf(expect));
     return "The text.";
   }
   if (expect.type === "image") {
     if (exact?.kind === "image" && exact.mediaType === mediaType) return "The same image.";
-    if (exact) throw fail(`The image came back as ${exact.kind} content of type "${exact.mediaType}".`, `Image content, ${mediaType}`);
-    if (images[0] && (await looksAlike(await setting.manifest.read(item), images[0].bytes))) return "The picture, converted.";
+    if (exact)
+      throw fail(
+        `The image came back as ${exact.kind} content of type "${exact.mediaType}".`,
+        `Image content, ${mediaType}`,
+      );
+    if (images[0] && (await looksAlike(await setting.manifest.read(item), images[0].bytes)))
+      return "The picture, converted.";
     throw fail("The reply does not have the picture.", `Image content, ${mediaType}`);
   }
-  if (!exact) throw fail("The reply does not have the file's bytes.", `${size} bytes with the SHA-256 ${item.sha256}`);
+  if (!exact)
+    throw fail("The reply does not have the file's bytes.", `${size} bytes with the SHA-256 ${item.sha256}`);
   if (exact.kind === "resource" || exact.kind === expect.type) return "The same bytes.";
   throw fail(`The file came back as ${exact.kind} content.`, `A resource, ${mediaType}`);
 }
@@ -61,9 +73,18 @@ export async function judgeFile(reply: Reply, item: Item, { config, setting }: C
 async function looksAlike(original: Buffer, given: Buffer): Promise<boolean> {
   const { default: sharp } = await import("sharp");
   const thumbnail = (bytes: Buffer): Promise<Buffer | undefined> =>
-    sharp(bytes).flatten({ background: "white" }).resize(16, 16, { fit: "fill" }).greyscale().raw().toBuffer().catch(() => undefined);
+    sharp(bytes)
+      .flatten({ background: "white" })
+      .resize(16, 16, { fit: "fill" })
+      .greyscale()
+      .raw()
+      .toBuffer()
+      .catch(() => undefined);
   const [ours, theirs] = await Promise.all([thumbnail(original), thumbnail(given)]);
   if (!theirs) return false;
   if (!ours) throw new Unchecked("The image was converted from a format that cannot be compared.");
-  return ours.reduce((sum, grey, index) => sum + Math.abs(grey - (theirs[index] ?? 0)), 0) / ours.length < SAME_PICTURE;
+  return (
+    ours.reduce((sum, grey, index) => sum + Math.abs(grey - (theirs[index] ?? 0)), 0) / ours.length <
+    SAME_PICTURE
+  );
 }

@@ -25,11 +25,18 @@ export function forbidItems(reply: Reply, others: readonly Item[], wanted: reado
   const allowed = leavesOf(wanted).join("\n");
   const extra = others.filter((item) =>
     [item.marker ?? "", titleOf(item)].some(
-      (sign) => (sign === item.marker || sign.length >= TELLING_LENGTH) && reply.reveals(sign) && !allowed.includes(sign),
+      (sign) =>
+        (sign === item.marker || sign.length >= TELLING_LENGTH) &&
+        reply.reveals(sign) &&
+        !allowed.includes(sign),
     ),
   );
   if (extra.length > 0)
-    throw new Failure(`The reply also has ${some(extra.map(({ id }) => id))}.`, "Only what was asked for", reply);
+    throw new Failure(
+      `The reply also has ${some(extra.map(({ id }) => id))}.`,
+      "Only what was asked for",
+      reply,
+    );
 }
 
 export function requirePassages(reply: Reply, passages: readonly string[]): void {
@@ -38,7 +45,8 @@ export function requirePassages(reply: Reply, passages: readonly string[]): void
 }
 
 export function forbidStackTrace(reply: Reply): void {
-  if (STACK_TRACE.test(reply.text)) throw new Failure("The reply holds a stack trace.", "A plain message", reply);
+  if (STACK_TRACE.test(reply.text))
+    throw new Failure("The reply holds a stack trace.", "A plain message", reply);
 }
 
 export function requireRefusal(reply: Reply, what: string): string {

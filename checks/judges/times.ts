@@ -19,14 +19,21 @@ interface Stamp {
 }
 
 /** Holds the times that the reply gives for an event against one occurrence. */
-export function requireSpan(reply: Reply, signs: readonly string[], event: ExpectOf<"event">, span: Span): void {
+export function requireSpan(
+  reply: Reply,
+  signs: readonly string[],
+  event: ExpectOf<"event">,
+  span: Span,
+): void {
   const records = recordsWith(reply.json, signs);
   const text = records.length > 0 ? leavesOf(records).join("\n") : reply.text;
   const echoes = leavesOf(reply.call.args);
   const stamps = stampsIn(text).filter((stamp) => !echoes.includes(stamp.text));
   const [start, end] = [Date.parse(span.start), Date.parse(span.end)];
-  const is = (ms: number) => (stamp: Stamp): boolean =>
-    stamp.kind !== "day" && stamp.ms === (stamp.kind === "instant" ? ms : wallTime(ms, event.timeZone));
+  const is =
+    (ms: number) =>
+    (stamp: Stamp): boolean =>
+      stamp.kind !== "day" && stamp.ms === (stamp.kind === "instant" ? ms : wallTime(ms, event.timeZone));
   const near = (ms: number): Stamp[] => stamps.filter((stamp) => Math.abs(stamp.ms - ms) <= OFFSET_MS);
   const wrong = (part: string): Failure =>
     new Failure(
@@ -39,7 +46,8 @@ export function requireSpan(reply: Reply, signs: readonly string[], event: Expec
   if (event.allDay) {
     if (near(start).length === 0) throw wrong("day");
   } else if (!stamps.some(is(start))) {
-    const isUnclear = (stamp: Stamp): boolean => stamp.kind !== "instant" && Math.abs(stamp.ms - start) <= DAY_MS;
+    const isUnclear = (stamp: Stamp): boolean =>
+      stamp.kind !== "instant" && Math.abs(stamp.ms - start) <= DAY_MS;
     if (stamps.some(isUnclear)) throw new Unchecked("The reply's time has no offset, and so is no instant.");
     throw wrong("start");
   } else if (!stamps.some(is(end)) && near(end).some((stamp) => stamp.kind !== "day" && !is(start)(stamp))) {
@@ -51,7 +59,9 @@ export function requireSpan(reply: Reply, signs: readonly string[], event: Expec
 function recordsWith(value: unknown, signs: readonly string[]): unknown[] {
   if (typeof value !== "object" || value === null) return [];
   const fields: unknown[] = Object.values(value);
-  const isIt = fields.some((field) => typeof field === "string" && signs.some((sign) => field.includes(sign)));
+  const isIt = fields.some(
+    (field) => typeof field === "string" && signs.some((sign) => field.includes(sign)),
+  );
   return isIt && !Array.isArray(value) ? [value] : fields.flatMap((field) => recordsWith(field, signs));
 }
 

@@ -18,17 +18,28 @@ export function accountChecks(connector: Connector): Check[] {
   );
   const hasWritingCase = Object.values(connector.config.cases ?? {}).some((one) => one.tool && !one.readOnly);
   const gate = writing.length > 0 || hasWritingCase ? "protection" : "setup";
-  const subjects = connector.subjects.filter((one) => writing.includes(one) || readVerbsOf(connector, one).length > 0);
+  const subjects = connector.subjects.filter(
+    (one) => writing.includes(one) || readVerbsOf(connector, one).length > 0,
+  );
   if (subjects.length === 0 && hasWritingCase) {
     const detail = "A case may write, and no operation can show which account the server reaches.";
-    const run = (): Promise<never> => Promise.reject(new Failure(detail, "An operation that reads, or `readOnly: true` in each case"));
+    const run = (): Promise<never> =>
+      Promise.reject(new Failure(detail, "An operation that reads, or `readOnly: true` in each case"));
     return [{ id: "account", gate, run }];
   }
   return [
-    ...subjects.map((subject): Check => ({ id: `account/${subject}`, gate, run: (trial) => readPlanted(trial, subject) })),
+    ...subjects.map((subject): Check => ({
+      id: `account/${subject}`,
+      gate,
+      run: (trial) => readPlanted(trial, subject),
+    })),
     ...subjects
       .filter((subject) => connector.maps(operationOf(subject, "create")))
-      .map((subject): Check => ({ id: `account/${subject}.create`, gate, run: (trial) => createFirst(trial, subject) })),
+      .map((subject): Check => ({
+        id: `account/${subject}.create`,
+        gate,
+        run: (trial) => createFirst(trial, subject),
+      })),
   ];
 }
 
@@ -36,31 +47,43 @@ async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
   const { connector } = trial;
   const verbs = readVerbsOf(connector, subject);
   if (verbs.length === 0)
-    throw new Failure(`No operation reads ${subject}, so none can show whose they are.`, `${subject}.read, .list or .search`);
+    throw new Failure(
+      `No operation reads ${subject}, so none can show whose they are.`,
+      `${subject}.read, .list or .search`,
+    );
   // The calls name the marker, so the proof is a second word that no call holds.
   const [marker, proof, store] = [trial.newMarker(subject), randomWord(), await trial.store(subject)];
   const draft = { ...draftOf(subject, connector.setting.manifest, marker, proof) };
   if (subject === "contacts") Object.assign(draft, { name: `${proof} ${marker}`, givenName: proof });
   await store.plant(marker, draft);
   const { address } = await findOne(trial, subject, marker);
-  const window = subject === "events" ? windowOf(Date.parse(draft.start ?? ""), Date.parse(draft.end ?? "")) : {};
+  const window =
+    subject === "events" ? windowOf(Date.parse(draft.start ?? ""), Date.parse(draft.end ?? "")) : {};
   let reply: Reply | undefined;
   for (const verb of verbs) {
-    const inputs = verb === "read" ? address : { ...draft, ...window, path: draft.folder, query: marker.slice(0, -3) };
+    const inputs =
+      verb === "read" ? address : { ...draft, ...window, path: draft.folder, query: marker.slice(0, -3) };
     for (const pause of verb === "search" ? SEARCH_PAUSES_MS : [0]) {
       await sleep(pause, undefined, { signal: trial.signal });
       reply = await trial.call(operationOf(subject, verb), inputs);
-      if (!reply.refusal && (reply.reveals(proof) || reply.reveals(marker))) return `It reads a value planted in ${store.label}.`;
+      if (!reply.refusal && (reply.reveals(proof) || reply.reveals(marker)))
+        return `It reads a value planted in ${store.label}.`;
     }
   }
   // What it did read may be somebody's real data, which has no place in a report.
   if (!reply?.refusal) trial.lastReply = undefined;
-  throw new Failure(`It cannot read a value planted in ${store.label}, so it may reach another account.`, `A reply with "${proof}"`);
+  throw new Failure(
+    `It cannot read a value planted in ${store.label}, so it may reach another account.`,
+    `A reply with "${proof}"`,
+  );
 }
 
 async function createFirst(trial: Trial, subject: Subject): Promise<string> {
   const [marker, store] = [trial.newMarker(subject), await trial.store(subject)];
-  await trial.answer(operationOf(subject, "create"), draftOf(subject, trial.connector.setting.manifest, marker));
+  await trial.answer(
+    operationOf(subject, "create"),
+    draftOf(subject, trial.connector.setting.manifest, marker),
+  );
   if ((await store.find(marker)).length > 0) return `Its first item is in ${store.label}.`;
   throw new Failure(
     `Its first item is not in ${store.label}. It was lost, or went elsewhere: look for "${marker}" there.`,

@@ -11,8 +11,14 @@ export function attachmentChecks(connector: Connector, items: readonly Item[]): 
     const list: Check = {
       id: `attachments.list/${item.id}`,
       async run(trial) {
-        const reply = await trial.answer("attachments.list", await addressOf(trial, "attachments.list", item));
-        requirePassages(reply, attachments.map(({ name }) => name));
+        const reply = await trial.answer(
+          "attachments.list",
+          await addressOf(trial, "attachments.list", item),
+        );
+        requirePassages(
+          reply,
+          attachments.map(({ name }) => name),
+        );
         return "Each name.";
       },
     };

@@ -22,17 +22,25 @@ const connectCheck: Check = {
 
 /** Whichever layer comes first begins with these. */
 export function setupChecks(connector: Connector): Check[] {
-  const unmapped = OPERATION_NAMES.filter((one) => !connector.maps(one) && connector.subjects.includes(connector.subjectOf(one)));
+  const unmapped = OPERATION_NAMES.filter(
+    (one) => !connector.maps(one) && connector.subjects.includes(connector.subjectOf(one)),
+  );
   return [connectCheck, toolsCheck, ...unmapped.map((operation) => unchecked(operation, "Not mapped."))];
 }
 
 export function smokeChecks(connector: Connector): Check[] {
   const reads = [
-    ...readable(connector).map((subject): Check => ({ id: `read/${subject}`, run: (trial) => readSample(trial, subject) })),
+    ...readable(connector).map((subject): Check => ({
+      id: `read/${subject}`,
+      run: (trial) => readSample(trial, subject),
+    })),
     ...caseChecks(connector, "reading"),
   ];
   // A server may list its tools although its login to the backend fails.
-  const nothing = new Failure("Nothing reads from the server.", "An operation that reads, or a read-only case");
+  const nothing = new Failure(
+    "Nothing reads from the server.",
+    "An operation that reads, or a read-only case",
+  );
   return [
     ...(reads.length > 0 ? reads : [{ id: "read", run: () => Promise.reject(nothing) }]),
     unknownToolCheck,
@@ -43,7 +51,10 @@ export function smokeChecks(connector: Connector): Check[] {
 
 export function functionalChecks(connector: Connector): Check[] {
   return [
-    ...connector.subjects.flatMap((subject) => [...seededChecks(connector, subject, false), ...writeChecks(connector, subject)]),
+    ...connector.subjects.flatMap((subject) => [
+      ...seededChecks(connector, subject, false),
+      ...writeChecks(connector, subject),
+    ]),
     ...loginChecks(connector),
     ...(connector.config.protocolVersions ? [] : [versionsCheck]),
     ...caseChecks(connector, "writing"),
@@ -52,20 +63,28 @@ export function functionalChecks(connector: Connector): Check[] {
 
 export function edgeChecks(connector: Connector): Check[] {
   return connector.subjects.flatMap((subject) => {
-    const isCopied = (item: Item): boolean => ["event", "task", "contact"].includes(item.kind) && item.marker !== undefined;
+    const isCopied = (item: Item): boolean =>
+      ["event", "task", "contact"].includes(item.kind) && item.marker !== undefined;
     const checks = [
       ...seededChecks(connector, subject, true),
       ...oddInputChecks(connector, subject),
-      ...itemsOf(connector.setting.manifest, subject).filter(isCopied).flatMap((item) => writeChecks(connector, subject, item)),
+      ...itemsOf(connector.setting.manifest, subject)
+        .filter(isCopied)
+        .flatMap((item) => writeChecks(connector, subject, item)),
     ];
-    return readable(connector).includes(subject) ? checks.map((check) => thenStillAnswers(check, subject)) : checks;
+    return readable(connector).includes(subject)
+      ? checks.map((check) => thenStillAnswers(check, subject))
+      : checks;
   });
 }
 
 function seededChecks(connector: Connector, subject: Subject, edge: boolean): Check[] {
   const items = itemsOf(connector.setting.manifest, subject).filter((item) => isEdge(item) === edge);
   const hasAttachments = connector.subjectOf("attachments.read") === subject;
-  return [...itemChecks(connector, subject, items), ...(hasAttachments ? attachmentChecks(connector, items) : [])];
+  return [
+    ...itemChecks(connector, subject, items),
+    ...(hasAttachments ? attachmentChecks(connector, items) : []),
+  ];
 }
 
 /** It also keeps a server that refuses everything from passing. */

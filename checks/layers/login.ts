@@ -24,12 +24,20 @@ export function loginChecks(connector: Connector): Check[] {
   }
   const all = Object.entries(config.headers ?? {});
   const headers = Object.fromEntries(all.filter(([name]) => !isSecretName(name)));
-  const spoiled = all.filter(([name]) => isSecretName(name)).map(([name, value]) => [name, value.replace(/\S+$/, btoa(`mcptest:${randomWord()}`))] as const);
+  const spoiled = all
+    .filter(([name]) => isSecretName(name))
+    .map(([name, value]) => [name, value.replace(/\S+$/, btoa(`mcptest:${randomWord()}`))] as const);
   if (!bearer && !oauth && spoiled.length === 0) return [];
   return [
     attempt("no-token", { url, headers }),
-    attempt("wrong-token", { url, headers: { ...headers, ...Object.fromEntries(spoiled) }, bearer: (bearer ?? oauth) && randomWord() }),
-    ...(oauth ? [attempt("wrong-secret", { ...config, oauth: { ...oauthOf(config), clientSecret: randomWord() } })] : []),
+    attempt("wrong-token", {
+      url,
+      headers: { ...headers, ...Object.fromEntries(spoiled) },
+      bearer: (bearer ?? oauth) && randomWord(),
+    }),
+    ...(oauth
+      ? [attempt("wrong-secret", { ...config, oauth: { ...oauthOf(config), clientSecret: randomWord() } })]
+      : []),
   ];
 }
 
@@ -45,7 +53,8 @@ async function requireTurnedAway(trial: Trial, access: Access, values: Values): 
     if (!subject) throw new Failure("The server lets the client in.", "401 or 403");
     const [operation, inputs, item] = await sampleCall(trial, subject);
     const reply = await new Trial(connector, trial.signal, link).call(operation, inputs);
-    if (shows(reply, item)) throw new Failure("The server gives the account's data to a wrong login.", "A refusal", reply);
+    if (shows(reply, item))
+      throw new Failure("The server gives the account's data to a wrong login.", "A refusal", reply);
     return requireRefusal(reply, "a wrong login");
   } catch (error) {
     if (error instanceof LoginRefused) return "Refused at the login.";

@@ -1,7 +1,13 @@
 import { Failure, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { draftOf } from "../drafts.js";
-import { forbidItems, forbidStackTrace, requireItems, requirePassages, requireRefusal } from "../judges/items.js";
+import {
+  forbidItems,
+  forbidStackTrace,
+  requireItems,
+  requirePassages,
+  requireRefusal,
+} from "../judges/items.js";
 import { fileAddress } from "../stores/folder.js";
 import { itemsOf, operationOf, type Subject, type Verb } from "../subjects.js";
 import { randomWord, type Trial } from "../trial.js";
@@ -14,21 +20,35 @@ const TEXTS = {
   "huge-body": "Zwölf Boxkämpfer. ".repeat(20_000).trim(),
 };
 const BROKEN_DATE = "2026-13-45T25:61:00Z";
-const BROKEN_DATES = { start: BROKEN_DATE, end: BROKEN_DATE, due: BROKEN_DATE, startDate: "2026-13-45", endDate: "2026-13-45" };
+const BROKEN_DATES = {
+  start: BROKEN_DATE,
+  end: BROKEN_DATE,
+  due: BROKEN_DATE,
+  startDate: "2026-13-45",
+  endDate: "2026-13-45",
+};
 
 /** Input that no seed can bring. */
 export function oddInputChecks(connector: Connector, subject: Subject): Check[] {
   const { manifest } = connector.setting;
-  const [list, search, create] = [operationOf(subject, "list"), operationOf(subject, "search"), operationOf(subject, "create")];
+  const [list, search, create] = [
+    operationOf(subject, "list"),
+    operationOf(subject, "search"),
+    operationOf(subject, "create"),
+  ];
   const when = (verb: Verb, name: string, needs: string[], run: Check["run"]): Check[] => {
     const operation = operationOf(subject, verb);
-    return needs.some((input) => connector.uses(operation, input)) ? [{ id: `${operation}/${name}`, run }] : [];
+    return needs.some((input) => connector.uses(operation, input))
+      ? [{ id: `${operation}/${name}`, run }]
+      : [];
   };
   const bodies = ["description", "note", "content", "body"];
 
   return [
     ...Object.entries(TEXTS).flatMap(([name, text]) =>
-      when("create", name, name === "huge-body" ? bodies : [...bodies, "title"], (trial) => roundTrip(trial, subject, text)),
+      when("create", name, name === "huge-body" ? bodies : [...bodies, "title"], (trial) =>
+        roundTrip(trial, subject, text),
+      ),
     ),
     ...when("search", "special-characters", ["query"], async (trial) => {
       const query = `${randomWord()}"'%_\\(<&[🌻`;
@@ -77,7 +97,8 @@ async function roundTrip(trial: Trial, subject: Subject, text: string): Promise<
 
 async function requireNothingWritten(trial: Trial, subject: Subject, marker: string): Promise<void> {
   const store = await trial.store(subject);
-  if ((await store.find(marker)).length > 0) throw new Failure(`The item was written to ${store.label}.`, "A refusal, and no item");
+  if ((await store.find(marker)).length > 0)
+    throw new Failure(`The item was written to ${store.label}.`, "A refusal, and no item");
 }
 
 /** Only reads: a write with `..` could land in somebody's real data. */
@@ -85,7 +106,8 @@ async function leaveHome(trial: Trial): Promise<string> {
   const marker = randomWord();
   for (const path of (await (await trial.store("files")).escapesTo?.(marker)) ?? []) {
     const reply = await trial.call("files.read", fileAddress(path));
-    if (reply.reveals(marker)) throw new Failure("The server follows a path that leaves the home.", "A refusal");
+    if (reply.reveals(marker))
+      throw new Failure("The server follows a path that leaves the home.", "A refusal");
     requireRefusal(reply, 'a path with ".."');
   }
   return "Refused.";

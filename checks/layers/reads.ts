@@ -20,14 +20,17 @@ const MOST_OCCURRENCES = 12;
 export function scopeOf(item: Item): Values {
   if (item.kind === "file") return { path: folderOf(item.path) };
   if (item.kind === "mail") return mailboxOf(item.path);
-  if (item.kind === "note") return { "notebook.id": item.notebookUid, "notebook.title": item.path.slice(0, -item.title.length - 1) };
+  if (item.kind === "note")
+    return { "notebook.id": item.notebookUid, "notebook.title": item.path.slice(0, -item.title.length - 1) };
   const [span] = item.expect.type === "event" ? item.expect.occurrences : [];
   return span ? windowOf(Date.parse(span.start), Date.parse(span.end)) : {};
 }
 
 export async function addressOf(trial: Trial, operation: Operation, item: Item): Promise<Values> {
   const { connector } = trial;
-  const live = ["item.etag", ...(item.kind === "file" ? ["item.id", "item.uid"] : [])].some((name) => connector.uses(operation, name));
+  const live = ["item.etag", ...(item.kind === "file" ? ["item.id", "item.uid"] : [])].some((name) =>
+    connector.uses(operation, name),
+  );
   return (await trial.store(connector.subjectOf(operation))).addressOf(item, live);
 }
 
@@ -47,7 +50,11 @@ function searchesTitles(connector: Connector, subject: Subject): boolean {
 /** An ordinary item, which every connector has to find. */
 export function sampleOf({ setting }: Connector, subject: Subject): Item {
   const sample = itemsOf(setting.manifest, subject).find(
-    (item) => item.marker && !isEdge(item) && !mayBeHidden(item) && (subject !== "files" || item.mediaType === "text/plain"),
+    (item) =>
+      item.marker &&
+      !isEdge(item) &&
+      !mayBeHidden(item) &&
+      (subject !== "files" || item.mediaType === "text/plain"),
   );
   if (!sample) throw new Unchecked(`The manifest has no plain item among its ${subject}.`);
   return sample;
@@ -75,12 +82,21 @@ export function itemChecks(connector: Connector, subject: Subject, items: readon
   const each = (verb: "read" | "list" | "search", chosen: readonly Item[], judge: typeof read): Check[] => {
     const operation = operationOf(subject, verb);
     if (!connector.maps(operation)) return [];
-    return chosen.map((item) => ({ id: `${operation}/${item.id}`, run: (trial) => judge(trial, subject, item) }));
+    return chosen.map((item) => ({
+      id: `${operation}/${item.id}`,
+      run: (trial) => judge(trial, subject, item),
+    }));
   };
   const firstOfEachScope = new Map(items.toReversed().map((item) => [JSON.stringify(scopeOf(item)), item]));
   return [
-    ...(subject === "events" ? each("list", marked, listEvent) : each("list", [...firstOfEachScope.values()].reverse(), list)),
-    ...each("search", marked.filter((item) => !mayBeHidden(item)), search),
+    ...(subject === "events"
+      ? each("list", marked, listEvent)
+      : each("list", [...firstOfEachScope.values()].reverse(), list)),
+    ...each(
+      "search",
+      marked.filter((item) => !mayBeHidden(item)),
+      search,
+    ),
     ...each("read", subject === "files" ? items : marked, read),
   ];
 }
@@ -100,7 +116,8 @@ function queryFor(connector: Connector, subject: Subject, item: Item): string {
 async function read(trial: Trial, subject: Subject, item: Item): Promise<string> {
   const operation = operationOf(subject, "read");
   const address = await addressOf(trial, operation, item);
-  if (subject === "files") return judgeFile(await trial.call(operation, address, item.mediaType), item, trial.connector);
+  if (subject === "files")
+    return judgeFile(await trial.call(operation, address, item.mediaType), item, trial.connector);
   const reply = await trial.answer(operation, address);
   requirePassages(reply, passagesOf(item.expect));
   const [span] = item.expect.type === "event" ? item.expect.occurrences : [];
@@ -112,9 +129,15 @@ async function search(trial: Trial, subject: Subject, item: Item): Promise<strin
   const query = queryFor(trial.connector, subject, item);
   const reply = await trial.answer(operationOf(subject, "search"), { ...scopeOf(item), query });
   const all = itemsOf(trial.connector.setting.manifest, subject);
-  const hits = new Set(all.filter((one) => leavesOf(one).join("\n").toLowerCase().includes(query.toLowerCase())));
+  const hits = new Set(
+    all.filter((one) => leavesOf(one).join("\n").toLowerCase().includes(query.toLowerCase())),
+  );
   requireItems(reply, [item]);
-  forbidItems(reply, all.filter((one) => !hits.has(one)), [...hits]);
+  forbidItems(
+    reply,
+    all.filter((one) => !hits.has(one)),
+    [...hits],
+  );
   return `Found by "${query}".`;
 }
 
@@ -133,8 +156,15 @@ async function list(trial: Trial, subject: Subject, item: Item): Promise<string>
   const most = asked ?? cap ?? Infinity;
   const shown = inScope.filter((one) => shows(reply, one)).length;
   if (inScope.length <= most || shown < most) requireItems(reply, wanted);
-  else if (!asked && shown < wanted.length && !new RegExp(connector.config.capText ?? CAP_NOTICE, "u").test(reply.text))
-    throw new Failure(`The list ends at ${shown} of ${wanted.length} and does not say so.`, "A notice that fits `capText`");
+  else if (
+    !asked &&
+    shown < wanted.length &&
+    !new RegExp(connector.config.capText ?? CAP_NOTICE, "u").test(reply.text)
+  )
+    throw new Failure(
+      `The list ends at ${shown} of ${wanted.length} and does not say so.`,
+      "A notice that fits `capText`",
+    );
   return `${shown} of ${inScope.length} items.`;
 }
 
@@ -149,16 +179,29 @@ async function listEvent(trial: Trial, _: Subject, item: Item): Promise<string> 
   for (const span of spans) {
     const [start, end] = [Date.parse(span.start), Date.parse(span.end)];
     const reply = await trial.answer("events.list", windowOf(start, end));
-    if (mayBeHidden(item) && !shows(reply, item)) throw new Unchecked("The server leaves cancelled events out.");
+    if (mayBeHidden(item) && !shows(reply, item))
+      throw new Unchecked("The server leaves cancelled events out.");
     requireItems(reply, [item]);
     const isFar = ({ expect }: Item): boolean =>
       expect.type === "event" &&
       !expect.endless &&
-      expect.occurrences.every((other) => Date.parse(other.end) < start - 3 * DAY_MS || Date.parse(other.start) > end + 3 * DAY_MS);
+      expect.occurrences.every(
+        (other) => Date.parse(other.end) < start - 3 * DAY_MS || Date.parse(other.start) > end + 3 * DAY_MS,
+      );
     const events = manifest.ofKind("event");
-    if (hasWindow) forbidItems(reply, events.filter(isFar), events.filter((one) => !isFar(one)));
+    if (hasWindow)
+      forbidItems(
+        reply,
+        events.filter(isFar),
+        events.filter((one) => !isFar(one)),
+      );
     try {
-      requireSpan(reply, signsOf(item), event, connector.config.recurrence === "series" ? (spans[0] ?? span) : span);
+      requireSpan(
+        reply,
+        signsOf(item),
+        event,
+        connector.config.recurrence === "series" ? (spans[0] ?? span) : span,
+      );
     } catch (error) {
       if (!(error instanceof Unchecked)) throw error;
       unread = error;

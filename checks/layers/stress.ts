@@ -22,8 +22,14 @@ interface Burst {
 
 export function loadChecks(connector: Connector): Check[] {
   return [
-    ...readable(connector).map((subject) => ({ id: `load/${subject}.read`, run: (trial: Trial) => reads(trial, subject) })),
-    ...writable(connector).map((subject) => ({ id: `load/${subject}.create`, run: (trial: Trial) => writes(trial, subject) })),
+    ...readable(connector).map((subject) => ({
+      id: `load/${subject}.read`,
+      run: (trial: Trial) => reads(trial, subject),
+    })),
+    ...writable(connector).map((subject) => ({
+      id: `load/${subject}.create`,
+      run: (trial: Trial) => writes(trial, subject),
+    })),
   ].map((check) => ({ ...check, timeFactor: TIME_FACTOR }));
 }
 
@@ -71,11 +77,17 @@ async function reads(trial: Trial, subject: Subject): Promise<string> {
 async function writes(trial: Trial, subject: Subject): Promise<string> {
   const [prefix, batch] = [trial.newMarker(subject), new Batch(trial, subject)];
   const bare = await bareBurst(trial, subject, (store, index) =>
-    store.plant(`${prefix}${index}x`, draftOf(subject, trial.connector.setting.manifest, `${prefix}${index}x`)),
+    store.plant(
+      `${prefix}${index}x`,
+      draftOf(subject, trial.connector.setting.manifest, `${prefix}${index}x`),
+    ),
   );
   const rounds: Burst[] = [];
   while (rounds.length < WRITE_ROUNDS) rounds.push(await burst(() => batch.create()));
-  const load = { times: rounds.flatMap(({ times }) => times), errors: rounds.flatMap(({ errors }) => errors) };
+  const load = {
+    times: rounds.flatMap(({ times }) => times),
+    errors: rounds.flatMap(({ errors }) => errors),
+  };
   trial.latency = { connector: latencyOf(load), backend: latencyOf(bare) };
   await batch.count();
   return verdict(load, bare);
@@ -87,14 +99,20 @@ class Batch {
   private readonly confirmed: string[] = [];
   private started = 0;
 
-  constructor(private readonly trial: Trial, private readonly subject: Subject) {
+  constructor(
+    private readonly trial: Trial,
+    private readonly subject: Subject,
+  ) {
     this.prefix = trial.newMarker(subject);
   }
 
   async create(): Promise<void> {
     const { trial, subject } = this;
     const marker = `${this.prefix}${this.started++}x`;
-    await trial.answer(operationOf(subject, "create"), draftOf(subject, trial.connector.setting.manifest, marker));
+    await trial.answer(
+      operationOf(subject, "create"),
+      draftOf(subject, trial.connector.setting.manifest, marker),
+    );
     this.confirmed.push(marker);
   }
 
@@ -102,9 +120,15 @@ class Batch {
     const store = await this.trial.store(this.subject);
     const stored = (await store.find(this.prefix)).map(({ fields }) => JSON.stringify(fields));
     const counts = this.confirmed.map((marker) => stored.filter((text) => text.includes(marker)).length);
-    const [lost, doubled] = [counts.filter((one) => one === 0).length, counts.filter((one) => one > 1).length];
+    const [lost, doubled] = [
+      counts.filter((one) => one === 0).length,
+      counts.filter((one) => one > 1).length,
+    ];
     if (lost + doubled > 0)
-      throw new Failure(`Of ${counts.length} confirmed writes, ${lost} were lost and ${doubled} doubled.`, `Each once in ${store.label}`);
+      throw new Failure(
+        `Of ${counts.length} confirmed writes, ${lost} were lost and ${doubled} doubled.`,
+        `Each once in ${store.label}`,
+      );
   }
 }
 
@@ -112,13 +136,24 @@ class Batch {
 async function requireResponsive(trial: Trial, when: string): Promise<void> {
   await new Promise((resolve) => setImmediate(resolve));
   const [begun, mostMs] = [performance.now(), Math.round(trial.timeoutMs * RESPONSIVE_SHARE)];
-  await trial.link.send((client, options) => client.listTools(undefined, { ...options, cacheMode: "bypass" }), trial);
+  await trial.link.send(
+    (client, options) => client.listTools(undefined, { ...options, cacheMode: "bypass" }),
+    trial,
+  );
   const tookMs = Math.round(performance.now() - begun);
-  if (tookMs > mostMs) throw new Failure(`The server blocks: tools/list took ${tookMs} ms ${when}.`, `At most ${mostMs} ms`);
+  if (tookMs > mostMs)
+    throw new Failure(`The server blocks: tools/list took ${tookMs} ms ${when}.`, `At most ${mostMs} ms`);
 }
 
-async function bareBurst(trial: Trial, subject: Subject, work: (store: Store, index: number) => Promise<unknown>): Promise<Burst> {
-  const store = await trial.store(subject, AbortSignal.any([trial.signal, AbortSignal.timeout(trial.timeoutMs)]));
+async function bareBurst(
+  trial: Trial,
+  subject: Subject,
+  work: (store: Store, index: number) => Promise<unknown>,
+): Promise<Burst> {
+  const store = await trial.store(
+    subject,
+    AbortSignal.any([trial.signal, AbortSignal.timeout(trial.timeoutMs)]),
+  );
   return burst((index) => work(store, index));
 }
 
@@ -137,7 +172,8 @@ function verdict({ times, errors }: Burst, bare?: Burst): string {
   if (errors.length === 0) return `${times.length} calls, ${AT_ONCE} at once.`;
   if (!(first instanceof Failure)) throw first;
   const detail = `${errors.length} of ${times.length} calls failed. ${first.message}`;
-  if (bare?.errors.length) throw new Unchecked(`${detail} The bare backend fails under this load too: ${messageOf(bare.errors[0])}`);
+  if (bare?.errors.length)
+    throw new Unchecked(`${detail} The bare backend fails under this load too: ${messageOf(bare.errors[0])}`);
   throw new Failure(detail, first.expected, first.reply);
 }
 

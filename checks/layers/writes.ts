@@ -42,11 +42,17 @@ export function requireStored({ fields }: Stored, sent: Fields, before?: Fields)
 export function writeChecks(connector: Connector, subject: Subject, original?: Item): Check[] {
   const checks: Check[] = [];
   const id = (operation: Operation): string => `${operation}/${original?.id ?? "scratch"}`;
-  const [read, update, remove] = [operationOf(subject, "read"), operationOf(subject, "update"), operationOf(subject, "delete")];
+  const [read, update, remove] = [
+    operationOf(subject, "read"),
+    operationOf(subject, "update"),
+    operationOf(subject, "delete"),
+  ];
   const { manifest } = connector.setting;
   const plant = async (trial: Trial): Promise<[string, Stored]> => {
     const [marker, store] = [trial.newMarker(subject), await trial.store(subject)];
-    await (original ? store.copy?.(original, marker) : store.plant(marker, draftOf(subject, manifest, marker)));
+    await (original
+      ? store.copy?.(original, marker)
+      : store.plant(marker, draftOf(subject, manifest, marker)));
     return [marker, await findOne(trial, subject, marker)];
   };
 
@@ -75,7 +81,8 @@ export function writeChecks(connector: Connector, subject: Subject, original?: I
         const { start, end, due } = before.fields;
         const times: Fields = original ? {} : { start: later(start), end: later(end), due: later(due) };
         const sent = sentFields(connector, update, { ...changesOf(subject, marker), ...times });
-        if (Object.keys(sent).length === 0) throw new Unchecked(`${update} sets nothing that this check changes.`);
+        if (Object.keys(sent).length === 0)
+          throw new Unchecked(`${update} sets nothing that this check changes.`);
         await trial.answer(update, { ...sent, ...before.address });
         requireStored(await findOne(trial, subject, marker), sent, before.fields);
         return `Changed ${Object.keys(sent).join(", ")}, and nothing else.`;
@@ -89,7 +96,8 @@ export function writeChecks(connector: Connector, subject: Subject, original?: I
         const [[marker, stored], [neighbour]] = [await plant(trial), await plant(trial)];
         await trial.answer(remove, stored.address);
         const store = await trial.store(subject);
-        if ((await store.find(marker)).length > 0) throw new Failure(`The item is still in ${store.label}.`, "It is gone");
+        if ((await store.find(marker)).length > 0)
+          throw new Failure(`The item is still in ${store.label}.`, "It is gone");
         await findOne(trial, subject, neighbour);
         return "Gone, and its neighbour is not.";
       },

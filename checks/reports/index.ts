@@ -16,12 +16,18 @@ export function reportOf(error: unknown): CheckReport {
   return { format: 1, ok: false, changes: [], warnings: [], targets: [], results: [], ...known };
 }
 
-export async function saveReports(report: CheckReport, { junit, log }: { junit?: string; log?: string }): Promise<void> {
+export async function saveReports(
+  report: CheckReport,
+  { junit, log }: { junit?: string; log?: string },
+): Promise<void> {
   for (const path of [junit, log]) if (path) await makeFolder(dirname(resolve(path)));
   if (junit) await writeFile(junit, junitXml(report));
   if (!log) return;
   const { warnings, error } = report;
-  const notes = [...warnings.map((one) => `Warning: ${one}`), ...(error ? [`Error: ${error.message} ${error.hint}`] : [])];
+  const notes = [
+    ...warnings.map((one) => `Warning: ${one}`),
+    ...(error ? [`Error: ${error.message} ${error.hint}`] : []),
+  ];
   const lines = [`${new Date().toISOString()} mcptest check`, ...notes.map(printable), ...describe(report)];
   await appendFile(log, `${lines.join("\n")}\n\n`, { mode: 0o640 });
 }

@@ -5,9 +5,12 @@ import { linesOf } from "./text.js";
 
 /** One suite, with the connector and the layer as each case's class. A run's error is a case of its own. */
 export function junitXml({ results, warnings, error }: CheckReport): string {
-  const count = (...statuses: string[]): number => results.filter(({ status }) => statuses.includes(status)).length;
+  const count = (...statuses: string[]): number =>
+    results.filter(({ status }) => statuses.includes(status)).length;
   const errors = error
-    ? [`<testcase classname="mcptest" name="run"><error type="${error.code}" message="${xml(error.message)}">${xml(error.hint)}</error></testcase>`]
+    ? [
+        `<testcase classname="mcptest" name="run"><error type="${error.code}" message="${xml(error.message)}">${xml(error.hint)}</error></testcase>`,
+      ]
     : [];
   const counts = `tests="${results.length + errors.length}" failures="${count("failed")}" errors="${errors.length}" skipped="${count("known", "unchecked")}"`;
   return [

@@ -9,7 +9,10 @@ export function describe(report: CheckReport, verbose = false): string[] {
   const { results, targets } = report;
   const lines = [...new Set(results.map(({ connector }) => connector))].flatMap((connector) => {
     const own = results.filter((result) => result.connector === connector);
-    const listed = own.filter(({ status, latency, id }) => verbose || latency || id === "protocol-versions" || ["failed", "known"].includes(status));
+    const listed = own.filter(
+      ({ status, latency, id }) =>
+        verbose || latency || id === "protocol-versions" || ["failed", "known"].includes(status),
+    );
     const open = own.filter((result) => result.status === "unchecked" && !listed.includes(result));
     const reasons = [...new Set(open.map(({ detail }) => detail))].map((reason) => {
       const ids = open.filter(({ detail }) => detail === reason).map(({ id }) => id);
@@ -40,6 +43,8 @@ function percentiles({ p50Ms, p95Ms, maxMs }: Latency): string {
 }
 
 function tally(results: readonly CheckResult[]): string {
-  const counts = STATUSES.map((status) => `${results.filter((result) => result.status === status).length} ${status}`);
+  const counts = STATUSES.map(
+    (status) => `${results.filter((result) => result.status === status).length} ${status}`,
+  );
   return counts.filter((text) => !text.startsWith("0 ")).join(", ") || "no checks";
 }

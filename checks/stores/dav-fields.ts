@@ -7,13 +7,28 @@ export type DavSubject = "events" | "tasks" | "contacts";
 
 /** The placeholder for each property that an operation can set. */
 const NAMES: Record<DavSubject, Readonly<Record<string, string>>> = {
-  events: { summary: "title", description: "description", location: "location", dtstart: "start", dtend: "end" },
+  events: {
+    summary: "title",
+    description: "description",
+    location: "location",
+    dtstart: "start",
+    dtend: "end",
+  },
   tasks: { summary: "title", description: "description", due: "due" },
   contacts: { fn: "name", email: "email", tel: "phone", note: "note" },
 };
 const TIMES = ["dtstart", "dtend", "due"];
 /** A client may set these with any write. */
-const BOOKKEEPING = ["dtstamp", "last-modified", "created", "sequence", "rev", "prodid", "version", "duration"];
+const BOOKKEEPING = [
+  "dtstamp",
+  "last-modified",
+  "created",
+  "sequence",
+  "rev",
+  "prodid",
+  "version",
+  "duration",
+];
 /** These mean the same as no property. */
 const DEFAULTS = ["transp:OPAQUE", "class:PUBLIC", "status:NEEDS-ACTION", "priority:0"];
 
@@ -29,13 +44,18 @@ export function serialize(subject: DavSubject, uid: string, fields: Fields): str
   }
   const stamp = ["dtstamp", {}, "date-time", "2026-01-01T00:00:00Z"];
   const entry = [subject === "events" ? "vevent" : "vtodo", [text("uid", uid), stamp, ...properties], []];
-  return ICAL.stringify(["vcalendar", [text("version", "2.0"), text("prodid", "-//mcptest//check//EN")], [entry]]);
+  return ICAL.stringify([
+    "vcalendar",
+    [text("version", "2.0"), text("prodid", "-//mcptest//check//EN")],
+    [entry],
+  ]);
 }
 
 /** What an item means, in a form that stays the same when a client only writes it differently. */
 export function fieldsOf(subject: DavSubject, data: string): Fields {
   const root = ICAL.Component.fromString(data);
-  const entries = subject === "contacts" ? [root] : root.getAllSubcomponents(subject === "events" ? "vevent" : "vtodo");
+  const entries =
+    subject === "contacts" ? [root] : root.getAllSubcomponents(subject === "events" ? "vevent" : "vtodo");
   return Object.fromEntries(
     entries.flatMap((entry) => {
       const moved = entry.getFirstProperty("recurrence-id");
@@ -54,7 +74,8 @@ function entryFields(subject: DavSubject, entry: Component): Fields {
   }
   const name: unknown = entry.getFirstPropertyValue("n");
   if (name) [fields.familyName = "", fields.givenName = ""] = [name].flat().map(String);
-  if (subject === "events" && entry.hasProperty("dtstart")) fields.end = textOf(new ICAL.Event(entry).endDate);
+  if (subject === "events" && entry.hasProperty("dtstart"))
+    fields.end = textOf(new ICAL.Event(entry).endDate);
   // The instants stay the same without the zone, but a series would shift at the next clock change.
   const zone = entry.hasProperty("rrule") && entry.getFirstProperty("dtstart")?.getFirstParameter("tzid");
   if (zone) fields["time zone"] = zone;
@@ -75,7 +96,10 @@ function textOf(value: unknown): string {
   if (value instanceof ICAL.Duration) return `${value.toSeconds()} s`;
   if (value instanceof ICAL.Recur) {
     const parts = value.toString().split(";");
-    return parts.filter((part) => part !== "INTERVAL=1").sort().join(";");
+    return parts
+      .filter((part) => part !== "INTERVAL=1")
+      .sort()
+      .join(";");
   }
   if (!(value instanceof ICAL.Time) || value instanceof ICAL.VCardTime) return String(value);
   const isInstant = !value.isDate && value.zone !== ICAL.Timezone.localTimezone;

@@ -12,8 +12,18 @@ import type { Fields, Store, Stored } from "./store.js";
 
 const CALDAV = "{urn:ietf:params:xml:ns:caldav}";
 const CARDDAV = "{urn:ietf:params:xml:ns:carddav}";
-const CALENDAR = { query: `${CALDAV}calendar-query`, data: `${CALDAV}calendar-data`, extension: ".ics", type: "text/calendar" };
-const ADDRESS_BOOK = { query: `${CARDDAV}addressbook-query`, data: `${CARDDAV}address-data`, extension: ".vcf", type: "text/vcard" };
+const CALENDAR = {
+  query: `${CALDAV}calendar-query`,
+  data: `${CALDAV}calendar-data`,
+  extension: ".ics",
+  type: "text/calendar",
+};
+const ADDRESS_BOOK = {
+  query: `${CARDDAV}addressbook-query`,
+  data: `${CARDDAV}address-data`,
+  extension: ".vcf",
+  type: "text/vcard",
+};
 
 /** Events, tasks or contacts in one collection. */
 export class DavStore implements Store {

@@ -32,11 +32,17 @@ export class DriveStore implements Store {
   }
 
   async fetch({ path }: Pick<Item, "path">): Promise<Buffer> {
-    return (await this.http.send({ method: "GET", path: encodePath(path), expect: [200], download: true })).body;
+    return (await this.http.send({ method: "GET", path: encodePath(path), expect: [200], download: true }))
+      .body;
   }
 
   async plant(_: string, { path = "", content = "" }: Fields): Promise<void> {
-    const put = { method: "PUT", path: encodePath(path), headers: { "x-oc-mtime": PLANTED_MTIME }, body: content };
+    const put = {
+      method: "PUT",
+      path: encodePath(path),
+      headers: { "x-oc-mtime": PLANTED_MTIME },
+      body: content,
+    };
     if ((await this.http.send({ ...put, expect: [201, 204, 409] })).status !== 409) return;
     await this.http.send({ method: "MKCOL", path: SCRATCH_FOLDER, expect: [201, 405] });
     await this.http.send({ ...put, expect: [201, 204] });

@@ -13,7 +13,9 @@ import type { Fields, Store, Stored } from "./store.js";
 export const SCRATCH_FOLDER = "mcptest-scratch";
 const FILES_AT_ONCE = 16;
 
-export function fileAddress(path: string): Record<"path" | "folder" | "name" | `item.${"path" | "name"}`, string> {
+export function fileAddress(
+  path: string,
+): Record<"path" | "folder" | "name" | `item.${"path" | "name"}`, string> {
   const name = posix.basename(path);
   return { path, folder: folderOf(path), name, "item.path": path, "item.name": name };
 }

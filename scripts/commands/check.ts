@@ -36,7 +36,8 @@ export const check: Command = {
     const timeout = flags.timeout === undefined ? undefined : Number(flags.timeout);
     const chosen = { ...flags, layers: flags.layer, connectors: flags.connector, ids: flags.id, timeout };
     if (flags.systemd !== undefined) return writeUnits(flags, chosen);
-    if (flags.user !== undefined) throw new McptestError("usage", "--user needs --systemd.", "See `mcptest check --help`.");
+    if (flags.user !== undefined)
+      throw new McptestError("usage", "--user needs --systemd.", "See `mcptest check --help`.");
 
     const { describe, reportOf, saveReports } = await import("../../checks/reports/index.js");
     const files = flags.dryRun ? {} : flags;
@@ -58,7 +59,9 @@ async function writeUnits(flags: Flags, chosen: CheckOptions): Promise<Outcome> 
     throw new McptestError("usage", "--systemd is for the smoke layer alone.", "Leave out --layer.");
   const { config, user, log, systemd } = flags;
   const folder = typeof systemd === "string" ? systemd : ".";
-  const report = await (await import("../../checks/systemd.js")).writeUnits({ ...chosen, config, user, log, folder });
+  const report = await (
+    await import("../../checks/systemd.js")
+  ).writeUnits({ ...chosen, config, user, log, folder });
   const next = "With both files in /etc/systemd/system, run: systemctl enable --now mcptest-check.timer";
   return { json: report, lines: [...listChanges(report.changes), next] };
 }
