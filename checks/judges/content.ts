@@ -10,6 +10,8 @@ const LARGE_BYTES = 10 * 2 ** 20;
 const NOTICE = /passwor|encrypt|protect|too (large|big)|exceed|limit|empty|\b0 bytes/i;
 const TEXTS = ["text", "data", "markup", "contact", "event"];
 const DOCUMENTS = ["pdf", "document", "spreadsheet", "presentation"];
+/** Models take only these as images, so any other may come as a resource. */
+const VIEWABLE = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 /** The mean difference in grey, of 255, that scaling and compression stay below. */
 const SAME_PICTURE = 6;
 
@@ -55,6 +57,7 @@ export async function judgeFile(reply: Reply, item: Item, { config, setting }: C
   }
   if (expect.type === "image") {
     if (exact?.kind === "image" && exact.mediaType === mediaType) return "The same image.";
+    if (exact?.kind === "resource" && !VIEWABLE.includes(mediaType)) return "The same bytes.";
     if (exact)
       throw fail(
         `The image came back as ${exact.kind} content of type "${exact.mediaType}".`,

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Latency } from "../../core/check-report.js";
 import { messageOf } from "../../core/errors.js";
 import { Failure, Unchecked, type Check } from "../check.js";
@@ -150,10 +151,9 @@ async function bareBurst(
   subject: Subject,
   work: (store: Store, index: number) => Promise<unknown>,
 ): Promise<Burst> {
-  const store = await trial.store(
-    subject,
-    AbortSignal.any([trial.signal, AbortSignal.timeout(trial.timeoutMs)]),
-  );
+  const signal = AbortSignal.any([trial.signal, AbortSignal.timeout(trial.timeoutMs)]);
+  setMaxListeners(0, signal);
+  const store = await trial.store(subject, signal);
   return burst((index) => work(store, index));
 }
 

@@ -30,7 +30,7 @@ const BOOKKEEPING = [
   "duration",
 ];
 /** These mean the same as no property. */
-const DEFAULTS = ["transp:OPAQUE", "class:PUBLIC", "status:NEEDS-ACTION", "priority:0"];
+const DEFAULTS = ["transp:OPAQUE", "class:PUBLIC", "status:CONFIRMED", "status:NEEDS-ACTION", "priority:0"];
 
 /** A new item. Its times are in UTC, since a VTIMEZONE would change that zone for all users of a Radicale. */
 export function serialize(subject: DavSubject, uid: string, fields: Fields): string {
