@@ -39,6 +39,11 @@ export interface Report {
 export class OperationError extends McptestError {
   override readonly name = "OperationError";
 
+  /** Also for one from another copy of this class, as with McptestError. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof McptestError && value.name === "OperationError";
+  }
+
   constructor(readonly report: Report & { readonly error: ErrorReport }) {
     super(report.error.code, report.error.message, report.error.hint);
   }
