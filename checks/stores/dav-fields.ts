@@ -1,4 +1,5 @@
 import ICAL from "ical.js";
+import { unfold } from "../text.js";
 import type { Fields } from "./store.js";
 
 type Component = InstanceType<typeof ICAL.Component>;
@@ -17,7 +18,12 @@ const NAMES: Record<DavSubject, Readonly<Record<string, string>>> = {
   tasks: { summary: "title", description: "description", due: "due" },
   contacts: { fn: "name", email: "email", tel: "phone", note: "note" },
 };
-const TIMES = ["dtstart", "dtend", "due"];
+const TYPES: Partial<Record<string, string>> = {
+  dtstart: "date-time",
+  dtend: "date-time",
+  due: "date-time",
+  tel: "phone-number",
+};
 /** A client may set these with any write. */
 const BOOKKEEPING = [
   "dtstamp",
@@ -35,7 +41,7 @@ const DEFAULTS = ["transp:OPAQUE", "class:PUBLIC", "status:CONFIRMED", "status:N
 /** A new item. Its times are in UTC, since a VTIMEZONE would change that zone for all users of a Radicale. */
 export function serialize(subject: DavSubject, uid: string, fields: Fields): string {
   const properties = Object.entries(NAMES[subject]).flatMap(([property, name]) =>
-    name in fields ? [[property, {}, TIMES.includes(property) ? "date-time" : "text", fields[name]]] : [],
+    name in fields ? [[property, {}, TYPES[property] ?? "text", fields[name]]] : [],
   );
   const text = (name: string, value: unknown): unknown[] => [name, {}, "text", value];
   if (subject === "contacts") {
@@ -53,7 +59,7 @@ export function serialize(subject: DavSubject, uid: string, fields: Fields): str
 
 /** What an item means, in a form that stays the same when a client only writes it differently. */
 export function fieldsOf(subject: DavSubject, data: string): Fields {
-  const root = ICAL.Component.fromString(data);
+  const root = ICAL.Component.fromString(subject === "contacts" ? withPlainSemicolons(data) : data);
   const entries =
     subject === "contacts" ? [root] : root.getAllSubcomponents(subject === "events" ? "vevent" : "vtodo");
   return Object.fromEntries(
@@ -62,6 +68,13 @@ export function fieldsOf(subject: DavSubject, data: string): Fields {
       const prefix = moved ? `occurrence ${valueOf(moved)}: ` : "";
       return Object.entries(entryFields(subject, entry)).map(([name, value]) => [prefix + name, value]);
     }),
+  );
+}
+
+/** In a vCard, ical.js leaves an escaped semicolon as it is unless the property has parts. */
+function withPlainSemicolons(card: string): string {
+  return unfold(card).replace(/^(?:FN|NOTE|TITLE)[;:].*/gim, (line) =>
+    line.replace(/\\./g, (escape) => (escape === "\\;" ? ";" : escape)),
   );
 }
 

@@ -34,7 +34,7 @@ describe("the config that init writes", () => {
 
   it("loads with every example uncommented", async () => {
     const { yaml, fitsSchema } = await initialised();
-    const uncommented = yaml.replace(/^# (?= *\w+:( |$))/gm, "");
+    const uncommented = yaml.replace(/^# (?= *[\w.]+:( |$))/gm, "");
     const config = await load(uncommented);
     expect(config).toMatchObject({ ocis: { admin: { user: "admin" } }, joplin: { port: 41186 } });
     expect(config.serverConfig?.shapes).toEqual({ radicale_users: { password: "{password}" } });

@@ -36,7 +36,7 @@ test.each([
   expect(copies.map(({ fields }) => fields.uid)).toEqual(original ? ["Zqcopied"] : []);
 
   for (const stored of [...planted, ...copies]) await store.remove(stored);
-  expect(await store.find("Zq")).toEqual(original ? expect.not.arrayContaining([...planted, ...copies]) : []);
+  expect([...(await store.find("Zqplanted")), ...(await store.find("Zqcopied"))]).toEqual([]);
   const { changes } = (await project.run("verify", "--json")).json;
   expect(changes.filter(({ action }) => action !== "delete")).toEqual([]);
 });
