@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { CheckLayer, CheckOptions, CheckResult } from "../core/check-report.js";
 import { McptestError, messageOf } from "../core/errors.js";
+import { explain } from "../core/explain.js";
 import type { Run } from "../core/run.js";
 import { commandLine } from "../core/shell.js";
 import { Failure, NoAnswer, Unchecked, type Check } from "./check.js";
@@ -71,10 +72,12 @@ export class Runner {
       if (thrown instanceof Unchecked && !check.gate)
         return { status: "unchecked", detail: secrets.redact(thrown.message), latency: trial.latency };
       const isLate = deadline.signal.aborted && !(thrown instanceof McptestError);
-      const error = isLate
+      let error = isLate
         ? new NoAnswer(`The check did not end within ${limitMs / 1000} s.`, "An answer")
         : thrown;
       if (isLate) await connector.disconnect();
+      if (error instanceof Unchecked)
+        error = new Failure(error.message, "A verdict, on which the other checks rest");
       this.react(connector, check, error);
       const evidence = { ...evidenceOf(trial, error), latency: trial.latency, rerun };
       const isKnown = reason !== undefined && error instanceof Failure;
@@ -102,8 +105,10 @@ export class Runner {
         ),
       );
     }
-    if (!(error instanceof Failure)) this.run.fail(error);
-    else if (check.gate === "protection") {
+    if (!(error instanceof Failure)) {
+      const { code, message, hint } = explain(error);
+      this.run.fail(new McptestError(code, connector.setting.secrets.redact(message), hint));
+    } else if (check.gate === "protection") {
       const message = `The connector "${connector.name}" was stopped, since it is not shown to reach the test account.`;
       this.run.fail(
         new McptestError(
