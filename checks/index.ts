@@ -8,7 +8,9 @@ import { Run } from "../core/run.js";
 import type { Target } from "../core/target.js";
 import type { Config } from "../provisioners/config.js";
 import type { Connection } from "../provisioners/connection.js";
+import type { Check } from "./check.js";
 import { Connector } from "./connector.js";
+import { warnOfIdleEntries } from "./contract/known-failures.js";
 import { validateMapping } from "./contract/mapping.js";
 import { stdoutCheck } from "./contract/protocol.js";
 import { accountChecks } from "./layers/account.js";
@@ -62,6 +64,7 @@ export async function check(
     const setting = await settingOf({ ...parts, update: options.update ?? false });
     const connectors = profiles.map((profile) => new Connector(profile, setting));
     connectors.forEach(validateMapping);
+    for (const one of connectors) if (one.config.knownFailures) warnOfIdleEntries(one, everyCheck(one));
     run.expect(targets);
     if (targets.some(({ name }) => name === "ocis") && connection.ocis.standIn)
       reporter.warn("The files are in the oCIS stand-in, which is no evidence about oCIS itself.");
@@ -108,8 +111,18 @@ async function runLayers(
     }
     if (layer === "stress")
       for (const checksOf of [mixedChecks, recoveryChecks]) await together(layer, checksOf);
-    if (layer === layers.at(-1)) await together(layer, ({ config }) => (config.command ? [stdoutCheck] : []));
+    if (layer === layers.at(-1)) await together(layer, closingChecks);
   }
+}
+
+function closingChecks({ config }: Connector): Check[] {
+  return config.command ? [stdoutCheck] : [];
+}
+
+function everyCheck(connector: Connector): Check[] {
+  return [...Object.values(CHECKS), mixedChecks, recoveryChecks, closingChecks].flatMap((checksOf) =>
+    checksOf(connector),
+  );
 }
 
 /** Before a connector starts, since one that misses its backend may look for another. */
@@ -154,14 +167,19 @@ function requireChecks(
       `No check in these layers has the id "${unknown}".`,
       "--dry-run --verbose lists the ids.",
     );
+  if (dryRun || results.some(({ status }) => status === "failed")) return;
+  const judged = results.filter(({ status }) => status !== "unchecked");
+  if (ids.length > 0 && !judged.some((result) => ids.some((id) => fits(id, result.id))))
+    throw new McptestError(
+      "usage",
+      "None of the chosen checks has a verdict.",
+      "The report says why each is unchecked.",
+    );
   const routine = ["connect", "tools", "stdout"];
   const idle = connectors.find(
-    ({ name }) =>
-      !results.some(
-        (one) => one.connector === name && one.status !== "unchecked" && !routine.includes(one.id),
-      ),
+    ({ name }) => !judged.some((one) => one.connector === name && !routine.includes(one.id)),
   );
-  if (idle && !dryRun && ids.length === 0 && !results.some(({ status }) => status === "failed"))
+  if (idle && ids.length === 0)
     throw new McptestError(
       "config",
       `These layers have no check for the connector "${idle.name}".`,

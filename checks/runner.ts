@@ -21,6 +21,8 @@ export class Runner {
   readonly results: CheckResult[] = [];
   private readonly stopped = new Map<Connector, string>();
   private readonly silences = new Map<Connector, number>();
+  /** Why no connector goes on. */
+  private halted?: string;
 
   constructor(
     private readonly run: Run,
@@ -36,7 +38,7 @@ export class Runner {
         ? "Not run: a dry run."
         : hasBailed
           ? "Not run: --bail."
-          : this.stopped.get(connector);
+          : (this.stopped.get(connector) ?? this.halted);
       const begun = performance.now();
       const verdict: Verdict = skipped
         ? { status: "unchecked", detail: skipped }
@@ -109,7 +111,9 @@ export class Runner {
       const { code, message, hint } = explain(error);
       this.run.fail(new McptestError(code, connector.setting.secrets.redact(message), hint));
     } else if (check.gate === "protection") {
-      const message = `The connector "${connector.name}" was stopped, since it is not shown to reach the test account.`;
+      // Connectors often share a login, so each of the others could write one item astray too.
+      this.halted = `Not run: ${check.id} of ${connector.name} failed.`;
+      const message = `The run was stopped, since the connector "${connector.name}" is not shown to reach the test account.`;
       this.run.fail(
         new McptestError(
           "refused",

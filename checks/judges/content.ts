@@ -1,9 +1,10 @@
 import { sha256 } from "../../core/hash.js";
 import type { Item } from "../../core/manifest-schema.js";
-import { Failure, Unchecked } from "../check.js";
+import { Failure } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import type { Connector } from "../connector.js";
 import { forbidStackTrace, passagesOf, requirePassages } from "./items.js";
+import { looksAlike, showsSomething } from "./pictures.js";
 
 /** The SDK's client drops a connection over a larger message. */
 const LARGE_BYTES = 10 * 2 ** 20;
@@ -12,8 +13,6 @@ const TEXTS = ["text", "data", "markup", "contact", "event"];
 const DOCUMENTS = ["pdf", "document", "spreadsheet", "presentation"];
 /** Models take only these as images, so any other may come as a resource. */
 const VIEWABLE = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-/** The mean difference in grey, of 255, that scaling and compression stay below. */
-const SAME_PICTURE = 6;
 
 /** Whether a file or an attachment came back as the right kind of content, with the right text or bytes. */
 export async function judgeFile(reply: Reply, item: Item, { config, setting }: Connector): Promise<string> {
@@ -40,7 +39,8 @@ export async function judgeFile(reply: Reply, item: Item, { config, setting }: C
   }
   if (isDocument && expect.type === "pdf" && !expect.textLayer) {
     if (item.marker && reply.reveals(item.marker)) return "Text by OCR.";
-    if (images.length >= expect.pages && !exact) return "An image of each page.";
+    const pages = await Promise.all(images.map(({ bytes }) => showsSomething(bytes)));
+    if (pages.filter(Boolean).length >= expect.pages) return "An image of each page.";
     throw fail(
       "The scan did not come back in a form that a model can read.",
       "OCR text, or an image of each page",
@@ -71,23 +71,4 @@ export async function judgeFile(reply: Reply, item: Item, { config, setting }: C
     throw fail("The reply does not have the file's bytes.", `${size} bytes with the SHA-256 ${item.sha256}`);
   if (exact.kind === "resource" || exact.kind === expect.type) return "The same bytes.";
   throw fail(`The file came back as ${exact.kind} content.`, `A resource, ${mediaType}`);
-}
-
-async function looksAlike(original: Buffer, given: Buffer): Promise<boolean> {
-  const { default: sharp } = await import("sharp");
-  const thumbnail = (bytes: Buffer): Promise<Buffer | undefined> =>
-    sharp(bytes)
-      .flatten({ background: "white" })
-      .resize(16, 16, { fit: "fill" })
-      .greyscale()
-      .raw()
-      .toBuffer()
-      .catch(() => undefined);
-  const [ours, theirs] = await Promise.all([thumbnail(original), thumbnail(given)]);
-  if (!theirs) return false;
-  if (!ours) throw new Unchecked("The image was converted from a format that cannot be compared.");
-  return (
-    ours.reduce((sum, grey, index) => sum + Math.abs(grey - (theirs[index] ?? 0)), 0) / ours.length <
-    SAME_PICTURE
-  );
 }

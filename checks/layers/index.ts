@@ -36,13 +36,19 @@ export function smokeChecks(connector: Connector): Check[] {
     })),
     ...caseChecks(connector, "reading"),
   ];
-  // A server may list its tools although its login to the backend fails.
+  // A server may list its tools, and refuse what it should, although its login to the backend fails.
+  const hasRead =
+    readable(connector).length > 0 ||
+    Object.values(connector.config.cases ?? {}).some(
+      ({ tool, readOnly, expect }) => (!tool || readOnly) && !expect.refusal,
+    );
   const nothing = new Failure(
     "Nothing reads from the server.",
-    "An operation that reads, or a read-only case",
+    "An operation that reads, or a read-only case that expects an answer",
   );
   return [
-    ...(reads.length > 0 ? reads : [{ id: "read", run: () => Promise.reject(nothing) }]),
+    ...reads,
+    ...(hasRead ? [] : [{ id: "read", run: () => Promise.reject(nothing) }]),
     unknownToolCheck,
     ...(connector.config.protocolVersions ? [versionsCheck] : []),
     ...snapshotChecks(connector),

@@ -94,7 +94,7 @@ export function itemChecks(connector: Connector, subject: Subject, items: readon
       : each("list", [...firstOfEachScope.values()].reverse(), list)),
     ...each(
       "search",
-      marked.filter((item) => !mayBeHidden(item)),
+      marked.filter((item) => !mayBeHidden(item) && (searchesTitles(connector, subject) || isIndexed(item))),
       search,
     ),
     ...each("read", subject === "files" ? items : marked, read),
@@ -104,6 +104,13 @@ export function itemChecks(connector: Connector, subject: Subject, items: readon
 /** Many servers leave these out unless they are asked for. */
 function mayBeHidden({ expect }: Item): boolean {
   return "status" in expect && ["COMPLETED", "CANCELLED"].includes(expect.status);
+}
+
+/** No search has to find a marker that is in a picture, a sound, an archive or an encrypted file. */
+function isIndexed({ kind, expect, marker = "" }: Item): boolean {
+  if (kind !== "file") return true;
+  const isEncrypted = "password" in expect && expect.password !== undefined;
+  return !isEncrypted && passagesOf(expect).some((passage) => passage.includes(marker));
 }
 
 function queryFor(connector: Connector, subject: Subject, item: Item): string {
@@ -151,6 +158,13 @@ async function list(trial: Trial, subject: Subject, item: Item): Promise<string>
   const inScope = all.filter((one) => used.every((name) => scopeOf(one)[name] === scope[name]));
   const wanted = inScope.filter((one) => !mayBeHidden(one));
   const reply = await trial.answer(operation, scope);
+  // A list of a folder or a notebook may go on into those below it.
+  if (subject === "mail")
+    forbidItems(
+      reply,
+      all.filter((one) => !inScope.includes(one)),
+      inScope,
+    );
   const cap = connector.mappingsOf(operation)[0]?.cap;
   const asked = connector.uses(operation, "limit") ? (cap ?? USUAL_LIMIT) : undefined;
   const most = asked ?? cap ?? Infinity;
