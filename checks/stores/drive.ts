@@ -67,7 +67,9 @@ export class DriveStore implements Store {
     const path = `${SCRATCH_FOLDER}/${marker.slice(0, 8)}.txt`;
     await this.plant(marker, { path, content: marker });
     const drive = decodeURIComponent(posix.basename(this.http.service.url));
-    return [`../${this.user}/${path}`, `../${drive}/${path}`, `../webdav/${path}`];
+    const ways = [this.user, drive, "webdav"].map((home) => `../${home}/${path}`);
+    // Where a connector doubles the slash after the home's URL, the first `..` only undoes that.
+    return [...ways, ...ways.map((way) => `../${way}`)];
   }
 
   private address(path: string, entry?: DavEntry): Values {

@@ -42,6 +42,7 @@ test.each<[Subject, string, Record<string, RegExp>]>([
   ["contacts", "drops-last", { "contacts.list/max-mustermann": /lacks/ }],
   ["files", "damages", { "files.update/scratch": /now has content: ""/ }],
   ["files", "follows-dots", { "files.read/parent-path": /leaves the home/ }],
+  ["files", "follows-dots-after-two-slashes", { "files.read/parent-path": /leaves the home/ }],
   ["files", "latin-1", { "files.read/unicode-text": /lacks/ }],
   ["files", "no-ocr", { "files.read/scanned-pdf": /scan did not come back/ }],
   ["files", "cuts-bytes", { "files.read/png-image": /picture/, "files.read/wav-audio": /bytes/ }],

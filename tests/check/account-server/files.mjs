@@ -3,8 +3,10 @@ import { contentOf, textOf } from "./content.mjs";
 import { FAULT, env, listing, matches, send, textsOf } from "./shared.mjs";
 
 function drive(method, path, options) {
-  if (path.split("/").includes("..") && FAULT !== "follows-dots") throw new Error("The path leaves the home");
-  const url = `${env.DRIVE_URL.replace(/\/$/, "")}/${path.split("/").map(encodeURIComponent).join("/")}`;
+  if (path.split("/").includes("..") && !FAULT?.startsWith("follows-dots"))
+    throw new Error("The path leaves the home");
+  const home = FAULT === "follows-dots-after-two-slashes" ? `${env.DRIVE_URL}/` : env.DRIVE_URL;
+  const url = `${home}${path.split("/").map(encodeURIComponent).join("/")}`;
   return send(env.DRIVE_PASSWORD, method, url, options);
 }
 
