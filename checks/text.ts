@@ -2,8 +2,12 @@ const MOST_NAMED = 5;
 
 /** Whether `name` fits a pattern in which `*` stands for any text. */
 export function fits(pattern: string, name: string): boolean {
-  const parts = pattern.split("*").map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(`^${parts.join(".*")}$`, "s").test(name);
+  return new RegExp(`^${pattern.split("*").map(literal).join(".*")}$`, "s").test(name);
+}
+
+/** The regular expression for exactly this text. */
+export function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 export function clip(text: string, most: number): string {

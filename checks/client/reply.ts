@@ -1,6 +1,6 @@
 import type { ContentBlock } from "@modelcontextprotocol/client";
 import type { ConnectorConfig } from "../../provisioners/connector-schema.js";
-import { collapse, leavesOf, unfold } from "../text.js";
+import { collapse, leavesOf, literal, unfold } from "../text.js";
 
 /** What was asked: a tool, a resource or a prompt. */
 export interface Call {
@@ -62,7 +62,11 @@ export class Reply {
 
   /** Like `holds`, but what the call itself contained proves nothing, since servers echo it. */
   reveals(passage: string): boolean {
-    return this.holds(passage) && !this.sent.includes(collapse(passage));
+    const text = collapse(passage);
+    if (!this.sent.includes(text)) return this.holds(text);
+    // A title may be the beginning of the word that was searched for.
+    const whole = new RegExp(String.raw`(?<![\p{L}\p{N}])${literal(text)}(?![\p{L}\p{N}])`, "u");
+    return whole.test(this.collapsed) && !whole.test(this.sent);
   }
 
   toString(): string {

@@ -42,6 +42,10 @@ const SUBJECTS = {
       "files.delete": { path: "{path}" },
     },
   },
+  notes: {
+    env: { JOPLIN_URL: "{joplin.url}", JOPLIN_TOKEN: "{joplin.token}" },
+    args: { "notes.list": { notebook: "{notebook.id}" }, "notes.search": QUERY },
+  },
   mail: {
     env: { MAIL_ROOT: "{mail.root}" },
     args: {

@@ -1,12 +1,13 @@
-// An MCP server on stdio for tasks, contacts, files and mail. FAULT breaks it in one way.
+// An MCP server on stdio for tasks, contacts, files, mail and notes. FAULT breaks it in one way.
 import { appendFileSync } from "node:fs";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import { davTools } from "./dav.mjs";
 import { fileTools } from "./files.mjs";
 import { mailTools } from "./mail.mjs";
+import { noteTools } from "./notes.mjs";
 
-const tools = { ...davTools("tasks"), ...davTools("contacts"), ...fileTools, ...mailTools };
+const tools = { ...davTools("tasks"), ...davTools("contacts"), ...fileTools, ...mailTools, ...noteTools };
 
 async function call({ name, arguments: args }) {
   if (process.env.TRACE) appendFileSync(process.env.TRACE, `${name}\n`);
