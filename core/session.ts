@@ -44,8 +44,10 @@ export function selector(project: Project, { only }: Selection): (name: string) 
 /** Runs `work` while no other run works on the account. A dry run writes nothing, so not a lock either. */
 export async function withAccount(project: Project, run: Run, work: () => Promise<void>): Promise<void> {
   await refuseOverlap(project.config.places);
-  await project.state.exists();
-  if (run.dryRun) return work();
+  if (run.dryRun) {
+    await project.state.exists();
+    return work();
+  }
   await project.state.create();
   await project.state.withLease(run, work);
 }

@@ -65,8 +65,9 @@ export class State {
   }
 
   async exists(): Promise<boolean> {
+    if (await this.marked.readMark().catch(() => undefined)) return true;
     await this.marked.refuseIfForeign("state");
-    return (await this.marked.readMark()) !== undefined;
+    return false;
   }
 
   async create(): Promise<void> {

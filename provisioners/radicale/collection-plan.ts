@@ -54,7 +54,8 @@ export async function planCollection(
   const usable = live?.kind === kind;
   const etags = usable ? await home.items(live) : new Map<string, string>();
   const wrongProperties = !usable || (await propertiesDiffer(home, collection, recorded.propertyNames));
-  const evidence: CollectionEvidence = { propertyNames: recorded.propertyNames, items: {} };
+  // A repair usually brings the old ETag back, and the next look then needs no listing.
+  const evidence: CollectionEvidence = { ...recorded, items: {} };
   await mapLimited([...seeded], AT_ONCE, async ([name, item]) => {
     const known = recorded.items[name];
     if (known?.sha256 !== item.sha256 || known.etag !== etags.get(name)) return;
