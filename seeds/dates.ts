@@ -3,7 +3,7 @@ export type Day = string;
 /** YYYY-MM-DDTHH:MM, as a clock on the wall shows it. */
 export type WallTime = string;
 
-/** The zones that `generators/shared/zone-history.ts` can define in full. */
+/** The zones that `generators/parts/zone-history.ts` can define in full. */
 export type NamedZone = "Europe/Berlin" | "America/New_York";
 export type Zone = NamedZone | "UTC";
 

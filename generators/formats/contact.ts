@@ -1,6 +1,6 @@
 import { fullNameOf, type ContactContent } from "../../seeds/content/contact.js";
 import type { BytesOf } from "../formats.js";
-import { optional, serialize, type Property } from "../shared/jcal.js";
+import { optional, serialize, type Property } from "../parts/jcal.js";
 
 function byType(name: string, valueType: string, values: Record<string, string> = {}): Property[] {
   return Object.entries(values).map(([type, value]) => [

@@ -15,8 +15,8 @@ import {
 } from "docx";
 import type { Block, DocxContent, Figure, Table as TableBlock } from "../../seeds/content/document.js";
 import type { BytesOf } from "../formats.js";
-import { normalize } from "../shared/ooxml.js";
-import { THEME } from "../shared/theme.js";
+import { normalize } from "../parts/ooxml.js";
+import { THEME } from "../parts/theme.js";
 
 /** In twentieths of a point. */
 const TEXT_WIDTH = 9026;

@@ -1,7 +1,7 @@
 import type { EventContent, Repeat, Span } from "../../seeds/content/calendar.js";
 import type { Mailbox } from "../../seeds/content/mail.js";
-import { calendarOf, entryProperties, timeProperty } from "../shared/icalendar.js";
-import { optional, type Component, type Property } from "../shared/jcal.js";
+import { calendarOf, entryProperties, timeProperty } from "../parts/icalendar.js";
+import { optional, type Component, type Property } from "../parts/jcal.js";
 
 const FREQUENCIES: Record<Repeat["every"], string> = {
   day: "DAILY",

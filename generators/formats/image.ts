@@ -1,8 +1,8 @@
 import sharp from "sharp";
 import type { ImageContent } from "../../seeds/content/image.js";
 import { draw } from "../scenes/index.js";
-import { encodeBmp } from "../shared/bmp.js";
-import { asOutlines, asText } from "../shared/lettering.js";
+import { encodeBmp } from "../parts/bmp.js";
+import { asOutlines, asText } from "../parts/lettering.js";
 
 export async function render(image: ImageContent): Promise<Buffer> {
   const { encoding, width, height, exif } = image;

@@ -2,7 +2,7 @@ import MailComposer from "nodemailer/lib/mail-composer";
 import { sha256 } from "../../core/hash.js";
 import type { MailContent } from "../../seeds/content/mail.js";
 import type { BytesOf } from "../formats.js";
-import { escapeXml } from "../shared/xml.js";
+import { escapeXml } from "../parts/xml.js";
 
 function htmlOf(paragraphs: readonly string[]): string {
   const body = paragraphs.map((paragraph) => `<p>${escapeXml(paragraph).replaceAll("\n", "<br>\n")}</p>\n`);

@@ -1,8 +1,8 @@
 import type { Block, PdfContent, Table } from "../../seeds/content/document.js";
 import type { BytesOf } from "../formats.js";
-import { openFont, type Weight } from "../shared/fonts.js";
-import { closePdf, openPdf } from "../shared/pdf-file.js";
-import { THEME } from "../shared/theme.js";
+import { openFont, type Weight } from "../parts/fonts.js";
+import { closePdf, openPdf } from "../parts/pdf-file.js";
+import { THEME } from "../parts/theme.js";
 
 type Pdf = PDFKit.PDFDocument;
 

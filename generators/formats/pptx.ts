@@ -3,8 +3,8 @@ import type pptxgenjs from "pptxgenjs";
 import type { Table } from "../../seeds/content/document.js";
 import type { PptxContent, Slide } from "../../seeds/content/presentation.js";
 import type { BytesOf } from "../formats.js";
-import { normalize, renumber, type Rewrite } from "../shared/ooxml.js";
-import { THEME } from "../shared/theme.js";
+import { normalize, renumber, type Rewrite } from "../parts/ooxml.js";
+import { THEME } from "../parts/theme.js";
 
 // Its ES module is not declared as one, and loads only where Node guesses the syntax.
 const require = createRequire(import.meta.url);

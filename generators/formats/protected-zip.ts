@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { deflateSync } from "fflate";
 import type { ProtectedZipContent } from "../../seeds/content/archive.js";
 import { FIXED_INSTANT } from "../../seeds/dates.js";
-import { encrypt } from "../shared/zip-crypto.js";
+import { encrypt } from "../parts/zip-crypto.js";
 
 const VERSION = 20;
 const ENCRYPTED = 0x0001;

@@ -1,7 +1,7 @@
 import sharp from "sharp";
 import type { ScannedPdfContent } from "../../seeds/content/document.js";
-import { asOutlines } from "../shared/lettering.js";
-import { closePdf, openPdf } from "../shared/pdf-file.js";
+import { asOutlines } from "../parts/lettering.js";
+import { closePdf, openPdf } from "../parts/pdf-file.js";
 
 // A4 at 150 dpi.
 const WIDTH = 1240;

@@ -1,7 +1,7 @@
 import { statusOf, type TaskContent } from "../../seeds/content/calendar.js";
 import { resolve } from "../../seeds/dates.js";
-import { calendarOf, entryProperties, timeProperty } from "../shared/icalendar.js";
-import { optional, type Property } from "../shared/jcal.js";
+import { calendarOf, entryProperties, timeProperty } from "../parts/icalendar.js";
+import { optional, type Property } from "../parts/jcal.js";
 
 export function render(task: TaskContent): Buffer {
   const { due, completed, percentComplete, priority, zone } = task;

@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import type * as ExcelJS from "exceljs";
 import type { Cell, Sheet, XlsxContent } from "../../seeds/content/spreadsheet.js";
-import { normalize } from "../shared/ooxml.js";
-import { THEME } from "../shared/theme.js";
+import { normalize } from "../parts/ooxml.js";
+import { THEME } from "../parts/theme.js";
 
 const require = createRequire(import.meta.url);
 const { Workbook } = loadBundle();

@@ -1,6 +1,6 @@
 import type { Chart } from "../../seeds/content/image.js";
-import type { Lettering } from "../shared/lettering.js";
-import { THEME } from "../shared/theme.js";
+import type { Lettering } from "../parts/lettering.js";
+import { THEME } from "../parts/theme.js";
 
 // Both fill a canvas of 800 by 600 and leave its lower edge to the caption.
 

@@ -1,6 +1,6 @@
 import type { ImageContent, Picture } from "../../seeds/content/image.js";
-import type { Lettering } from "../shared/lettering.js";
-import { THEME } from "../shared/theme.js";
+import type { Lettering } from "../parts/lettering.js";
+import { THEME } from "../parts/theme.js";
 import { barChart, sitePlan } from "./diagrams.js";
 import { garden } from "./garden.js";
 import { sunflower } from "./sunflower.js";

@@ -1,4 +1,4 @@
-import { THEME } from "../shared/theme.js";
+import { THEME } from "../parts/theme.js";
 
 const PETALS = 14;
 

@@ -11,7 +11,7 @@ import { sha1 } from "../../core/hash.js";
 import { manifestSchema } from "../../core/manifest-schema.js";
 import { Manifest } from "../../core/manifest.js";
 import { planFixtures } from "../../generators/index.js";
-import { encodeBmp } from "../../generators/shared/bmp.js";
+import { encodeBmp } from "../../generators/parts/bmp.js";
 import { catalogueOf } from "../../seeds/index.js";
 import { readerPython, tool } from "../support/tools.js";
 import { optionsFor, REFERENCE_DATE, scratch } from "./support.js";

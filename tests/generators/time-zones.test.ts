@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import ICAL from "ical.js";
 import { describe, expect, test } from "vitest";
 import { render } from "../../generators/formats/event.js";
-import { ZONE_HISTORY } from "../../generators/shared/zone-history.js";
+import { ZONE_HISTORY } from "../../generators/parts/zone-history.js";
 import type { NamedZone } from "../../seeds/dates.js";
 import { readerPython } from "../support/tools.js";
 
