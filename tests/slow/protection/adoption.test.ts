@@ -151,6 +151,6 @@ test("stored data without a login is adopted through a new one", async () => {
   await project.configure({ ...config, user: "orphan" });
   const { warnings } = await project.must("recreate", "--only", "radicale", "--adopt", "orphan");
   expect(
-    await readFile(join(/in (\S+)\. No/.exec(warnings[0]!)![1]!, "radicale/left/left.ics"), "utf8"),
+    await readFile(join(/in (\S+)\. No/.exec(warnings.join())![1]!, "radicale/left/left.ics"), "utf8"),
   ).toContain("Left behind");
 });
