@@ -13,9 +13,6 @@ export const SUBJECTS = {
   mail: { kind: "mail", backend: "mail" },
 } as const satisfies Record<string, { kind: Kind; backend: string }>;
 
-/** The edge cases of the base preset that are not files. */
-const BASE_EDGES = ["unknown-charset-mail", "unicode-note"];
-
 export type Subject = keyof typeof SUBJECTS;
 export type Verb = "list" | "search" | "read" | "create" | "update" | "delete";
 
@@ -30,7 +27,7 @@ export function itemsOf(manifest: Manifest, subject: Subject): Item[] {
 
 /** Whether the edge layer has the item, rather than the functional one. */
 export function isEdge(item: Item): boolean {
-  return item.preset !== "base" || item.path.startsWith("testdata/edge/") || BASE_EDGES.includes(item.id);
+  return item.edge === true;
 }
 
 /** What a listing shows of an item. */

@@ -17,6 +17,11 @@ const item = fixture.extend({
   about: z.string().describe("One line on what the item is"),
   path: z.string().describe("Where the item lives in its backend, below the account's root"),
   marker: z.string().optional().describe("A unique ASCII word inside the item, where it can hold one"),
+  edge: z.literal(true).optional().describe("An odd item, which the edge layer of `check` asks for"),
+  quirk: z.string().optional().describe("The kind of oddity. Relatives share it"),
+  report: z.url().optional().describe("A public bug report of a client that failed on such an item"),
+  deliveredAsFile: z.string().optional().describe("Why it is a file, and not in the backend of its type"),
+  source: z.string().optional().describe("The user's file that it comes from, below the `include` folder"),
   expect: expectSchema,
 });
 
@@ -34,6 +39,7 @@ const itemSchema = z.discriminatedUnion("kind", [
     created: instant,
     modified: instant,
     todo: z.object({ due: instant.optional(), completed: instant.optional() }).optional(),
+    trashed: instant.optional().describe("When it went to the trash, which ordinary lists leave out"),
     tags: z.array(z.object({ uid: joplinId, title: z.string() })),
     attachments: z.array(fixture.extend({ uid: joplinId, title: z.string() })),
   }),

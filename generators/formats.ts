@@ -21,9 +21,11 @@ type SingleFormat = Exclude<Format, "recording">;
 const GENERATORS: { readonly [F in SingleFormat]: () => Promise<Generator<F>> } = {
   archive: () => import("./formats/archive.js"),
   contact: () => import("./formats/contact.js"),
+  copy: () => import("./formats/copy.js"),
   docx: () => import("./formats/docx.js"),
   event: () => import("./formats/event.js"),
   image: () => import("./formats/image.js"),
+  joined: () => import("./formats/joined.js"),
   mail: () => import("./formats/mail.js"),
   "manifest-schema": () => import("./formats/manifest-schema.js"),
   noise: () => import("./formats/noise.js"),

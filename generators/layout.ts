@@ -61,43 +61,17 @@ function itemOf(seed: Catalogue["seeds"][number], listed: Listed): Item | undefi
   };
   const fixture = fixtureAt(fileOf(seed), seed.mediaType);
   if (!fixture) return undefined;
-  const { id, kind, preset, about, path, marker, expect } = seed;
-  const head = { id, kind, preset, about, path, ...fixture, marker };
-  switch (seed.kind) {
-    case "file":
-      return {
-        ...head,
-        kind: seed.kind,
-        sha1: listed.get(fixture.file)?.sha1 ?? "",
-        modified: seed.modified,
-        expect,
-      };
-    case "mail":
-      return { ...head, kind: seed.kind, modified: seed.modified, expect };
-    case "note": {
-      const attachments = seed.attachments.flatMap((attachment) => {
-        const copy = fixtureAt(attachmentFileOf(seed, attachment), attachment.mediaType);
-        return copy ? [{ uid: attachment.uid, title: attachment.name, ...copy }] : [];
-      });
-      if (attachments.length < seed.attachments.length) return undefined;
-      const { uid, notebookUid, title, created, modified, todo, tags } = seed;
-      return {
-        ...head,
-        kind: seed.kind,
-        uid,
-        notebookUid,
-        title,
-        created,
-        modified,
-        todo,
-        tags,
-        attachments,
-        expect,
-      };
-    }
-    default:
-      return { ...head, kind: seed.kind, uid: seed.uid, expect };
-  }
+  const { id, kind, preset, about, path } = seed;
+  const item = { id, kind, preset, about, path, ...fixture };
+  if (seed.kind === "file") Object.assign(item, { sha1: listed.get(fixture.file)?.sha1 ?? "" });
+  for (const [key, value] of Object.entries(seed))
+    if (key !== "content" && value !== undefined) Object.assign(item, { [key]: value });
+  if (seed.kind !== "note") return item as Item;
+  const attachments = seed.attachments.flatMap((attachment) => {
+    const copy = fixtureAt(attachmentFileOf(seed, attachment), attachment.mediaType);
+    return copy ? [{ uid: attachment.uid, title: attachment.name, ...copy }] : [];
+  });
+  return attachments.length < seed.attachments.length ? undefined : ({ ...item, attachments } as Item);
 }
 
 export function manifestOf(folder: string, catalogue: Catalogue, listed: Listed): Manifest {

@@ -1,11 +1,18 @@
+import { USUAL_COUNTS, type Counts } from "../core/counts.js";
 import { McptestError } from "../core/errors.js";
 import type { Container } from "../core/manifest-schema.js";
 import { foldersAbove } from "../core/paths.js";
 import { base } from "./base/index.js";
 import type { Day } from "./dates.js";
+import { large } from "./large/index.js";
+import { quirks } from "./quirks/index.js";
 import type { Preset, Seed } from "./seed.js";
 
-const PRESETS = new Map<string, Preset>([["base", base]]);
+const PRESETS = new Map<string, Preset>([
+  ["base", base],
+  ["quirks", quirks],
+  ["large", large],
+]);
 
 export interface Catalogue {
   readonly referenceDate: Day;
@@ -15,7 +22,7 @@ export interface Catalogue {
 }
 
 /** Everything that these presets seed. Their order and repeats make no difference. */
-export function catalogueOf(names: readonly string[], referenceDate: Day): Catalogue {
+export function catalogueOf(names: readonly string[], referenceDate: Day, counts = USUAL_COUNTS): Catalogue {
   const unknown = names.find((name) => !PRESETS.has(name));
   if (unknown !== undefined) {
     const known = [...PRESETS.keys()].join(", ");
@@ -25,10 +32,14 @@ export function catalogueOf(names: readonly string[], referenceDate: Day): Catal
       `Choose from: ${known}.`,
     );
   }
-  return assemble(new Map([...PRESETS].filter(([name]) => names.includes(name))), referenceDate);
+  return assemble(new Map([...PRESETS].filter(([name]) => names.includes(name))), referenceDate, counts);
 }
 
-export function assemble(presets: ReadonlyMap<string, Preset>, referenceDate: Day): Catalogue {
+export function assemble(
+  presets: ReadonlyMap<string, Preset>,
+  referenceDate: Day,
+  counts: Counts = USUAL_COUNTS,
+): Catalogue {
   assertRealDay(referenceDate);
   const containers = new Map<string, Container>();
   const seeds = new Map<string, Catalogue["seeds"][number]>();
@@ -39,10 +50,11 @@ export function assemble(presets: ReadonlyMap<string, Preset>, referenceDate: Da
   };
 
   for (const [preset, load] of presets) {
-    const loaded = load(referenceDate);
+    const loaded = load(referenceDate, counts);
     for (const container of loaded.containers) addContainer({ ...container, preset });
     for (const seed of loaded.seeds) {
-      const place = `${seed.kind} ${seed.path}`;
+      // Joplin lets notes share a title.
+      const place = seed.kind === "note" ? seed.uid : `${seed.kind} ${seed.path}`;
       if (seeds.has(seed.id)) throw clash(`Two seeds have the id "${seed.id}".`);
       if (places.has(place))
         throw clash(`"${places.get(place) ?? ""}" and "${seed.id}" are both at ${seed.path}.`);

@@ -1,3 +1,4 @@
+import type { Counts } from "../core/counts.js";
 import type { Container, Fixture, Item, Kind } from "../core/manifest-schema.js";
 import type { Content } from "./content/index.js";
 import type { Attachment } from "./content/mail.js";
@@ -19,7 +20,9 @@ export type SeedOf<K extends Kind> = Extract<Seed, { kind: K }>;
 export type ContainerSeed = Without<Container, "preset">;
 
 /** Folders need no entry in `containers` unless they are empty. */
-export type Preset = (referenceDate: Day) => {
+export interface SeedSet {
   readonly containers: readonly ContainerSeed[];
   readonly seeds: readonly Seed[];
-};
+}
+
+export type Preset = (referenceDate: Day, counts: Counts) => SeedSet;

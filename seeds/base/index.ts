@@ -1,4 +1,4 @@
-import { ADDRESS_BOOK, CALENDAR } from "../builders.js";
+import { edge, HOME_COLLECTIONS } from "../builders.js";
 import type { Preset, Seed } from "../seed.js";
 import * as archives from "./archives.js";
 import { calendar } from "./calendar.js";
@@ -13,8 +13,9 @@ import * as sounds from "./sounds.js";
 import * as texts from "./texts.js";
 
 // Every export of these modules is a file, so a new one needs no second entry here.
-const files = [images, sounds, documents, office, texts, archives, edgeCases]
+const files = [images, sounds, documents, office, texts, archives]
   .flatMap((module) => Object.values<Seed>(module))
+  .concat(Object.values<Seed>(edgeCases).map(edge))
   .sort((a, b) => (a.path < b.path ? -1 : 1));
 
 /** One clean sample of everything, and the edge cases that every client meets. */
@@ -23,20 +24,7 @@ export const base: Preset = (referenceDate) => ({
     { kind: "mailbox", path: "mcp-test-empty/INBOX" },
     { kind: "mailbox", path: INBOX },
     { kind: "mailbox", path: SENT },
-    {
-      kind: "calendar",
-      path: CALENDAR,
-      title: "Testkalender",
-      description: "Termine und Aufgaben",
-      color: "#2f7d4fff",
-      components: ["VEVENT", "VTODO"],
-    },
-    {
-      kind: "addressbook",
-      path: ADDRESS_BOOK,
-      title: "Testkontakte",
-      description: "Verein, Handwerk und Freunde",
-    },
+    ...HOME_COLLECTIONS,
     ...notebooks,
   ],
   seeds: [...files, ...mails, ...calendar(referenceDate), ...contacts, ...notes],

@@ -1,4 +1,4 @@
-import { attach, mail, messageIdOf } from "../builders.js";
+import { attach, edge, mail, messageIdOf } from "../builders.js";
 import { lines } from "../content/plain.js";
 import { zip } from "./archives.js";
 import { invoicePdf, scannedPdf } from "./documents.js";
@@ -46,34 +46,36 @@ export const mails = [
     html: true,
     attachments: [attach(invoicePdf), attach(scannedPdf)],
   }),
-  mail("unknown-charset-mail", INBOX, {
-    about: "Bytes above 127 in the charset x-unknown, between ordinary mails; its ASCII words must survive",
-    marker: "Zeichensalatstar",
-    flags: "",
-    date: "2026-03-12T03:07:00Z",
-    from: { name: "Wetterstation", address: "station@amselgrund.example" },
-    to: [{ name: "", address: me.address }],
-    subject: "Frostwarnung",
-    paragraphs: ["Station Zeichensalatstar meldet Frost.", "Bitte die Beete abdecken."],
-    source: {
-      format: "text",
-      encoding: "latin1",
-      text: lines(
-        "From: Wetterstation <station@amselgrund.example>",
-        `To: ${me.address}`,
-        "Subject: Frostwarnung",
-        `Message-ID: ${messageIdOf("unknown-charset-mail")}`,
-        "Date: Thu, 12 Mar 2026 04:07:00 +0100",
-        "MIME-Version: 1.0",
-        "Content-Type: text/plain; charset=x-unknown",
-        "Content-Transfer-Encoding: 8bit",
-        "",
-        "Station Zeichensalatstar meldet Frost.",
-        "Au\xdfenf\xfchler: -3 \xb0C",
-        "Bitte die Beete abdecken.",
-      ),
-    },
-  }),
+  edge(
+    mail("unknown-charset-mail", INBOX, {
+      about: "Bytes above 127 in the charset x-unknown, between ordinary mails; its ASCII words must survive",
+      marker: "Zeichensalatstar",
+      flags: "",
+      date: "2026-03-12T03:07:00Z",
+      from: { name: "Wetterstation", address: "station@amselgrund.example" },
+      to: [{ name: "", address: me.address }],
+      subject: "Frostwarnung",
+      paragraphs: ["Station Zeichensalatstar meldet Frost.", "Bitte die Beete abdecken."],
+      source: {
+        format: "text",
+        encoding: "latin1",
+        text: lines(
+          "From: Wetterstation <station@amselgrund.example>",
+          `To: ${me.address}`,
+          "Subject: Frostwarnung",
+          `Message-ID: ${messageIdOf("unknown-charset-mail")}`,
+          "Date: Thu, 12 Mar 2026 04:07:00 +0100",
+          "MIME-Version: 1.0",
+          "Content-Type: text/plain; charset=x-unknown",
+          "Content-Transfer-Encoding: 8bit",
+          "",
+          "Station Zeichensalatstar meldet Frost.",
+          "Au\xdfenf\xfchler: -3 \xb0C",
+          "Bitte die Beete abdecken.",
+        ),
+      },
+    }),
+  ),
   mail("audio-mail", INBOX, {
     about: "An MP3",
     marker: "Ohrwurmeule",

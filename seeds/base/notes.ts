@@ -1,4 +1,4 @@
-import { attach, attachmentLink, note, notebook, noteLink } from "../builders.js";
+import { attach, attachmentLink, edge, note, notebook, noteLink } from "../builders.js";
 import { lines } from "../content/plain.js";
 import { invoicePdf } from "./documents.js";
 import { jpeg } from "./images.js";
@@ -126,20 +126,22 @@ export const notes = [
       "```",
     ),
   }),
-  note("unicode-note", PROJECT, {
-    about: "Emoji and other scripts, in the title and a tag too",
-    marker: "Rezeptrebhuhn",
-    title: "Ayşes Kısır 🍅",
-    created: "2026-06-21T09:00:00Z",
-    tags: ["garten", "küche"],
-    body: lines(
-      "Aus dem Buch Rezeptrebhuhn, für 4 Personen:",
-      "",
-      "- 250 g Bulgur",
-      "- ½ Bund Petersilie 🌿",
-      "- 2 EL Nar ekşisi",
-      "",
-      "Afiyet olsun! بالهناء والشفاء 召し上がれ",
-    ),
-  }),
+  edge(
+    note("unicode-note", PROJECT, {
+      about: "Emoji and other scripts, in the title and a tag too",
+      marker: "Rezeptrebhuhn",
+      title: "Ayşes Kısır 🍅",
+      created: "2026-06-21T09:00:00Z",
+      tags: ["garten", "küche"],
+      body: lines(
+        "Aus dem Buch Rezeptrebhuhn, für 4 Personen:",
+        "",
+        "- 250 g Bulgur",
+        "- ½ Bund Petersilie 🌿",
+        "- 2 EL Nar ekşisi",
+        "",
+        "Afiyet olsun! بالهناء والشفاء 召し上がれ",
+      ),
+    }),
+  ),
 ];

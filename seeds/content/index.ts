@@ -12,7 +12,7 @@ import {
 } from "./document.js";
 import { expectImage, type ImageContent } from "./image.js";
 import { expectMail, type MailContent } from "./mail.js";
-import type { NoiseContent, TextContent } from "./plain.js";
+import type { CopyContent, JoinedContent, NoiseContent, TextContent } from "./plain.js";
 import { expectPptx, type PptxContent } from "./presentation.js";
 import { expectSound, type RecordingContent, type WavContent } from "./sound.js";
 import { expectXlsx, type XlsxContent } from "./spreadsheet.js";
@@ -21,6 +21,8 @@ import { expectXlsx, type XlsxContent } from "./spreadsheet.js";
 export type Content =
   | TextContent
   | NoiseContent
+  | JoinedContent
+  | CopyContent
   | ImageContent
   | WavContent
   | RecordingContent
@@ -42,7 +44,10 @@ export function expectationOf(content: Content): Expect {
     case "text":
       return { type: "text", text: content.text };
     case "noise":
+    case "copy":
       return { type: "binary", size: content.size };
+    case "joined":
+      throw new Error("Joined content needs an `expect` of its own.");
     case "image":
       return expectImage(content);
     case "wav":

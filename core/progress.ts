@@ -1,0 +1,31 @@
+import type { Reporter } from "./reporter.js";
+
+const EVERY_MS = 3000;
+
+/** Tells how far long work has come and how long the rest will take. Short work stays silent. */
+export class Progress {
+  private readonly started = performance.now();
+  private lastTold = this.started;
+  private done = 0;
+
+  /** @param what As in "Joplin: notes". */
+  constructor(
+    private readonly reporter: Reporter,
+    private readonly what: string,
+    private readonly total: number,
+  ) {}
+
+  advance(steps = 1): void {
+    this.done += steps;
+    const now = performance.now();
+    if (now - this.lastTold < EVERY_MS || this.done >= this.total) return;
+    this.lastTold = now;
+    const left = ((now - this.started) / this.done) * (this.total - this.done);
+    this.reporter.progress(`${this.what} ${this.done} of ${this.total}, about ${roughly(left)} left`);
+  }
+}
+
+export function roughly(milliseconds: number): string {
+  const seconds = Math.ceil(milliseconds / 1000);
+  return seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+}

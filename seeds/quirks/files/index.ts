@@ -1,0 +1,3 @@
+import type { Preset } from "../../seed.js";
+
+export const fileQuirks: Preset = () => ({ containers: [], seeds: [] });
