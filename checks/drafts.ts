@@ -48,7 +48,13 @@ export function draftOf(
       };
     case "notes": {
       const [notebook] = manifest.containers("notebook");
-      return { title, body, "notebook.id": notebook?.uid ?? "", "notebook.title": notebook?.title ?? "" };
+      return {
+        title,
+        body,
+        "notebook.id": notebook?.uid ?? "",
+        "notebook.title": notebook?.title ?? "",
+        "notebook.path": notebook?.path ?? "",
+      };
     }
     case "mail":
       return { title, body, ...mailboxOf(manifest.ofKind("mail")[0]?.path ?? "") };

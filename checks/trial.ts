@@ -4,6 +4,7 @@ import type { Operation } from "../provisioners/connector-operations.js";
 import { Failure, Unchecked } from "./check.js";
 import type { Limits, Link } from "./client/link.js";
 import { Reply, type Answer, type Call } from "./client/reply.js";
+import { collectionOf } from "./collections.js";
 import type { Connector } from "./connector.js";
 import { fillFields, type Values } from "./placeholders.js";
 import { storeFor } from "./stores/index.js";
@@ -53,7 +54,8 @@ export class Trial implements Limits {
       .mappingsOf(operation)
       .find(({ mediaTypes = ["*"] }) => mediaTypes.some((pattern) => fits(pattern, mediaType)));
     if (!mapping) throw new Unchecked(`No tool of ${operation} is for ${mediaType}.`);
-    const values = { ...connector.values, limit: mapping.cap ?? USUAL_LIMIT, ...inputs };
+    const home = collectionOf(connector.setting, connector.subjectOf(operation));
+    const values = { ...connector.values, ...home, limit: mapping.cap ?? USUAL_LIMIT, ...inputs };
     const args = fillFields(mapping.args ?? {}, values);
     const { required = [] } = connector.tools.find(({ name }) => name === mapping.tool)?.inputSchema ?? {};
     const lacking = required.find((name) => !(name in args));

@@ -20,8 +20,10 @@ const MOST_OCCURRENCES = 12;
 export function scopeOf(item: Item): Values {
   if (item.kind === "file") return { path: folderOf(item.path) };
   if (item.kind === "mail") return mailboxOf(item.path);
-  if (item.kind === "note")
-    return { "notebook.id": item.notebookUid, "notebook.title": item.path.slice(0, -item.title.length - 1) };
+  if (item.kind === "note") {
+    const path = item.path.slice(0, -item.title.length - 1);
+    return { "notebook.id": item.notebookUid, "notebook.title": posix.basename(path), "notebook.path": path };
+  }
   const [span] = item.expect.type === "event" ? item.expect.occurrences : [];
   return span ? windowOf(Date.parse(span.start), Date.parse(span.end)) : {};
 }

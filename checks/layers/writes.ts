@@ -10,7 +10,7 @@ import { clip } from "../text.js";
 import type { Trial } from "../trial.js";
 
 /** They say where an item goes, or are made from one another. */
-const DERIVED = ["folder", "name", "givenName", "familyName", "notebook.title"];
+const DERIVED = ["folder", "name", "givenName", "familyName", "notebook.title", "notebook.path"];
 
 export async function findOne(trial: Trial, subject: Subject, marker: string): Promise<Stored> {
   const store = await trial.store(subject);
