@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -16,6 +17,7 @@ import {
 import { ensureCopy, findCopy, type Recipe } from "../../sandbox/programs/private-copy.js";
 import { NeedsSystemPackages, type SystemPackages } from "../../sandbox/programs/program.js";
 import { radicaleRecipe } from "../../sandbox/programs/radicale.js";
+import { findAllOnPath } from "../../sandbox/programs/search-path.js";
 import { explainFailure } from "../../sandbox/programs/system-packages.js";
 import { virtualenv } from "../../sandbox/programs/virtualenv.js";
 
@@ -70,20 +72,18 @@ export async function tool(name: "tesseract" | "ffprobe" | "ffmpeg" | "rclone"):
   return (await findOnPath(name)) ?? join(dirname(await provide(ffmpeg)), name);
 }
 
-/** Only on Linux, and only from the system's own packages. */
+/** Only on Linux. */
 export const systemdAnalyze = (): Promise<string> => provide(SYSTEMD_ANALYZE);
 
-const SYSTEMD_ANALYZE: Program = {
-  name: "systemd-analyze",
-  find: () => findOnPath("systemd-analyze"),
-  async ensure() {
-    const path = await findOnPath("systemd-analyze");
-    if (path) return path;
-    throw new NeedsSystemPackages("systemd-analyze is not on PATH.", "Install systemd.", {
-      apt: ["systemd"],
-    });
-  },
-};
+/** Chromium or Chrome, for Playwright's `executablePath`. */
+export const chromiumPath = (): Promise<string> => provide(CHROMIUM);
+
+const SYSTEMD_ANALYZE = systemProgram("systemd-analyze", { apt: ["systemd"] }, () =>
+  findOnPath("systemd-analyze"),
+);
+
+// conda-forge does not build it.
+const CHROMIUM = systemProgram("chromium", { apt: ["chromium"] }, findChromium);
 
 const provided = new Map<Program, string>();
 
@@ -118,6 +118,30 @@ function program(
       }
     },
   };
+}
+
+/** One that only the system's own packages have. */
+function systemProgram(
+  name: string,
+  packages: SystemPackages,
+  find: () => Promise<string | undefined>,
+): Program {
+  return {
+    name,
+    find,
+    async ensure() {
+      const path = await find();
+      if (path) return path;
+      const hint = `Install what Debian calls ${packages.apt?.join(", ")} with your package manager.`;
+      throw new NeedsSystemPackages(`${name} is not on PATH.`, hint, packages);
+    },
+  };
+}
+
+async function findChromium(): Promise<string | undefined> {
+  const [onPath] = await findAllOnPath(["chromium", "chromium-browser", "google-chrome"]);
+  const onMac = ["Chromium", "Google Chrome"].map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`);
+  return onPath ?? onMac.find((path) => existsSync(path));
 }
 
 async function findBilingualTesseract(): Promise<string | undefined> {
