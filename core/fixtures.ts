@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { choose, isSameChoice, type Choice, type SeedOptions } from "./choice.js";
 import { McptestError } from "./errors.js";
 import { assertWritable, ignoreInGit } from "./files.js";
 import { withLock } from "./lock.js";
@@ -6,15 +7,7 @@ import { Manifest } from "./manifest.js";
 import type { Kind } from "./manifest-schema.js";
 import { MarkedFolder } from "./mark.js";
 import type { FixturePlan, Project } from "./project.js";
-import { assertDate, firstMondayOfMonth, isThreeMonthsOld } from "./reference-date.js";
 import type { Run } from "./run.js";
-
-export interface SeedOptions {
-  /** By default the config's, else the manifest's, else `base`. */
-  readonly presets?: readonly string[];
-  /** As YYYY-MM-DD. By default the config's, else the manifest's, else this month's first Monday. */
-  readonly date?: string;
-}
 
 /** The output folder within one run. */
 export class Fixtures {
@@ -27,7 +20,8 @@ export class Fixtures {
     private readonly run: Run,
     private readonly folder: MarkedFolder,
     private readonly present: Manifest | undefined,
-    private readonly wanted: { referenceDate: string; presets: readonly string[]; kinds?: readonly Kind[] },
+    private readonly wanted: Choice,
+    private readonly kinds: readonly Kind[] | undefined,
   ) {}
 
   static async open(
@@ -38,33 +32,22 @@ export class Fixtures {
   ): Promise<Fixtures> {
     const folder = new MarkedFolder(project.config.output, "output");
     const present = (await folder.readMark()) && (await Manifest.load(project.config.output));
-    const now = new Date();
-    const chosenDate = options.date ?? project.config.date;
-    const referenceDate = chosenDate ?? present?.referenceDate ?? firstMondayOfMonth(now);
-    assertDate(referenceDate);
-    if (chosenDate === undefined && isThreeMonthsOld(referenceDate, now)) {
-      run.reporter.warn(
-        `The calendar lies around ${referenceDate}, which may be outside a client's search window. ` +
-          `Move it with \`mcptest recreate --date ${firstMondayOfMonth(now)}\`.`,
-      );
-    }
-    const presets = [...new Set(options.presets ?? project.config.presets ?? present?.presets ?? ["base"])];
-    return new Fixtures(project, run, folder, present, { referenceDate, presets, kinds });
+    const wanted = choose(options, project.config, present, run.reporter);
+    return new Fixtures(project, run, folder, present, wanted, kinds);
   }
 
-  /** The manifest on disk, if it is whole for these kinds and of the wanted date and presets. */
+  /** The manifest on disk, if it is whole for these kinds and as chosen. */
   current(kinds: readonly Kind[]): Manifest | undefined {
     const { present, wanted } = this;
-    const samePresets = present?.presets.toSorted().join() === wanted.presets.toSorted().join();
-    return samePresets && present.referenceDate === wanted.referenceDate && present.covers(kinds)
-      ? present
-      : undefined;
+    return present && isSameChoice(present.data, wanted) && present.covers(kinds) ? present : undefined;
   }
 
-  /** Throws what `generate` would, before anything is written. */
-  async check(): Promise<void> {
+  /** Throws what `generate` would, before anything is written. Gives the manifest as it will be. */
+  async check(): Promise<Manifest> {
     await this.folder.refuseIfForeign("output");
-    if ((await this.plan()).changes.length > 0) await assertWritable(this.folder.path);
+    const { changes, preview } = await this.plan();
+    if (changes.length > 0) await assertWritable(this.folder.path);
+    return preview;
   }
 
   async claim(): Promise<void> {
@@ -88,11 +71,11 @@ export class Fixtures {
   }
 
   missing(): McptestError {
-    const { referenceDate, presets } = this.wanted;
+    const { referenceDate, presets, scale = 1 } = this.wanted;
     return new McptestError(
       "fixtures",
       `${this.folder.path} has no whole manifest for ${presets.join(", ")} around ${referenceDate}.`,
-      `Run \`mcptest generate --date ${referenceDate} --preset ${presets.join()}\`.`,
+      `Run \`mcptest generate --date ${referenceDate} --preset ${presets.join()}${scale === 1 ? "" : ` --scale ${scale}`}\`.`,
     );
   }
 
@@ -106,6 +89,7 @@ export class Fixtures {
   private plan(): Promise<FixturePlan> {
     return this.project.planFixtures({
       ...this.wanted,
+      kinds: this.kinds,
       signal: this.run.signal,
       reporter: this.run.reporter,
     });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { COUNTED } from "./counts.js";
 import { expectSchema } from "./expect-schema.js";
 
 const instant = z.iso.datetime();
@@ -50,7 +51,13 @@ const collection = container.extend({ title: z.string(), description: z.string()
 
 const containerSchema = z.discriminatedUnion("kind", [
   container.extend({ kind: z.literal("folder") }),
-  container.extend({ kind: z.literal("mailbox") }),
+  container.extend({
+    kind: z.literal("mailbox"),
+    keywords: z
+      .array(z.string())
+      .optional()
+      .describe("What the flags a, b, c … mean, as dovecot-keywords has it"),
+  }),
   collection.extend({
     kind: z.literal("calendar"),
     color: z.string(),
@@ -69,6 +76,9 @@ export const manifestSchema = z.object({
   format: z.literal(1),
   referenceDate: z.iso.date(),
   presets: z.array(z.string()),
+  scale: z.number().optional().describe("With the large preset: what its counts were multiplied by"),
+  counts: z.record(z.enum(COUNTED), z.int()).optional().describe("With the large preset: what it holds"),
+  custom: z.literal(true).optional().describe("Whether the user has added items or switched some off"),
   missingKinds: z
     .array(z.enum(["file", "mail", "event", "task", "contact", "note"]))
     .optional()

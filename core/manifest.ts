@@ -27,8 +27,8 @@ export class Manifest {
 
   /** Adds the format and the checksum that `load` asks for. */
   static seal(folder: string, content: Omit<ManifestData, "format" | "checksum">): Manifest {
-    const { referenceDate, presets, missingKinds, containers, items } = content;
-    const head = { format: 1 as const, referenceDate, presets, missingKinds };
+    const { containers, items, ...rest } = content;
+    const head = { format: 1 as const, ...rest };
     const checksum = digestOf({ ...head, containers, items });
     return new Manifest(folder, { ...head, checksum, containers, items });
   }

@@ -15,3 +15,9 @@ export function isListening(port: number, host = "127.0.0.1"): Promise<boolean> 
       .on("error", answer(false));
   });
 }
+
+/** Whether something accepts connections at the URL's host and port. */
+export function answersAt(url: string): Promise<boolean> {
+  const { protocol, hostname, port } = new URL(url);
+  return isListening(Number(port || (protocol === "https:" ? 443 : 80)), hostname.replace(/[[\]]/g, ""));
+}

@@ -1,3 +1,5 @@
+import type { Choice } from "./choice.js";
+import type { Counts } from "./counts.js";
 import type { Credentials } from "./credentials.js";
 import type { Manifest } from "./manifest.js";
 import type { Kind } from "./manifest-schema.js";
@@ -7,9 +9,7 @@ import type { Task } from "./reporter.js";
 import type { State } from "./state.js";
 import type { LocalServer, Target } from "./target.js";
 
-export interface FixtureRequest extends Task {
-  readonly referenceDate: string;
-  readonly presets: readonly string[];
+export interface FixtureRequest extends Task, Choice {
   /** By default all. */
   readonly kinds?: readonly Kind[];
 }
@@ -42,6 +42,8 @@ export interface ProjectConfig {
   readonly workers: number | undefined;
   readonly presets: readonly string[] | undefined;
   readonly date: string | undefined;
+  readonly scale: number | undefined;
+  readonly counts: Partial<Counts> | undefined;
   readonly timeoutMs: number;
   readonly output: string;
   readonly places: readonly Place[];

@@ -88,9 +88,15 @@ export class Run implements Task {
   }
 
   /** Runs `work` on all side by side. One that fails does not stop the others. */
-  async check<T extends Named>(targets: readonly T[], work: (target: T) => Promise<unknown>): Promise<void> {
+  async check<T extends Named>(targets: readonly T[], work: (target: T) => unknown): Promise<void> {
     await Promise.all(
-      targets.map((target) => work(target).catch((error: unknown) => this.fail(error, target))),
+      targets.map(async (target) => {
+        try {
+          await work(target);
+        } catch (error) {
+          this.fail(error, target);
+        }
+      }),
     );
   }
 

@@ -127,6 +127,11 @@ export function assertRecorded(project: Project, { secrets }: Session, member: M
   );
 }
 
+export function notRunning({ label, address, handOver }: Member): McptestError {
+  const hint = handOver ? `Start it: ${handOver}` : "`mcptest reset` starts it.";
+  return new McptestError("unreachable", `${label} does not run at ${address}.`, hint);
+}
+
 /** An account that we made is out of reach once the config turns its backend off or points elsewhere. */
 export async function warnOfLeftBehind(
   project: Project,

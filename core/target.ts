@@ -28,6 +28,8 @@ export interface Target {
   /** Its URL or path. */
   readonly address: string;
   readonly sandbox: boolean;
+  /** Whether it is a server of the user's that hosts more accounts than ours. */
+  readonly hasOtherUsers?: boolean;
   /** The record in our state holds only while this stays the same. */
   readonly location: string;
   /** A server that hosts accounts. It has to run before the account can be inspected. */

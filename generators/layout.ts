@@ -85,6 +85,7 @@ export function manifestOf(folder: string, catalogue: Catalogue, listed: Listed)
   return Manifest.seal(folder, {
     referenceDate: catalogue.referenceDate,
     presets: [...catalogue.presets],
+    ...catalogue.choice,
     missingKinds: missing.size > 0 ? [...missing] : undefined,
     containers: [...catalogue.containers],
     items,

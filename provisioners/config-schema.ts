@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { COUNTED, limitOf, type Counts } from "../core/counts.js";
 import { MOST_WORKERS } from "../core/worker-choice.js";
 import { command, flag, name, numberFrom, path, related, text, type Rule } from "./config-values.js";
 import { connectorsSchema } from "./connector-schema.js";
@@ -47,6 +48,8 @@ const shape = z.json().superRefine((value, context) => {
 });
 const shapes = Object.fromEntries(Object.keys(SECTIONS).map((section) => [section, shape.optional()]));
 
+const counts = Object.fromEntries(COUNTED.map((key) => [key, numberFrom(0, limitOf(key), true).optional()]));
+
 /** The client's token goes under a key of its name, where it must not pass for a user or an alias. */
 const TAKEN_KEYS = [...Object.keys(SECTIONS), "user_aliases", "mcptest_managed", "radicale_url", "ocis_url"];
 
@@ -57,6 +60,11 @@ export const configSchema = z.strictObject({
     .date("must be a date such as 2026-12-07")
     .optional()
     .describe("The day around which calendar items lie"),
+  scale: numberFrom(0.001, 1000, false).optional().describe("Multiplies the counts of the large preset"),
+  counts: z
+    .strictObject(counts as Record<keyof Counts, z.ZodOptional<z.ZodType<number>>>)
+    .optional()
+    .describe("How much the large preset holds"),
   output: path.optional().describe("The folder for fixtures and the manifest"),
   state: path.optional().describe("The folder for sandbox data and what mcptest remembers"),
   credentials: path.optional().describe("The file for the test user's passwords"),

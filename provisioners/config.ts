@@ -82,6 +82,8 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     workers: raw.workers,
     presets: raw.presets,
     date: raw.date,
+    scale: raw.scale,
+    counts: raw.counts,
     output,
     state,
     credentials: place("credentials", raw.credentials ?? join(state, "credentials.json"), "file"),

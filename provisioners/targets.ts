@@ -37,6 +37,7 @@ export function radicaleTarget(settings: RadicaleSettings, hosting: Hosting = {}
     label: "Radicale",
     kinds: ["event", "task", "contact"],
     containers: ["calendar", "addressbook"],
+    hasOtherUsers: hosting.sandbox === undefined,
     ...placed(settings.url, hosting),
     open: async (context) => (await import("./radicale/index.js")).openRadicale(settings, context),
   };
@@ -48,6 +49,7 @@ export function ocisTarget(settings: OcisSettings, hosting: Hosting = {}): Targe
     label: settings.label,
     kinds: ["file"],
     containers: ["folder"],
+    hasOtherUsers: hosting.sandbox === undefined,
     ...placed(settings.url, hosting),
     open: async (context) => (await import("./ocis/index.js")).openOcis(settings, context),
   };

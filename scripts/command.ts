@@ -7,6 +7,8 @@ export interface Options {
   readonly only?: string[];
   readonly presets?: string[];
   readonly date?: string;
+  readonly scale?: number;
+  readonly allowLoad?: boolean;
   readonly dryRun?: boolean;
   readonly json?: boolean;
   readonly quiet?: boolean;
@@ -51,3 +53,5 @@ export interface Command {
   /** A bare exit code where stdout belongs to somebody else. */
   run(invocation: Invocation): Promise<Outcome | { readonly exitCode: number }>;
 }
+
+export const ALLOW_LOAD = { "--allow-load": "allow a bulk write on a server outside the sandbox" };

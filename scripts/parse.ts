@@ -29,6 +29,7 @@ export function parse(args: readonly string[]): Parsed | undefined {
     .option("--only <targets>", "any of radicale,ocis,joplin,mail,server-config", collect)
     .option("--preset <name>", "a set of data to seed; repeatable", collect)
     .option("--date <YYYY-MM-DD>", "the day around which calendar items lie")
+    .option("--scale <factor>", "multiplies the counts of the large preset", factorOf)
     .option("--dry-run", "print the plan and write nothing")
     .option("--json", "print the result as one JSON object")
     .addOption(new Option("--quiet", "print only warnings, errors and differences").conflicts("verbose"))
@@ -71,5 +72,14 @@ function countOf(text: string | undefined): number | undefined {
     "usage",
     `--workers takes a whole number, not "${text}".`,
     "See `mcptest recreate --help`.",
+  );
+}
+
+function factorOf(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new McptestError(
+    "usage",
+    `--scale takes a number above 0, not "${text}".`,
+    "Give one such as 0.1 or 2.",
   );
 }

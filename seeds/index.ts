@@ -1,6 +1,6 @@
 import { USUAL_COUNTS, type Counts } from "../core/counts.js";
 import { McptestError } from "../core/errors.js";
-import type { Container } from "../core/manifest-schema.js";
+import type { Container, ManifestData } from "../core/manifest-schema.js";
 import { foldersAbove } from "../core/paths.js";
 import { base } from "./base/index.js";
 import type { Day } from "./dates.js";
@@ -17,12 +17,18 @@ const PRESETS = new Map<string, Preset>([
 export interface Catalogue {
   readonly referenceDate: Day;
   readonly presets: readonly string[];
+  /** What else the manifest's head says of how it was chosen. */
+  readonly choice?: Pick<ManifestData, "scale" | "counts" | "custom">;
   readonly containers: readonly Container[];
   readonly seeds: readonly (Seed & { readonly preset: string })[];
 }
 
 /** Everything that these presets seed. Their order and repeats make no difference. */
-export function catalogueOf(names: readonly string[], referenceDate: Day, counts = USUAL_COUNTS): Catalogue {
+export function catalogueOf(
+  names: readonly string[],
+  referenceDate: Day,
+  counts: Counts = USUAL_COUNTS,
+): Catalogue {
   const unknown = names.find((name) => !PRESETS.has(name));
   if (unknown !== undefined) {
     const known = [...PRESETS.keys()].join(", ");

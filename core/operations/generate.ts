@@ -1,4 +1,5 @@
-import { Fixtures, type SeedOptions } from "../fixtures.js";
+import type { SeedOptions } from "../choice.js";
+import { Fixtures } from "../fixtures.js";
 import { refuseOverlap } from "../overlap.js";
 import type { Project } from "../project.js";
 import type { Report } from "../report.js";

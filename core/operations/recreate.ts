@@ -1,16 +1,18 @@
+import type { SeedOptions } from "../choice.js";
 import { McptestError } from "../errors.js";
 import { assertWritable } from "../files.js";
-import { Fixtures, type SeedOptions } from "../fixtures.js";
+import { Fixtures } from "../fixtures.js";
 import type { Project } from "../project.js";
 import type { Ownership } from "../provisioner.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { openSession, warnOfLeftBehind, withAccount, type Member, type Selection } from "../session.js";
 import { saveCopy } from "./adoption.js";
+import { assertMaySeed, type LoadOptions } from "./load.js";
 import { everythingFor, previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
-export interface RecreateOptions extends RunOptions, Selection, SeedOptions {
+export interface RecreateOptions extends RunOptions, Selection, SeedOptions, LoadOptions {
   /** The test user's name, to take over an existing account of that name after saving a copy of it. */
   readonly adopt?: string;
   /** Also set up this many accounts for parallel workers. By default the config's `workers`. */
@@ -36,7 +38,8 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
         only && members.flatMap(({ kinds }) => kinds),
       );
 
-      await fixtures.check().catch((error: unknown) => run.fail(error));
+      const wanted = await fixtures.check().catch((error: unknown) => run.fail(error));
+      if (wanted && !run.dryRun) await run.check(members, (member) => assertMaySeed(member, wanted, options));
       if (!(await project.credentials.load()))
         await assertWritable(project.credentials.path).catch((error: unknown) => run.fail(error));
       const survey = new Survey(project, run, adopting);

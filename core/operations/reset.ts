@@ -1,14 +1,23 @@
+import type { SeedOptions } from "../choice.js";
 import { McptestError } from "../errors.js";
-import { Fixtures, type SeedOptions } from "../fixtures.js";
+import { Fixtures } from "../fixtures.js";
 import type { Manifest } from "../manifest.js";
 import type { Project } from "../project.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
-import { assertRecorded, openSession, withAccount, type Member, type Selection } from "../session.js";
+import {
+  assertRecorded,
+  notRunning,
+  openSession,
+  withAccount,
+  type Member,
+  type Selection,
+} from "../session.js";
+import { assertMayApply, assertMaySeed, type LoadOptions } from "./load.js";
 import { previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
-export interface ResetOptions extends RunOptions, Selection, SeedOptions {
+export interface ResetOptions extends RunOptions, Selection, SeedOptions, LoadOptions {
   /** Read every item back, and trust no recorded evidence. */
   readonly deep?: boolean;
 }
@@ -31,16 +40,19 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       const { members } = session;
       const kinds = members.flatMap((member) => member.kinds);
       const fixtures = await Fixtures.open(project, run, options, options.only && kinds);
-      await run.check(members, (member) =>
-        Promise.resolve().then(() => assertRecorded(project, session, member)),
-      );
+      await run.check(members, (member) => assertRecorded(project, session, member));
+      const current = fixtures.current(kinds);
+      if (!current && !run.dryRun && project.hasExistingServer) {
+        const wanted = await fixtures.check();
+        await run.check(members, (member) => assertMaySeed(member, wanted, options));
+      }
       run.haltIfFailed();
-      const manifest = fixtures.current(kinds) ?? (await fixtures.generate());
+      const manifest = current ?? (await fixtures.generate());
 
       await run.finish(members, async (member) => {
         if (run.dryRun) return previewData(member, run, manifest, fixtures.isPreview);
         await restart(project, member, run);
-        await repair(member, run, manifest, fixtures, options.deep ?? false);
+        await repair(member, run, manifest, fixtures, options);
       });
     });
   });
@@ -50,13 +62,7 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
 async function restart(project: Project, member: Member, run: Run): Promise<void> {
   const local = member.server ?? member.app;
   if (!local || (await local.isUp())) return;
-  if (member.handOver) {
-    throw new McptestError(
-      "unreachable",
-      `${member.label} does not run at ${member.address}.`,
-      `Start it: ${member.handOver}`,
-    );
-  }
+  if (member.handOver) throw notRunning(member);
   await member.server?.start(run);
   await new Survey(project, run, false).inspectOne(member);
   await provisionAccount(member, run);
@@ -67,17 +73,19 @@ async function repair(
   run: Run,
   manifest: Manifest,
   fixtures: Fixtures,
-  deep: boolean,
+  { deep = false, ...options }: ResetOptions,
 ): Promise<void> {
   const provisioner = await member.provisioner();
   let plan;
   try {
     plan = await provisioner.planData(manifest, deep);
+    assertMayApply(member, plan, options);
     await plan.apply();
   } catch (error) {
     // A reset does not look at the fixtures until it needs one.
     if (!(error instanceof McptestError) || error.code !== "fixtures") throw error;
     const again = await provisioner.planData(await fixtures.generate(), deep);
+    assertMayApply(member, again, options);
     await again.apply();
     plan ??= again;
   }

@@ -1,4 +1,4 @@
-import { isListening } from "../port.js";
+import { answersAt } from "../port.js";
 import type { Project } from "../project.js";
 import type { Report, TargetReport } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
@@ -43,20 +43,15 @@ async function statusOf({ state, config: { worker } }: Project, target: Target):
   const { name, label, address, sandbox } = target;
   const local = target.server ?? target.app;
   const url = /^https?:/.test(address) ? new URL(address) : undefined;
-  const port = Number(url?.port || (url?.protocol === "https:" ? 443 : 80));
   const pid = (await local?.pid()) ?? null;
   return {
     name,
     label,
     worker,
-    address: port === 0 ? null : address,
+    address: url?.port === "0" ? null : address,
     sandbox,
     provisioned: (await state.recordOf(target)).exists,
-    running: !url
-      ? null
-      : sandbox
-        ? pid !== null
-        : await isListening(port, url.hostname.replace(/[[\]]/g, "")),
+    running: !url ? null : sandbox ? pid !== null : await answersAt(address),
     pid,
   };
 }

@@ -1,9 +1,9 @@
-import { McptestError } from "../errors.js";
-import { Fixtures, type SeedOptions } from "../fixtures.js";
+import type { SeedOptions } from "../choice.js";
+import { Fixtures } from "../fixtures.js";
 import type { Project } from "../project.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
-import { assertRecorded, openSession, withAccount, type Selection } from "../session.js";
+import { assertRecorded, notRunning, openSession, withAccount, type Selection } from "../session.js";
 
 export interface VerifyOptions extends Omit<RunOptions, "dryRun">, Selection, SeedOptions {
   /** Read every item back, and trust no recorded evidence. */
@@ -22,10 +22,7 @@ export async function verify(project: Project, options: VerifyOptions): Promise<
       const fixtures = await Fixtures.open(project, run, options);
       await run.finish(session.members, async (member) => {
         assertRecorded(project, session, member);
-        if ((await (member.server ?? member.app)?.isUp()) === false) {
-          const hint = member.handOver ? `Start it: ${member.handOver}` : "`mcptest reset` starts it.";
-          throw new McptestError("unreachable", `${member.label} does not run at ${member.address}.`, hint);
-        }
+        if ((await (member.server ?? member.app)?.isUp()) === false) throw notRunning(member);
         const manifest = fixtures.current(member.kinds);
         if (!manifest) throw fixtures.missing();
         await run.carryOut(

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import { systemCode } from "../../core/errors.js";
-import type { Command } from "../command.js";
+import { ALLOW_LOAD, type Command } from "../command.js";
 import { describe } from "../render.js";
 
 const PASSED_ON = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR2"] as const;
@@ -13,7 +13,7 @@ export const exec: Command = {
   name: "exec",
   summary: "reset, then run a command with the variables of `env`, and give its exit code",
   operands: "<command...>",
-  flags: { "--deep": "read every item back in the reset" },
+  flags: { ...ALLOW_LOAD, "--deep": "read every item back in the reset" },
   async run({ open, options, operands, terminal, leaveSignals }) {
     const account = await open();
     if (options.dryRun) {

@@ -1,10 +1,10 @@
-import type { Command } from "../command.js";
+import { ALLOW_LOAD, type Command } from "../command.js";
 import { describe } from "../render.js";
 
 export const reset: Command = {
   name: "reset",
   summary: "put the account's data back to the seeded state",
-  flags: { "--deep": "read every item back, and trust no recorded evidence" },
+  flags: { ...ALLOW_LOAD, "--deep": "read every item back, and trust no recorded evidence" },
   async run({ open, options }) {
     const account = await open();
     const report = await account.reset(options);

@@ -1,0 +1,26 @@
+import { McptestError } from "./errors.js";
+import type { Item } from "./manifest-schema.js";
+
+export interface Refusal {
+  readonly item: Pick<Item, "id" | "source">;
+  readonly cause: string;
+}
+
+const MOST_NAMED = 20;
+
+/** What the user knows an item by. One file of theirs may hold many. */
+export function nameOf({ id, source }: Refusal["item"]): string {
+  return source === undefined ? id : `${source} (${id})`;
+}
+
+/** One error for all that a backend would not take, to throw once it has everything else. */
+export function refusedItems(backend: string, refusals: readonly Refusal[]): McptestError {
+  const lines = refusals.map(({ item, cause }) => `  ${nameOf(item)}: ${cause}`).sort();
+  const more = lines.length > MOST_NAMED ? [`  and ${lines.length - MOST_NAMED} more`] : [];
+  const head = `${backend} refused ${lines.length === 1 ? "an item" : `${lines.length} items`}, and has all others:`;
+  return new McptestError(
+    "server",
+    [head, ...lines.slice(0, MOST_NAMED), ...more].join("\n"),
+    "Mend each, or switch it off by putting its id under `exclude`.",
+  );
+}
