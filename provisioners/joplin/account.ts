@@ -55,8 +55,15 @@ export async function planProfile(
 /** Undefined where the file is right already, however Joplin has arranged it. */
 async function wantedSettings(profile: Profile, port: number, token: string): Promise<string | undefined> {
   const present = await profile.settings();
-  // Without `trackLocation: false`, Joplin's own commands ask a geolocation service.
-  const ours = { "api.token": token, "api.port": port, "sync.target": 0, trackLocation: false };
+  const ours = {
+    "api.token": token,
+    "api.port": port,
+    "sync.target": 0,
+    // Or Joplin's own commands ask a geolocation service.
+    trackLocation: false,
+    // Or each start deletes the seeded notes that are in the trash.
+    "trash.autoDeletionEnabled": false,
+  };
   if (Object.entries(ours).every(([key, value]) => present[key] === value)) return undefined;
   return `${JSON.stringify({ ...present, ...ours }, null, "\t")}\n`;
 }

@@ -102,6 +102,7 @@ function noteFields(note: ItemOf<"note">): Fields {
     ...UNSET_NOTE,
     title: note.title,
     parent_id: note.notebookUid,
+    deleted_time: timeOf(note.trashed),
     is_todo: note.todo ? 1 : 0,
     todo_due: timeOf(note.todo?.due),
     todo_completed: timeOf(note.todo?.completed),

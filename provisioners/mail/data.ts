@@ -6,28 +6,21 @@ import { makeFolder, writeAtomically } from "../../core/files.js";
 import { isClosedFolder, openFolder, removeTree, walk, type TreeEntry } from "../../core/folder-tree.js";
 import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
-import type { ItemOf } from "../../core/manifest-schema.js";
 import { MARK_FILE } from "../../core/mark.js";
-import { foldersAbove } from "../../core/paths.js";
 import { settling, type Change, type Plan } from "../../core/plan.js";
 import type { Context } from "../../core/provisioner.js";
+import { seededMaildir, type MaildirFile } from "./seeded.js";
 
-type Mail = ItemOf<"mail">;
 /** The stamp that each message had when its bytes were last found right. */
 type Evidence = Record<string, string>;
 
 const FILES_AT_ONCE = 16;
 
 /** No program can set the ctime, so it shows an edit that keeps the size and the mtime. */
-const stampOf = (stats: Stats, mail: Mail): string => `${stats.ino} ${stats.ctimeMs} ${mail.sha256}`;
+const stampOf = (stats: Stats, mail: MaildirFile): string => `${stats.ino} ${stats.ctimeMs} ${mail.sha256}`;
 
 export function planData(root: string, context: Context, manifest: Manifest, deep: boolean): Promise<Plan> {
-  const mails = new Map(manifest.ofKind("mail").map((mail) => [mail.path, mail]));
-  const folders = new Set(
-    manifest
-      .containers("mailbox")
-      .flatMap(({ path }) => [...foldersAbove(path), path, `${path}/cur`, `${path}/new`, `${path}/tmp`]),
-  );
+  const { folders, files: mails } = seededMaildir(manifest);
   const belongs = (path: string, stats: Stats): boolean =>
     stats.isDirectory() ? folders.has(path) : stats.isFile() && mails.has(path);
 
@@ -70,7 +63,7 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
       for (const path of missing) await makeFolder(join(root, path));
       await mapLimited(stale, FILES_AT_ONCE, async (mail) => {
         context.signal.throwIfAborted();
-        await writeAtomically(join(root, mail.path), await manifest.read(mail), {
+        await writeAtomically(join(root, mail.path), "text" in mail ? mail.text : await manifest.read(mail), {
           modified: new Date(mail.modified),
         });
       });
@@ -80,7 +73,7 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
   });
 }
 
-async function holds(path: string, stats: Stats, mail: Mail): Promise<boolean> {
+async function holds(path: string, stats: Stats, mail: MaildirFile): Promise<boolean> {
   const usable = (stats.mode & 0o600) === 0o600;
   return usable && stats.size === mail.size && sha256(await readFile(path)) === mail.sha256;
 }

@@ -1,3 +1,4 @@
+import type { ExpectOf } from "../../core/expect-schema.js";
 import { sha256 } from "../../core/hash.js";
 import { expectAttachment, type Attachment } from "../content/mail.js";
 import type { ContainerSeed, SeedOf } from "../seed.js";
@@ -30,8 +31,12 @@ interface NoteFields extends Label {
   readonly created: string;
   readonly modified?: string;
   readonly todo?: SeedOf<"note">["todo"];
+  /** When it went to the trash. */
+  readonly trashed?: string;
   readonly tags?: readonly string[];
   readonly attachments?: readonly Attachment[];
+  /** What there is to check besides its body and its attachments. */
+  readonly expect?: Omit<ExpectOf<"note">, "type" | "body" | "attachments">;
 }
 
 export function note(id: string, notebookPath: string, fields: NoteFields): SeedOf<"note"> {
@@ -43,8 +48,10 @@ export function note(id: string, notebookPath: string, fields: NoteFields): Seed
     created,
     modified = created,
     todo,
+    trashed,
     tags = [],
     attachments = [],
+    expect,
   } = fields;
   return {
     id,
@@ -59,9 +66,10 @@ export function note(id: string, notebookPath: string, fields: NoteFields): Seed
     created,
     modified,
     todo,
+    trashed,
     tags: tags.map((tag) => ({ uid: joplinId("tag", tag), title: tag })),
     attachments: attachments.map((copy) => ({ ...copy, uid: joplinId("attachment", copy.sameAs) })),
     content: { format: "text", text: body },
-    expect: { type: "note", body, attachments: attachments.map(expectAttachment) },
+    expect: { type: "note", body, attachments: attachments.map(expectAttachment), ...expect },
   };
 }

@@ -1,0 +1,43 @@
+import { sha256 } from "../../core/hash.js";
+import type { Manifest } from "../../core/manifest.js";
+import type { ItemOf } from "../../core/manifest-schema.js";
+import { foldersAbove } from "../../core/paths.js";
+
+/** Dovecot's names for the lowercase flags of a mailbox. */
+interface KeywordsFile extends Pick<ItemOf<"mail">, "path" | "size" | "sha256" | "modified"> {
+  readonly text: string;
+}
+
+export type MaildirFile = ItemOf<"mail"> | KeywordsFile;
+
+export interface SeededMaildir {
+  /** Each before those inside it. */
+  readonly folders: ReadonlySet<string>;
+  readonly files: ReadonlyMap<string, MaildirFile>;
+}
+
+const KEYWORDS_MODIFIED = "2026-01-01T00:00:00Z";
+
+export function seededMaildir(manifest: Manifest): SeededMaildir {
+  const mailboxes = manifest.containers("mailbox");
+  const files = new Map<string, MaildirFile>();
+  for (const mail of manifest.ofKind("mail")) files.set(mail.path, mail);
+  for (const { path, keywords = [] } of mailboxes) {
+    if (keywords.length === 0) continue;
+    const file = keywordsFile(path, keywords);
+    files.set(file.path, file);
+  }
+  const folders = mailboxes.flatMap(({ path }) => [
+    ...foldersAbove(path),
+    path,
+    ...["cur", "new", "tmp"].map((part) => `${path}/${part}`),
+  ]);
+  return { folders: new Set(folders), files };
+}
+
+/** Line 0 names the flag "a", line 1 the flag "b". */
+function keywordsFile(mailbox: string, keywords: readonly string[]): KeywordsFile {
+  const text = keywords.map((keyword, index) => `${index} ${keyword}\n`).join("");
+  const path = `${mailbox}/dovecot-keywords`;
+  return { path, text, size: Buffer.byteLength(text), sha256: sha256(text), modified: KEYWORDS_MODIFIED };
+}
