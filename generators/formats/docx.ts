@@ -13,10 +13,17 @@ import {
   TextRun,
   WidthType,
 } from "docx";
-import type { Block, DocxContent, Figure, Table as TableBlock } from "../../seeds/content/document.js";
+import type {
+  Block,
+  DocxContent,
+  Figure,
+  Table as TableBlock,
+  WordBlock,
+} from "../../seeds/content/document.js";
 import type { BytesOf } from "../formats.js";
-import { normalize } from "../parts/ooxml.js";
+import { normalize, type Rewrite } from "../parts/ooxml.js";
 import { THEME } from "../parts/theme.js";
+import { markupOf } from "../parts/word-markup.js";
 
 /** In twentieths of a point. */
 const TEXT_WIDTH = 9026;
@@ -66,7 +73,26 @@ function figureOf({ image, alt }: Figure, data: Buffer, id: number): Paragraph {
   return new Paragraph({ alignment: AlignmentType.CENTER, spacing: { before: 200 }, children: [run] });
 }
 
-async function elementsOf(block: Block, index: number, bytesOf: BytesOf): Promise<(Paragraph | Table)[]> {
+function isWordBlock(block: Block | WordBlock): block is WordBlock {
+  return "textBox" in block || "revised" in block || "contentControl" in block;
+}
+
+/** Puts each block that the library cannot write in the place of its stand-in, a paragraph with only a style. */
+function fillIn(content: DocxContent): Rewrite {
+  // Figures have the numbers up to here.
+  let id = content.blocks.length;
+  return (xml) =>
+    xml.replace(/<w:p><w:pPr><w:pStyle w:val="StandIn(\d+)"\/><\/w:pPr><\/w:p>/g, (_, index: string) =>
+      markupOf(content.blocks[Number(index)] as WordBlock, () => ++id, content),
+    );
+}
+
+async function elementsOf(
+  block: Block | WordBlock,
+  index: number,
+  bytesOf: BytesOf,
+): Promise<(Paragraph | Table)[]> {
+  if (isWordBlock(block)) return [new Paragraph({ style: `StandIn${index}` })];
   if ("heading" in block) {
     const heading = block.level === 1 ? HeadingLevel.HEADING_1 : HeadingLevel.HEADING_2;
     return [new Paragraph({ text: block.heading, heading, pageBreakBefore: block.newPage })];
@@ -81,10 +107,8 @@ async function elementsOf(block: Block, index: number, bytesOf: BytesOf): Promis
   return ["table" in block ? tableOf(block) : figureOf(block, await bytesOf(block.image), index + 1)];
 }
 
-export async function render(
-  { title, author, created, blocks, footer }: DocxContent,
-  bytesOf: BytesOf,
-): Promise<Buffer> {
+export async function render(content: DocxContent, bytesOf: BytesOf): Promise<Buffer> {
+  const { title, author, created, blocks, footer } = content;
   const body = await Promise.all(blocks.map((block, index) => elementsOf(block, index, bytesOf)));
   const heading = (size: number): object => ({
     run: { size, bold: true, color: THEME.accent },
@@ -115,5 +139,5 @@ export async function render(
       },
     ],
   });
-  return normalize(await Packer.toBuffer(document), created);
+  return normalize(await Packer.toBuffer(document), created, [fillIn(content)]);
 }

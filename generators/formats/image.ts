@@ -3,12 +3,13 @@ import type { ImageContent } from "../../seeds/content/image.js";
 import { draw } from "../scenes/index.js";
 import { encodeBmp } from "../parts/bmp.js";
 import { asOutlines, asText } from "../parts/lettering.js";
+import { disorient } from "../parts/orientation.js";
 
 export async function render(image: ImageContent): Promise<Buffer> {
-  const { encoding, width, height, exif } = image;
+  const { encoding, width, height, exif, orientation } = image;
   if (encoding === "svg") return Buffer.from(draw(image, asText));
   // Without alpha, pdfkit embeds a PNG as it is and does not pass it through Node's zlib.
-  const pixels = sharp(Buffer.from(draw(image, asOutlines))).removeAlpha();
+  const pixels = disorient(sharp(Buffer.from(draw(image, asOutlines))).removeAlpha(), orientation);
   if (exif) {
     const taken = exif.taken.replaceAll("-", ":").replace("T", " ");
     pixels.withExif({ IFD0: { Artist: exif.artist }, IFD2: { DateTimeOriginal: taken } });

@@ -1,7 +1,9 @@
-import type { Block, PdfContent, Table } from "../../seeds/content/document.js";
+import type { Block, Field, PdfContent, Table } from "../../seeds/content/document.js";
 import type { BytesOf } from "../formats.js";
 import { openFont, type Weight } from "../parts/fonts.js";
+import { makeAesRepeatable } from "../parts/pdf-aes.js";
 import { closePdf, openPdf } from "../parts/pdf-file.js";
+import { Form } from "../parts/pdf-form.js";
 import { THEME } from "../parts/theme.js";
 
 type Pdf = PDFKit.PDFDocument;
@@ -9,6 +11,10 @@ type Pdf = PDFKit.PDFDocument;
 const MARGIN = 64;
 const FIGURE_WIDTH = 340;
 const NUMBER_COLUMN_WIDTH = 86;
+const OWNER_ONLY = {
+  ownerPassword: "vorstand",
+  permissions: { printing: "highResolution", copying: true, contentAccessibility: true },
+} as const;
 
 function style(pdf: Pdf, weight: Weight, size: number, color: string): Pdf {
   return pdf.font(weight).fontSize(size).fillColor(`#${color}`);
@@ -36,7 +42,7 @@ function addTable(pdf: Pdf, { table, total }: Table): void {
   });
 }
 
-async function addBlock(pdf: Pdf, block: Block, bytesOf: BytesOf): Promise<void> {
+async function addBlock(pdf: Pdf, block: Block | Field, form: Form, bytesOf: BytesOf): Promise<void> {
   style(pdf, "regular", 10, THEME.ink);
   if ("heading" in block) {
     if (block.newPage) pdf.addPage();
@@ -49,6 +55,7 @@ async function addBlock(pdf: Pdf, block: Block, bytesOf: BytesOf): Promise<void>
   if ("paragraph" in block) pdf.text(block.paragraph, { lineGap: 3 });
   else if ("list" in block) pdf.list([...block.list], { bulletRadius: 1.8, textIndent: 14, lineGap: 5 });
   else if ("table" in block) addTable(pdf, block);
+  else if ("field" in block) form.add(block);
   else pdf.image(await bytesOf(block.image), { width: FIGURE_WIDTH });
   pdf.moveDown();
 }
@@ -68,21 +75,27 @@ function addFooters(pdf: Pdf, footer: string): void {
 }
 
 export async function render(content: PdfContent, bytesOf: BytesOf): Promise<Buffer> {
-  const { title, author, blocks, footer, password } = content;
-  // Version 1.5 encrypts with RC4. Later ones use AES, for which pdfkit draws random numbers.
+  const { title, author, blocks, footer, scans = [], password, permissionsOnly } = content;
+  const aes = permissionsOnly === "aes-128";
   const pdf = openPdf(content, {
     margin: MARGIN,
     bufferPages: true,
-    pdfVersion: "1.5",
+    // The version chooses the cipher.
+    pdfVersion: aes ? "1.7" : "1.5",
     userPassword: password,
+    ...(permissionsOnly && OWNER_ONLY),
   });
+  if (aes) makeAesRepeatable(pdf);
   // Given a path, pdfkit parses the font again for every table cell. Its types do not know that it takes an open one.
   for (const weight of ["regular", "bold"] as const)
     pdf.registerFont(weight, openFont(weight) as unknown as Buffer);
   pdf.addPage();
   style(pdf, "regular", 11, THEME.muted).text(author).moveDown(0.4);
   style(pdf, "bold", 22, THEME.ink).text(title).moveDown();
-  for (const block of blocks) await addBlock(pdf, block, bytesOf);
+  const form = new Form(pdf);
+  for (const block of blocks) await addBlock(pdf, block, form, bytesOf);
   addFooters(pdf, footer);
+  // Loaded only here, since it brings an image library.
+  for (const lines of scans) await (await import("../parts/scan.js")).addScan(pdf, lines);
   return closePdf(pdf);
 }

@@ -4,6 +4,7 @@ import type { Table } from "../../seeds/content/document.js";
 import type { PptxContent, Slide } from "../../seeds/content/presentation.js";
 import type { BytesOf } from "../formats.js";
 import { normalize, renumber, type Rewrite } from "../parts/ooxml.js";
+import { groupMarkup } from "../parts/slide-groups.js";
 import { THEME } from "../parts/theme.js";
 
 // Its ES module is not declared as one, and loads only where Node guesses the syntax.
@@ -54,8 +55,15 @@ function addTable(slide: DeckSlide, { table, total }: Table): void {
   });
 }
 
-async function addExhibit(slide: DeckSlide, exhibit: Slide["exhibit"], bytesOf: BytesOf): Promise<void> {
-  if ("table" in exhibit) {
+async function addExhibit(
+  slide: DeckSlide,
+  exhibit: Slide["exhibit"],
+  index: number,
+  bytesOf: BytesOf,
+): Promise<void> {
+  if ("group" in exhibit) {
+    slide.addShape("rect", { ...EXHIBIT, objectName: `StandIn${index}` });
+  } else if ("table" in exhibit) {
     addTable(slide, exhibit);
   } else if ("chart" in exhibit) {
     // A copy, because the library writes into what it is given.
@@ -74,6 +82,15 @@ async function addExhibit(slide: DeckSlide, exhibit: Slide["exhibit"], bytesOf: 
     const data = `image/${image.encoding};base64,${(await bytesOf(image)).toString("base64")}`;
     slide.addImage({ ...EXHIBIT, h: (EXHIBIT.w * image.height) / image.width, data, altText: alt });
   }
+}
+
+/** Puts each group in the place of the shape that stood in for it. */
+function groups(slides: readonly Slide[]): Rewrite[] {
+  return slides.flatMap(({ exhibit }, index) => {
+    if (!("group" in exhibit)) return [];
+    const standIn = new RegExp(`<p:sp><p:nvSpPr><p:cNvPr id="\\d+" name="StandIn${index}".*?</p:sp>`, "s");
+    return (xml: string) => xml.replace(standIn, () => groupMarkup(exhibit, EXHIBIT));
+  });
 }
 
 function repairs(): Rewrite[] {
@@ -95,7 +112,7 @@ export async function render(
   const deck = Object.assign(new Presentation(), { title, author, subject: "", company: "" });
   deck.theme = { headFontFace: "Arial", bodyFontFace: "Arial" };
   defineMaster(deck);
-  for (const { title, bullets, exhibit, notes } of slides) {
+  for (const [index, { title, bullets, exhibit, notes }] of slides.entries()) {
     const slide = deck.addSlide({ masterName: MASTER });
     slide.addText(title, { placeholder: "title" });
     slide.addText(
@@ -105,8 +122,9 @@ export async function render(
       })),
       { placeholder: "body" },
     );
-    await addExhibit(slide, exhibit, bytesOf);
+    await addExhibit(slide, exhibit, index, bytesOf);
     slide.addNotes(notes);
   }
-  return normalize((await deck.write({ outputType: "uint8array" })) as Uint8Array, created, repairs());
+  const file = (await deck.write({ outputType: "uint8array" })) as Uint8Array;
+  return normalize(file, created, [...repairs(), ...groups(slides)]);
 }

@@ -1,42 +1,13 @@
-import sharp from "sharp";
 import type { ScannedPdfContent } from "../../seeds/content/document.js";
-import { asOutlines } from "../parts/lettering.js";
 import { closePdf, openPdf } from "../parts/pdf-file.js";
-
-// A4 at 150 dpi.
-const WIDTH = 1240;
-const HEIGHT = 1754;
-const LEFT = 160;
-const LINE_HEIGHT = 56;
-
-const SIGNATURE = "M0 40c30-90 60-80 30 10s-50 20 20-30c20-40 20 50 40 0s20 40 45 0s15 30 50 5s40 10 110-15";
-
-function scan(lines: readonly string[]): Promise<Buffer> {
-  const text = lines.map((line, index) =>
-    asOutlines(line, {
-      x: LEFT,
-      fill: "#222",
-      ...(index === 0 ? { y: 220, size: 52, bold: true } : { y: 260 + index * LINE_HEIGHT, size: 30 }),
-    }),
-  );
-  const page = `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">
-    <rect width="${WIDTH}" height="${HEIGHT}" fill="#f3f3f3"/>
-    <g transform="rotate(0.4)">
-      <g fill="#c4c4c4"><circle cx="72" cy="640" r="17"/><circle cx="72" cy="1112" r="17"/></g>
-      ${text.join("")}
-      <g transform="translate(${LEFT} ${360 + lines.length * LINE_HEIGHT})" fill="none" stroke="#555" stroke-width="3">
-        <path d="${SIGNATURE}" transform="translate(30)"/><path d="M0 95h420" stroke-width="1.5"/>
-      </g>
-    </g>
-  </svg>`;
-  return sharp(Buffer.from(page)).removeAlpha().toColourspace("b-w").jpeg({ quality: 75 }).toBuffer();
-}
+import { addScan } from "../parts/scan.js";
 
 export async function render(content: ScannedPdfContent): Promise<Buffer> {
+  const { pages, dpi, stamp } = content;
   const pdf = openPdf(content, { margin: 0 });
-  for (const lines of content.pages) {
-    const picture = await scan(lines);
-    pdf.addPage().image(picture, 0, 0, { width: pdf.page.width, height: pdf.page.height });
+  for (const lines of pages) {
+    await addScan(pdf, lines, dpi);
+    if (stamp !== undefined) pdf.fontSize(8).text(stamp, 24, 16);
   }
   return closePdf(pdf);
 }

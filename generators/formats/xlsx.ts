@@ -30,7 +30,7 @@ function highlight(row: ExcelJS.Row, ink: string, ground: string): void {
   });
 }
 
-function addSheet(workbook: ExcelJS.Workbook, { name, columns, rows }: Sheet): void {
+function addSheet(workbook: ExcelJS.Workbook, { name, columns, rows, total = true }: Sheet): void {
   const sheet = workbook.addWorksheet(name, {
     views: [{ state: "frozen", ySplit: 1 }],
     pageSetup: { fitToPage: true },
@@ -42,7 +42,7 @@ function addSheet(workbook: ExcelJS.Workbook, { name, columns, rows }: Sheet): v
   }));
   sheet.addRows(rows.map((row) => row.map(valueOf)));
   highlight(sheet.getRow(1), "FFFFFF", THEME.accent);
-  highlight(sheet.getRow(rows.length + 1), THEME.ink, THEME.tint);
+  if (total) highlight(sheet.getRow(rows.length + 1), THEME.ink, THEME.tint);
 }
 
 export async function render({ title, author, created, sheets }: XlsxContent): Promise<Buffer> {

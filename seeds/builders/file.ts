@@ -6,7 +6,7 @@ import { FIXED_INSTANT } from "../dates.js";
 import type { SeedOf } from "../seed.js";
 import type { Label } from "./label.js";
 
-interface FileFields extends Label {
+interface FileFields extends Label, Pick<Expect, "absent" | "mayRefuse"> {
   readonly content: Content;
   /** Where the content alone does not tell the right answer. */
   readonly expect?: Expect;
@@ -16,7 +16,12 @@ interface FileFields extends Label {
 }
 
 export function file(id: string, path: string, fields: FileFields): SeedOf<"file"> {
-  const { about, marker, content, expect = expectationOf(content) } = fields;
+  const { about, marker, content, absent, mayRefuse } = fields;
+  const expect = {
+    ...(fields.expect ?? expectationOf(content)),
+    ...(absent && { absent }),
+    ...(mayRefuse && { mayRefuse }),
+  };
   const modified = fields.modified ?? ("created" in content ? content.created : FIXED_INSTANT);
   const mediaType = fields.mediaType ?? mime.getType(path) ?? "application/octet-stream";
   return { id, kind: "file", about, path, marker, mediaType, modified, content, expect };

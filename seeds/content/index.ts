@@ -1,5 +1,11 @@
 import type { Expect } from "../../core/expect-schema.js";
-import { expectArchive, type ArchiveContent, type ProtectedZipContent } from "./archive.js";
+import {
+  expectArchive,
+  expectLegacyZip,
+  type ArchiveContent,
+  type LegacyZipContent,
+  type ProtectedZipContent,
+} from "./archive.js";
 import { expectEvent, expectTask, type EventContent, type TaskContent } from "./calendar.js";
 import { expectContact, type ContactContent } from "./contact.js";
 import {
@@ -10,9 +16,16 @@ import {
   type PdfContent,
   type ScannedPdfContent,
 } from "./document.js";
-import { expectImage, type ImageContent } from "./image.js";
+import { expectImage, expectTextImage, type ImageContent, type TextImageContent } from "./image.js";
 import { expectMail, type MailContent } from "./mail.js";
-import type { CopyContent, JoinedContent, NoiseContent, TextContent } from "./plain.js";
+import {
+  expectEncoding,
+  type CopyContent,
+  type EncodedTextContent,
+  type JoinedContent,
+  type NoiseContent,
+  type TextContent,
+} from "./plain.js";
 import { expectPptx, type PptxContent } from "./presentation.js";
 import { expectSound, type RecordingContent, type WavContent } from "./sound.js";
 import { expectXlsx, type XlsxContent } from "./spreadsheet.js";
@@ -20,10 +33,12 @@ import { expectXlsx, type XlsxContent } from "./spreadsheet.js";
 /** Plain data that describes some bytes. It may hold other content, as a mail holds its attachments. */
 export type Content =
   | TextContent
+  | EncodedTextContent
   | NoiseContent
   | JoinedContent
   | CopyContent
   | ImageContent
+  | TextImageContent
   | WavContent
   | RecordingContent
   | PdfContent
@@ -33,6 +48,7 @@ export type Content =
   | PptxContent
   | ArchiveContent
   | ProtectedZipContent
+  | LegacyZipContent
   | MailContent
   | EventContent
   | TaskContent
@@ -43,6 +59,8 @@ export function expectationOf(content: Content): Expect {
   switch (content.format) {
     case "text":
       return { type: "text", text: content.text };
+    case "encoded-text":
+      return { type: "text", text: content.text, ...expectEncoding(content) };
     case "noise":
     case "copy":
       return { type: "binary", size: content.size };
@@ -50,6 +68,8 @@ export function expectationOf(content: Content): Expect {
       throw new Error("Joined content needs an `expect` of its own.");
     case "image":
       return expectImage(content);
+    case "text-image":
+      return expectTextImage(content);
     case "wav":
     case "recording":
       return expectSound(content);
@@ -66,6 +86,8 @@ export function expectationOf(content: Content): Expect {
     case "archive":
     case "protected-zip":
       return expectArchive(content);
+    case "legacy-zip":
+      return expectLegacyZip(content);
     case "mail":
       return expectMail(content);
     case "event":

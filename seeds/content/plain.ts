@@ -8,6 +8,19 @@ export interface TextContent {
   readonly encoding?: "utf8" | "latin1";
 }
 
+export type Charset = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252" | "windows-31j" | "ibm437";
+
+export interface Encoding {
+  readonly charset: Charset;
+  readonly bom?: true;
+}
+
+/** Text as a program saves it that does not write plain UTF-8. */
+export interface EncodedTextContent extends Encoding {
+  readonly format: "encoded-text";
+  readonly text: string;
+}
+
 /** Bytes that do not compress. */
 export interface NoiseContent {
   readonly format: "noise";
@@ -47,10 +60,27 @@ export function json(value: Value): Parsable {
   return { content: text(JSON.stringify(value, null, 2)), expect: { type: "data", syntax: "json", value } };
 }
 
-export function csv(rows: string[][]): Parsable {
-  const quote = (cell: string): string => (/[",\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+export function csv(rows: string[][], delimiter?: string): Parsable {
+  const separator = delimiter ?? ",";
+  const quote = (cell: string): string =>
+    /["|\n]/.test(cell) || cell.includes(separator) ? `"${cell.replaceAll('"', '""')}"` : cell;
   return {
-    content: { format: "text", text: rows.map((row) => `${row.map(quote).join(",")}\r\n`).join("") },
-    expect: { type: "data", syntax: "csv", value: rows },
+    content: { format: "text", text: rows.map((row) => `${row.map(quote).join(separator)}\r\n`).join("") },
+    expect: { type: "data", syntax: "csv", value: rows, delimiter },
   };
+}
+
+export function encoded(encoding: Encoding, { text }: TextContent): EncodedTextContent {
+  return { format: "encoded-text", ...encoding, text };
+}
+
+export function encodedData(
+  encoding: Encoding,
+  { content, expect }: Parsable,
+): { content: EncodedTextContent; expect: ExpectOf<"data"> } {
+  return { content: encoded(encoding, content), expect: { ...expect, ...expectEncoding(encoding) } };
+}
+
+export function expectEncoding({ charset, bom }: Encoding): Pick<ExpectOf<"text">, "charset" | "bom"> {
+  return { charset: charset === "utf-8" ? undefined : charset, bom };
 }

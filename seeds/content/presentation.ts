@@ -2,11 +2,16 @@ import type { ExpectOf } from "../../core/expect-schema.js";
 import { rowsOf, type Figure, type Metadata, type Table } from "./document.js";
 import type { Chart } from "./image.js";
 
+/** Boxes of text, one below the other, and further groups. */
+export interface Group {
+  readonly group: readonly (string | Group)[];
+}
+
 export interface Slide {
   readonly title: string;
   readonly bullets: readonly string[];
   /** Shown beside the bullets. */
-  readonly exhibit: Figure | Table | { readonly chart: Chart };
+  readonly exhibit: Figure | Table | Group | { readonly chart: Chart };
   readonly notes: string;
 }
 
@@ -15,12 +20,16 @@ export interface PptxContent extends Metadata {
   readonly slides: readonly Slide[];
 }
 
+export function textsOf({ group }: Group): string[] {
+  return group.flatMap((member) => (typeof member === "string" ? member : textsOf(member)));
+}
+
 export function expectPptx({ slides }: PptxContent): ExpectOf<"presentation"> {
   return {
     type: "presentation",
     slides: slides.map(({ title, bullets, exhibit, notes }) => ({
       title,
-      text: [...bullets],
+      text: [...bullets, ...("group" in exhibit ? textsOf(exhibit) : [])],
       notes,
       images: "image" in exhibit ? [exhibit.alt] : [],
       table: "table" in exhibit ? rowsOf(exhibit) : undefined,

@@ -14,8 +14,10 @@ export interface Sheet {
     readonly width: number;
     readonly numberFormat?: string;
   }[];
-  /** From row 2 on. The last is the total. */
+  /** From row 2 on. */
   readonly rows: readonly (readonly Cell[])[];
+  /** Unless this is false, the last row is set as the total. */
+  readonly total?: boolean;
 }
 
 export interface XlsxContent extends Metadata {

@@ -34,6 +34,11 @@ export const TEST_PROGRAMS = {
   pinnedRadicale: program(radicaleRecipe(), PYTHON),
   // This version verifies through passlib, whose older releases fail with newer bcrypt.
   oldRadicale: program(radicaleRecipe("3.1.8", ["passlib==1.7.4", "bcrypt==4.0.1"]), PYTHON),
+  // Debian 12's vobject shares time zones among all users, which PyPI's no longer does. It needs six and does not say so.
+  debianRadicale: program(
+    radicaleRecipe("3.1.8", ["passlib==1.7.4", "bcrypt==4.0.1", "vobject==0.9.6.1", "six"]),
+    PYTHON,
+  ),
   ffmpeg,
   rclone: program(condaPackage("rclone", ["version"]), { apt: ["rclone"], brew: ["rclone"] }, () =>
     findOnPath("rclone"),
@@ -65,6 +70,9 @@ export const pinnedRadicale = (): Promise<string> => provide(TEST_PROGRAMS.pinne
 
 /** Radicale 3.1.8, the version in Debian 12. */
 export const oldRadicale = (): Promise<string> => provide(TEST_PROGRAMS.oldRadicale);
+
+/** The same, with the vobject of Debian 12. */
+export const debianRadicale = (): Promise<string> => provide(TEST_PROGRAMS.debianRadicale);
 
 /** The one on PATH, else an installed one. */
 export async function tool(name: "tesseract" | "ffprobe" | "ffmpeg" | "rclone"): Promise<string> {
