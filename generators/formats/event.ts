@@ -2,6 +2,7 @@ import type { EventContent, Repeat, Span } from "../../seeds/content/calendar.js
 import type { Mailbox } from "../../seeds/content/mail.js";
 import { calendarOf, entryProperties, timeProperty } from "../parts/icalendar.js";
 import { optional, type Component, type Property } from "../parts/jcal.js";
+import { writtenCalendar } from "../parts/written-calendar.js";
 
 const FREQUENCIES: Record<Repeat["every"], string> = {
   day: "DAILY",
@@ -53,7 +54,8 @@ function vevent(event: EventContent, { start, end }: Span, recurrence: Property[
 }
 
 export function render(event: EventContent): Buffer {
-  const { repeat, zone } = event;
+  const { repeat, zone, source } = event;
+  if (source) return writtenCalendar(source, zone);
   if (!repeat) return calendarOf([vevent(event, event, [])], zone);
   const { every, count, skip = [], move = [] } = repeat;
   const series = vevent(event, event, [

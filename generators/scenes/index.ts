@@ -7,6 +7,13 @@ import { sunflower } from "./sunflower.js";
 
 const CAPTION_HEIGHT = 48;
 
+// A tile is far quicker to draw than noise over the whole image, and JPEG cannot make use of the repeats.
+const GRAIN = `<filter id="noise"><feTurbulence type="fractalNoise" baseFrequency="0.7"/></filter>
+  <pattern id="grain" width="251" height="251" patternUnits="userSpaceOnUse">
+    <rect width="251" height="251" filter="url(#noise)"/>
+  </pattern>
+  <rect width="100%" height="100%" fill="url(#grain)"/>`;
+
 function sceneOf(picture: Picture, write: Lettering): string {
   switch (picture.scene) {
     case "garden":
@@ -21,14 +28,14 @@ function sceneOf(picture: Picture, write: Lettering): string {
 }
 
 /** The image as an SVG document. The scene is cropped to fill it. */
-export function draw({ width, height, picture, caption }: ImageContent, write: Lettering): string {
+export function draw({ width, height, picture, caption, grain }: ImageContent, write: Lettering): string {
   const band = (text: string): string =>
     `<rect y="${height - CAPTION_HEIGHT}" width="${width}" height="${CAPTION_HEIGHT}" fill="#${THEME.tint}"/>
     ${write(text, { x: width / 2, y: height - 16, size: 24, fill: `#${THEME.ink}`, centered: true })}`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
   <svg width="${width}" height="${height}" viewBox="0 0 800 600" preserveAspectRatio="xMidYMid slice">
     ${sceneOf(picture, write)}
-  </svg>
+  </svg>${grain ? GRAIN : ""}
   ${caption ? band(caption) : ""}
 </svg>
 `;

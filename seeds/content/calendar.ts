@@ -9,6 +9,8 @@ interface Entry {
   readonly categories?: readonly string[];
   /** Of every wall time in the entry. */
   readonly zone: Zone;
+  /** Its components line by line, where no library would write them. The other fields then only say what to expect. */
+  readonly source?: readonly string[];
 }
 
 /** Two days or two wall times. The end is exclusive. */
