@@ -7,6 +7,7 @@ import { chooseWorker } from "./core/worker-choice.js";
 import { loadConfig } from "./provisioners/config.js";
 import type { Connection } from "./provisioners/connection.js";
 import type { InitOptions } from "./provisioners/init.js";
+import type { OwnSeeds } from "./seeds/seed.js";
 import { WiredProject } from "./wiring/project.js";
 
 export type { Turn } from "./core/account.js";
@@ -39,18 +40,22 @@ export interface OpenOptions extends AccountDefaults {
   readonly cwd?: string;
   /** The number of a test runner's parallel worker, from 1, to get its account. By default MCPTEST_WORKER. */
   readonly worker?: number;
+  /** Your own items, made with the builders of `mcptest/seeds`. They add to the config's. */
+  readonly seeds?: OwnSeeds;
+  /** The ids of items to switch off, where * is any text. They add to the config's. */
+  readonly exclude?: readonly string[];
 }
 
 /** Reads the config and what is known of the account. It writes nothing and contacts no server. */
-export async function openAccount({ config, cwd, worker, ...defaults }: OpenOptions = {}): Promise<Account> {
+export async function openAccount(options: OpenOptions = {}): Promise<Account> {
+  const { config, cwd, worker, seeds, exclude, ...defaults } = options;
   // A parent's `exec` or test sets these. They mean nothing to a caller who names a project of their own.
   const { MCPTEST_CONFIG, MCPTEST_WORKER } =
     config === undefined && cwd === undefined ? process.env : ({} as NodeJS.ProcessEnv);
   const wanted = worker ?? (MCPTEST_WORKER ? Number(MCPTEST_WORKER) : undefined);
   try {
-    const main = new WiredProject(
-      await loadConfig(resolve(cwd ?? "."), config ?? (MCPTEST_CONFIG || undefined)),
-    );
+    const loaded = await loadConfig(resolve(cwd ?? "."), config ?? (MCPTEST_CONFIG || undefined));
+    const main = new WiredProject({ ...loaded, custom: { ...loaded.custom, api: { seeds, exclude } } });
     const chosen = wanted === undefined ? undefined : await chooseWorker(main, wanted);
     return await TestAccount.open(chosen === undefined ? main : main.forWorker(chosen), defaults);
   } catch (cause) {

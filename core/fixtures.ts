@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { choose, isSameChoice, type Choice, type SeedOptions } from "./choice.js";
+import { CustomStamp } from "./custom.js";
 import { McptestError } from "./errors.js";
 import { assertWritable, ignoreInGit } from "./files.js";
 import { withLock } from "./lock.js";
@@ -21,6 +22,7 @@ export class Fixtures {
     private readonly folder: MarkedFolder,
     private readonly present: Manifest | undefined,
     private readonly wanted: Choice,
+    private readonly stamp: CustomStamp,
     private readonly kinds: readonly Kind[] | undefined,
   ) {}
 
@@ -33,13 +35,23 @@ export class Fixtures {
     const folder = new MarkedFolder(project.config.output, "output");
     const present = (await folder.readMark()) && (await Manifest.load(project.config.output));
     const wanted = choose(options, project.config, present, run.reporter);
-    return new Fixtures(project, run, folder, present, wanted, kinds);
+    const stamp = await CustomStamp.take(project.config.custom, wanted.referenceDate);
+    const fitting = present && isSameChoice(present.data, wanted) && (await stamp.fits(present));
+    return new Fixtures(project, run, folder, fitting ? present : undefined, wanted, stamp, kinds);
   }
 
   /** The manifest on disk, if it is whole for these kinds and as chosen. */
   current(kinds: readonly Kind[]): Manifest | undefined {
-    const { present, wanted } = this;
-    return present && isSameChoice(present.data, wanted) && present.covers(kinds) ? present : undefined;
+    return this.present?.covers(kinds) ? this.present : undefined;
+  }
+
+  /** Like `current`, but it looks closer where the user's files were only touched, and throws for none. */
+  async require(kinds: readonly Kind[]): Promise<Manifest> {
+    const current = this.current(kinds);
+    if (current) return current;
+    const { changes, preview } = await this.plan();
+    if (changes.length === 0) return preview;
+    throw this.missing();
   }
 
   /** Throws what `generate` would, before anything is written. Gives the manifest as it will be. */
@@ -70,11 +82,11 @@ export class Fixtures {
     })());
   }
 
-  missing(): McptestError {
+  private missing(): McptestError {
     const { referenceDate, presets, scale = 1 } = this.wanted;
     return new McptestError(
       "fixtures",
-      `${this.folder.path} has no whole manifest for ${presets.join(", ")} around ${referenceDate}.`,
+      `${this.folder.path} has no whole, current manifest for ${presets.join(", ")} around ${referenceDate}.`,
       `Run \`mcptest generate --date ${referenceDate} --preset ${presets.join()}${scale === 1 ? "" : ` --scale ${scale}`}\`.`,
     );
   }
@@ -82,6 +94,7 @@ export class Fixtures {
   private async build(): Promise<Manifest> {
     const plan = await this.plan();
     const manifest = await plan.apply();
+    await this.stamp.save(manifest);
     this.run.note("output", plan.changes);
     return manifest;
   }

@@ -26,7 +26,7 @@ const item = fixture.extend({
   expect: expectSchema,
 });
 
-const itemSchema = z.discriminatedUnion("kind", [
+export const itemSchema = z.discriminatedUnion("kind", [
   item.extend({ kind: z.literal("file"), sha1: z.string(), modified: instant }),
   item.extend({ kind: z.literal("mail"), modified: instant }),
   item.extend({ kind: z.literal("event"), uid: z.string() }),
@@ -49,7 +49,7 @@ const itemSchema = z.discriminatedUnion("kind", [
 const container = z.object({ preset: z.string(), path: z.string() });
 const collection = container.extend({ title: z.string(), description: z.string() });
 
-const containerSchema = z.discriminatedUnion("kind", [
+export const containerSchema = z.discriminatedUnion("kind", [
   container.extend({ kind: z.literal("folder") }),
   container.extend({
     kind: z.literal("mailbox"),

@@ -1,6 +1,7 @@
 import type { Choice } from "./choice.js";
 import type { Counts } from "./counts.js";
 import type { Credentials } from "./credentials.js";
+import type { Customs } from "./custom.js";
 import type { Manifest } from "./manifest.js";
 import type { Kind } from "./manifest-schema.js";
 import type { Place } from "./overlap.js";
@@ -44,6 +45,7 @@ export interface ProjectConfig {
   readonly date: string | undefined;
   readonly scale: number | undefined;
   readonly counts: Partial<Counts> | undefined;
+  readonly custom: Customs;
   readonly timeoutMs: number;
   readonly output: string;
   readonly places: readonly Place[];

@@ -15,12 +15,19 @@ export function nameOf({ id, source }: Refusal["item"]): string {
 
 /** One error for all that a backend would not take, to throw once it has everything else. */
 export function refusedItems(backend: string, refusals: readonly Refusal[]): McptestError {
-  const lines = refusals.map(({ item, cause }) => `  ${nameOf(item)}: ${cause}`).sort();
-  const more = lines.length > MOST_NAMED ? [`  and ${lines.length - MOST_NAMED} more`] : [];
-  const head = `${backend} refused ${lines.length === 1 ? "an item" : `${lines.length} items`}, and has all others:`;
+  const lines = refusals.map(({ item, cause }) => `${nameOf(item)}: ${cause}`).sort();
   return new McptestError(
     "server",
-    [head, ...lines.slice(0, MOST_NAMED), ...more].join("\n"),
+    listed(
+      `${backend} refused ${lines.length === 1 ? "an item" : `${lines.length} items`}, and has all others:`,
+      lines,
+    ),
     "Mend each, or switch it off by putting its id under `exclude`.",
   );
+}
+
+/** A heading, and below it the first of the lines. */
+export function listed(heading: string, lines: readonly string[]): string {
+  const more = lines.length > MOST_NAMED ? [`and ${lines.length - MOST_NAMED} more`] : [];
+  return [heading, ...lines.slice(0, MOST_NAMED), ...more].join("\n  ");
 }

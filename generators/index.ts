@@ -1,16 +1,21 @@
 import type { Choice } from "../core/choice.js";
+import { isCustom, type Customs } from "../core/custom.js";
 import { catalogueOf } from "../seeds/index.js";
 import { planCatalogue, type BuildOptions, type FixturePlan } from "./plan.js";
 
 export type { Ffmpeg, FixturePlan } from "./plan.js";
 
-export interface FixtureOptions extends BuildOptions, Choice {}
+export interface FixtureOptions extends BuildOptions, Choice {
+  readonly custom?: Customs;
+}
 
 /** Compares the output folder with the seeds. Nothing is written or installed before `apply`. */
 export async function planFixtures(options: FixtureOptions): Promise<FixturePlan> {
-  const { presets, referenceDate, scale, counts } = options;
-  return planCatalogue(
-    { ...catalogueOf(presets, referenceDate, counts), choice: { scale, counts } },
-    options,
-  );
+  const { presets, referenceDate, scale, counts, custom: given } = options;
+  const customs = (given ? [given.config, given.api] : []).filter(isCustom);
+  const custom = customs.length > 0 || undefined;
+  const catalogue = custom
+    ? await (await import("./custom.js")).customCatalogue(customs, options)
+    : catalogueOf(presets, referenceDate, counts);
+  return planCatalogue({ ...catalogue, choice: { scale, counts, custom } }, options);
 }

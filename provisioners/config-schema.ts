@@ -65,6 +65,9 @@ export const configSchema = z.strictObject({
     .strictObject(counts as Record<keyof Counts, z.ZodOptional<z.ZodType<number>>>)
     .optional()
     .describe("How much the large preset holds"),
+  include: path.optional().describe("A folder of your own files, mails, calendars, contacts and notes"),
+  seeds: path.optional().describe("A module whose default export is your own typed seeds"),
+  exclude: z.array(text).optional().describe("The ids of items to switch off, where * is any text"),
   output: path.optional().describe("The folder for fixtures and the manifest"),
   state: path.optional().describe("The folder for sandbox data and what mcptest remembers"),
   credentials: path.optional().describe("The file for the test user's passwords"),

@@ -5,7 +5,12 @@
 
 # The test user's name in every backend.
 user: mcptest
-presets: [base]
+presets: [base] # also: quirks, large
+
+# include: my-data # a folder with your own files/, mail/, calendar/, contacts/ and notes/
+# seeds: my-seeds.ts # a module with your own typed seeds
+# exclude: [oversize-file] # items to switch off; `mcptest list` shows the ids
+# scale: 1 # multiplies the counts of the large preset
 
 # output: output # fixtures and the manifest; safe to delete
 # state: .mcptest # sandbox data, and what mcptest remembers

@@ -84,6 +84,14 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     date: raw.date,
     scale: raw.scale,
     counts: raw.counts,
+    custom: {
+      config: {
+        include: optional("include", raw.include, "kept"),
+        seeds: readOnly(raw.seeds),
+        exclude: raw.exclude,
+      },
+      api: {},
+    },
     output,
     state,
     credentials: place("credentials", raw.credentials ?? join(state, "credentials.json"), "file"),

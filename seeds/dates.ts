@@ -3,9 +3,10 @@ export type Day = string;
 /** YYYY-MM-DDTHH:MM, as a clock on the wall shows it. */
 export type WallTime = string;
 
-/** The zones that `generators/parts/zone-history.ts` can define in full. */
+/** The zones of our own seeds, which `generators/parts/zone-history.ts` writes out. */
 export type NamedZone = "Europe/Berlin" | "America/New_York";
-export type Zone = NamedZone | "UTC";
+/** Any name of the tz database. */
+export type Zone = NamedZone | "UTC" | (string & {});
 
 /** Every date that has no meaning of its own: of files, archive members, documents and calendar stamps. */
 export const FIXED_INSTANT = "2026-07-01T08:00:00Z";
@@ -32,19 +33,21 @@ export function formatInstant(milliseconds: number): string {
 
 const clocks = new Map<Zone, Intl.DateTimeFormat>();
 
-function offsetAt(milliseconds: number, timeZone: Zone): number {
+/** In milliseconds east of UTC. Throws a RangeError for an unknown zone. */
+export function offsetAt(milliseconds: number, timeZone: Zone): number {
   const clock =
     clocks.get(timeZone) ?? new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
   clocks.set(timeZone, clock);
-  const [, sign = "+", hours = 0, minutes = 0] =
-    /GMT([+-])(\d+):(\d+)/.exec(clock.format(milliseconds)) ?? [];
-  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+  const [, sign = "+", hours = 0, minutes = 0, seconds = 0] =
+    /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(clock.format(milliseconds)) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000;
 }
 
 /** A wall time becomes an instant in UTC; a day stays a day. */
 export function resolve(time: string, zone: Zone): string {
   if (isDay(time)) return time;
   const asUtc = Date.parse(`${time}Z`);
+  if (zone === "UTC") return formatInstant(asUtc);
   // The first guess can lie on the other side of a clock change.
   return formatInstant(asUtc - offsetAt(asUtc - offsetAt(asUtc, zone), zone));
 }

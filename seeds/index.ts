@@ -29,6 +29,10 @@ export function catalogueOf(
   referenceDate: Day,
   counts: Counts = USUAL_COUNTS,
 ): Catalogue {
+  return assemble(presetsOf(names), referenceDate, counts);
+}
+
+export function presetsOf(names: readonly string[]): ReadonlyMap<string, Preset> {
   const unknown = names.find((name) => !PRESETS.has(name));
   if (unknown !== undefined) {
     const known = [...PRESETS.keys()].join(", ");
@@ -38,7 +42,7 @@ export function catalogueOf(
       `Choose from: ${known}.`,
     );
   }
-  return assemble(new Map([...PRESETS].filter(([name]) => names.includes(name))), referenceDate, counts);
+  return new Map([...PRESETS].filter(([name]) => names.includes(name)));
 }
 
 export function assemble(

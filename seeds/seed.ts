@@ -26,3 +26,8 @@ export interface SeedSet {
 }
 
 export type Preset = (referenceDate: Day, counts: Counts) => SeedSet;
+
+type Entries = readonly (Seed | ContainerSeed)[];
+
+/** A user's items, and any container that is empty or needs a title of its own. */
+export type OwnSeeds = Entries | ((referenceDate: Day) => Entries);

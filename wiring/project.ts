@@ -82,7 +82,7 @@ export class WiredProject implements Project {
       find: () => programs.ffmpeg.find(cache),
       ensure: () => programs.ffmpeg.ensure(cache, request),
     };
-    return planFixtures({ ...request, output: this.config.output, ffmpeg });
+    return planFixtures({ ...request, output: this.config.output, custom: this.config.custom, ffmpeg });
   }
 
   async planSetup({ wanted, ...request }: SetupRequest): Promise<Plan> {

@@ -6,7 +6,8 @@ export const passages = z.array(z.string());
 export const attachment = z.object({
   name: z.string(),
   mediaType: z.string(),
-  sameAs: z.string().describe("The id of the file item that has the same bytes"),
+  sameAs: z.string().optional().describe("The id of the file item that has the same bytes, if there is one"),
+  sha256: z.string().optional().describe("In a mail of the user's, where no file has the same bytes"),
 });
 
 /** What every shape of `expect` may add. */

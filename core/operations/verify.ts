@@ -23,8 +23,7 @@ export async function verify(project: Project, options: VerifyOptions): Promise<
       await run.finish(session.members, async (member) => {
         assertRecorded(project, session, member);
         if ((await (member.server ?? member.app)?.isUp()) === false) throw notRunning(member);
-        const manifest = fixtures.current(member.kinds);
-        if (!manifest) throw fixtures.missing();
+        const manifest = await fixtures.require(member.kinds);
         await run.carryOut(
           member.name,
           await (await member.provisioner()).planData(manifest, options.deep ?? false),

@@ -1,6 +1,7 @@
-import type { NamedZone } from "../../seeds/dates.js";
-import type { Component, Property } from "./jcal.js";
-import { ZONE_HISTORY, type Observance, type Sunday } from "./zone-history.js";
+import type { Zone } from "../../seeds/dates.js";
+import { optional, type Component, type Property } from "./jcal.js";
+import { historyFromIntl } from "./zone-from-intl.js";
+import { ZONE_HISTORY, type Observance, type Sunday, type Yearly } from "./zone-history.js";
 
 function sundayOf(year: number, { month, week }: Sunday): string {
   const earliest = new Date(
@@ -10,11 +11,11 @@ function sundayOf(year: number, { month, week }: Sunday): string {
   return earliest.toISOString().slice(0, 10);
 }
 
-function componentsOf({ name, daylight, from, to, dates = [], rules = [] }: Observance): Component[] {
+function componentsOf({ name, daylight, from, to, dates = [], rules = [], yearly }: Observance): Component[] {
   const component = (start: string, repeats: Property[]): Component => [
     daylight ? "daylight" : "standard",
     [
-      ["tzname", {}, "text", name],
+      ...optional("tzname", "text", name),
       ["tzoffsetfrom", {}, "utc-offset", from],
       ["tzoffsetto", {}, "utc-offset", to],
       ["dtstart", {}, "date-time", start],
@@ -23,12 +24,15 @@ function componentsOf({ name, daylight, from, to, dates = [], rules = [] }: Obse
     [],
   ];
   const past = [...dates];
-  const inForce: Component[] = [];
+  const repeating = ({ start, rule }: Yearly): Component =>
+    component(start, [["rrule", {}, "recur", { freq: "YEARLY", ...rule }]]);
+  const inForce = yearly ? [repeating(yearly)] : [];
   for (const rule of rules) {
     const onset = (year: number): string => `${sundayOf(year, rule)}T${rule.at}`;
     if (rule.until === undefined) {
-      const yearly = { freq: "YEARLY", bymonth: rule.month, byday: `${rule.week}SU` };
-      inForce.push(component(onset(rule.since), [["rrule", {}, "recur", yearly]]));
+      inForce.push(
+        repeating({ start: onset(rule.since), rule: { bymonth: rule.month, byday: `${rule.week}SU` } }),
+      );
     } else {
       // Radicale's parser reads UNTIL as local time and loses a rule's last year, so past rules are spelled out.
       for (let year = rule.since; year <= rule.until; year++) past.push(onset(year));
@@ -46,6 +50,10 @@ function componentsOf({ name, daylight, from, to, dates = [], rules = [] }: Obse
   ];
 }
 
-export function vtimezone(zone: NamedZone): Component {
-  return ["vtimezone", [["tzid", {}, "text", zone]], ZONE_HISTORY[zone].flatMap(componentsOf)];
+const histories = new Map<string, readonly Observance[]>(Object.entries(ZONE_HISTORY));
+
+export function vtimezone(zone: Zone): Component {
+  const history = histories.get(zone) ?? historyFromIntl(zone);
+  histories.set(zone, history);
+  return ["vtimezone", [["tzid", {}, "text", zone]], history.flatMap(componentsOf)];
 }

@@ -1,7 +1,8 @@
 import type { NamedZone } from "../../seeds/dates.js";
 
 // Radicale keeps the first definition that it sees of a zone and applies it to every user's events.
-// So a zone is either here with every clock change that the tz database knows, or it is not used.
+// So a definition has every clock change that the tz database knows. The zones of our own seeds are written out,
+// which keeps their bytes the same on any Node and spares the search through `Intl`.
 
 /** The first, second or last Sunday of a month. */
 export interface Sunday {
@@ -9,13 +10,24 @@ export interface Sunday {
   readonly week: 1 | 2 | -1;
 }
 
+/** A rule in force, as RRULE has it, and the first change that follows it. */
+export interface Yearly {
+  readonly start: string;
+  readonly rule: {
+    readonly bymonth: number;
+    readonly byday: string;
+    readonly bymonthday?: readonly number[];
+  };
+}
+
 /** All changes from one offset to another. Times are on the clock before the change. */
 export interface Observance {
-  readonly name: string;
+  readonly name?: string;
   readonly daylight: boolean;
   readonly from: string;
   readonly to: string;
   readonly dates?: readonly string[];
+  readonly yearly?: Yearly;
   /** Without `until`, the rule that is in force. */
   readonly rules?: readonly (Sunday & {
     readonly since: number;

@@ -1,0 +1,60 @@
+import type { Choice } from "../core/choice.js";
+import type { Custom } from "../core/custom.js";
+import type { Expect } from "../core/expect-schema.js";
+import type { Task } from "../core/reporter.js";
+import { wildcard } from "../core/wildcard.js";
+import { assemble, presetsOf, type Catalogue } from "../seeds/index.js";
+import { withContainers } from "../seeds/own.js";
+import type { Preset, SeedSet } from "../seeds/seed.js";
+
+/** Our presets with the user's items, and without those that they have switched off. */
+export async function customCatalogue(
+  customs: readonly Custom[],
+  request: Choice & Task,
+): Promise<Catalogue> {
+  const { referenceDate, counts, reporter } = request;
+  const patterns = customs
+    .flatMap(({ exclude = [] }) => exclude)
+    .map((text) => ({ text, fits: wildcard(text), used: false }));
+  const isOff = (id: string): boolean => {
+    const fitting = patterns.filter(({ fits }) => fits.test(id));
+    for (const pattern of fitting) pattern.used = true;
+    return fitting.length > 0;
+  };
+  const without = ({ containers, seeds }: SeedSet): SeedSet => ({
+    containers,
+    seeds: seeds.filter(({ id }) => !isOff(id)),
+  });
+
+  const ours = presetsOf(request.presets);
+  const sets = new Map<string, Preset>(
+    [...ours].map(([name, load]) => [name, (...given) => without(load(...given))]),
+  );
+  const folders = customs.flatMap(({ include }) => include ?? []);
+  const modules = customs.flatMap(({ seeds }) => (seeds === undefined ? [] : [seeds]));
+  for (const folder of folders) {
+    const entries = await (await import("./include/index.js")).readInclude(folder, { ...request, isOff });
+    sets.set("include", () => withContainers(entries));
+  }
+  if (modules.length > 0) {
+    const { loadOwnSeeds } = await import("./own-seeds.js");
+    const entries = (await Promise.all(modules.map((seeds) => loadOwnSeeds(seeds, referenceDate)))).flat();
+    sets.set("own", () => withContainers(entries.filter((entry) => !("id" in entry && isOff(entry.id)))));
+  }
+
+  const catalogue = assemble(sets, referenceDate, counts);
+  for (const { text } of patterns.filter(({ used }) => !used))
+    reporter.warn(`\`exclude\` has "${text}", which fits no item. \`mcptest list\` shows the ids.`);
+  const ids = new Set(catalogue.seeds.map(({ id }) => id));
+  const seeds = catalogue.seeds.map((seed) => ({ ...seed, expect: withoutLinksBeyond(ids, seed.expect) }));
+  return { ...catalogue, presets: [...ours.keys()], seeds };
+}
+
+/** An attachment stays when the file that it is a copy of is switched off, or was never seeded. */
+function withoutLinksBeyond(ids: ReadonlySet<string>, expect: Expect): Expect {
+  if (!("attachments" in expect) || expect.attachments.length === 0) return expect;
+  const attachments = expect.attachments.map(({ sameAs, ...rest }) =>
+    sameAs !== undefined && ids.has(sameAs) ? { ...rest, sameAs } : rest,
+  );
+  return { ...expect, attachments };
+}

@@ -1,0 +1,15 @@
+import { file } from "../../seeds/builders.js";
+import type { Seed } from "../../seeds/seed.js";
+import { copyOf, decodeStrictly, labelOf, type Source } from "./source.js";
+
+/** A longer text would bloat the manifest. Its checksum still tells the right answer. */
+const LONGEST_TEXT = 64 * 1024;
+
+export async function readPlainFile(source: Source): Promise<Seed[]> {
+  const { bytes, content } = await copyOf(source);
+  const label = labelOf(source);
+  const seed = file(source.name, source.name.slice(source.name.indexOf("/") + 1), { ...label, content });
+  const isText = /^text\/plain|^text\/markdown/.test(seed.mediaType) && bytes.length <= LONGEST_TEXT;
+  const text = isText && !bytes.includes(0) ? decodeStrictly(bytes) : undefined;
+  return [{ ...seed, ...label, expect: text === undefined ? seed.expect : { type: "text", text } }];
+}

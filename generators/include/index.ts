@@ -1,0 +1,154 @@
+// Turns the user's `include` folder into seeds.
+import type { Stats } from "node:fs";
+import { stat } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { McptestError, messageOf, unlessMissing } from "../../core/errors.js";
+import { walk } from "../../core/folder-tree.js";
+import type { Task } from "../../core/reporter.js";
+import { listed } from "../../core/refused-items.js";
+import type { ContainerSeed, Seed } from "../../seeds/seed.js";
+import { readCalendar } from "./calendar.js";
+import { readContacts } from "./contacts.js";
+import { readPlainFile } from "./files.js";
+import { mailboxAt, readMail } from "./mail.js";
+import { notebookAt, readNote } from "./notes.js";
+import { Flaw, type Source } from "./source.js";
+
+interface Section {
+  /** Undefined where any file will do. */
+  readonly extensions?: readonly string[];
+  readonly limitMiB: number;
+  readonly read: (source: Source) => Promise<Seed[]>;
+  /** What a folder stands for, even an empty one. */
+  readonly containerAt?: (folders: readonly string[]) => ContainerSeed | undefined;
+}
+
+const SECTIONS = new Map<string, Section>([
+  [
+    "files",
+    {
+      limitMiB: 100,
+      read: readPlainFile,
+      containerAt: (folders) => ({ kind: "folder", path: folders.join("/") }),
+    },
+  ],
+  ["mail", { extensions: [".eml"], limitMiB: 50, read: readMail, containerAt: mailboxAt }],
+  ["calendar", { extensions: [".ics", ".ical"], limitMiB: 50, read: readCalendar }],
+  ["contacts", { extensions: [".vcf", ".vcard"], limitMiB: 50, read: readContacts }],
+  ["notes", { extensions: [".md", ".markdown"], limitMiB: 5, read: readNote, containerAt: notebookAt }],
+]);
+const MOST_ENTRIES = 50_000;
+/** What git and file managers leave behind. */
+const LITTER = /(^|\/)(\.git|\.gitkeep|\.DS_Store|\._[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)$/;
+
+interface Request extends Task {
+  readonly isOff: (id: string) => boolean;
+}
+
+/** Reads every file before it fails, so that one error names all that are wrong. */
+export async function readInclude(root: string, request: Request): Promise<(Seed | ContainerSeed)[]> {
+  const { isOff, reporter, signal } = request;
+  const flaws: string[] = [];
+  const containers: ContainerSeed[] = [];
+  const sources: [Section, Source][] = [];
+  const leftOut: string[] = [];
+  const attempt = async (name: string, work: () => unknown): Promise<void> => {
+    try {
+      await work();
+    } catch (error) {
+      flaws.push(`${name} ${error instanceof Flaw ? error.message : `cannot be read: ${messageOf(error)}`}`);
+    }
+  };
+
+  for (const { name, stats, isUtf8 } of await entriesOf(root, isOff)) {
+    const [top = "", ...below] = name.split("/");
+    const section = SECTIONS.get(top.toLowerCase());
+    await attempt(name, () => {
+      if (!isUtf8) throw new Flaw("has a name that is not UTF-8.");
+      if (section && stats.isSymbolicLink())
+        throw new Flaw("is a symlink, which could lead to real data. Copy what it names.");
+      if (stats.isDirectory()) {
+        const container = below.length > 0 ? section?.containerAt?.(below) : undefined;
+        if (container) containers.push(container);
+      } else if (
+        !section ||
+        below.length === 0 ||
+        !stats.isFile() ||
+        section.extensions?.includes(extname(name).toLowerCase()) === false
+      ) {
+        if (!/^(\.|readme)[^/]*$/i.test(name)) leftOut.push(name);
+      } else if (stats.size > section.limitMiB * 2 ** 20) {
+        throw new Flaw(`is larger than the limit of ${section.limitMiB} MiB.`);
+      } else {
+        const warn = (message: string): void => reporter.warn(`${name} ${message}`);
+        sources.push([section, { name, folders: below.slice(0, -1), path: join(root, name), isOff, warn }]);
+      }
+    });
+  }
+  // What is too large is refused before anything is read.
+  if (flaws.length > 0) throw flawed(root, flaws);
+  if (leftOut.length > 0)
+    reporter.warn(
+      listed(
+        `These in ${root} are left out, since they are not in files/, mail/ACCOUNT/FOLDER/*.eml, calendar/*.ics, contacts/*.vcf or notes/NOTEBOOK/*.md:`,
+        leftOut,
+      ),
+    );
+
+  const seeds = new Map<string, Seed>();
+  for (const [section, source] of sources) {
+    signal.throwIfAborted();
+    await attempt(source.name, async () => {
+      for (const seed of await section.read(source)) add(seeds, seed);
+    });
+  }
+  if (flaws.length > 0) throw flawed(root, flaws);
+  return [...containers, ...seeds.values()];
+}
+
+/** Two exports may both hold an item. A collection can hold its UID only once. */
+function add(seeds: Map<string, Seed>, seed: Seed): void {
+  const key = seed.kind === "file" || seed.kind === "note" ? seed.id : seed.path;
+  const other = seeds.get(key);
+  if (!other) seeds.set(key, seed);
+  else if (JSON.stringify(other.content) !== JSON.stringify(seed.content))
+    throw new Flaw(
+      `has another item with the UID ${"uid" in seed ? seed.uid : ""} than ${other.source ?? ""} has. ` +
+        "Remove one, or put it into a folder, which becomes a collection of its own.",
+    );
+}
+
+async function entriesOf(
+  root: string,
+  isOff: Request["isOff"],
+): Promise<{ name: string; stats: Stats; isUtf8: boolean }[]> {
+  if (!(await unlessMissing(stat(root)))?.isDirectory())
+    throw new McptestError(
+      "config",
+      `\`include\` names ${root}, which is not a folder.`,
+      "Correct the path, or make the folder.",
+    );
+  const entries = [];
+  for await (const { path, location, stats } of walk(
+    root,
+    (folder) => !LITTER.test(folder) && !isOff(folder),
+  )) {
+    if (LITTER.test(path) || isOff(path)) continue;
+    entries.push({ name: path, stats, isUtf8: location.equals(Buffer.from(location.toString())) });
+    if (entries.length > MOST_ENTRIES)
+      throw new McptestError(
+        "config",
+        `${root} holds more than the limit of ${MOST_ENTRIES} files and folders.`,
+        "Check that `include` names the right folder.",
+      );
+  }
+  return entries;
+}
+
+function flawed(root: string, flaws: readonly string[]): McptestError {
+  return new McptestError(
+    "config",
+    listed(`Not all in ${root} can be seeded:`, flaws),
+    "Mend each file, or put its name under `exclude`.",
+  );
+}

@@ -1,0 +1,67 @@
+import { readFile, stat } from "node:fs/promises";
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { seedsAt } from "../core/custom.js";
+import { McptestError, messageOf, unlessMissing } from "../core/errors.js";
+import { containerSchema, itemSchema } from "../core/manifest-schema.js";
+import { isSeed } from "../seeds/own.js";
+import type { ContainerSeed, Seed } from "../seeds/seed.js";
+
+type Entry = Seed | ContainerSeed;
+
+/** What only building can tell, so that a seed can be held against the manifest's schema. */
+const AS_IF_BUILT = { preset: "", file: "", size: 0, sha256: "", sha1: "", attachments: [] };
+
+/** @param seeds A module's path, or what such a module exports. */
+export async function loadOwnSeeds(seeds: string | object, referenceDate: string): Promise<Entry[]> {
+  const origin = typeof seeds === "string" ? seeds : "the option `seeds`";
+  const mistake = (problem: string, cause?: unknown): McptestError =>
+    new McptestError("config", `In ${origin}: ${problem}`, "See docs/own-data.md for an example.", { cause });
+  if (typeof seeds === "string" && !(await unlessMissing(stat(seeds)))?.isFile())
+    throw new McptestError("config", `\`seeds\` names ${seeds}, which is not a file.`, "Correct the path.");
+
+  let entries: unknown;
+  try {
+    entries = seedsAt(typeof seeds === "string" ? await importDefault(seeds) : seeds, referenceDate);
+  } catch (error) {
+    throw mistake(messageOf(error), error);
+  }
+  if (!Array.isArray(entries))
+    throw mistake("expected a list of seeds, or a function that gives one, as the default export.");
+  for (const [index, entry] of (entries as (Entry | undefined)[]).entries()) {
+    const problem = typeof entry?.kind === "string" ? problemOf(entry) : "is not what a builder gives";
+    const name = entry && Object.hasOwn(entry, "id") ? `"${(entry as Seed).id}"` : `entry ${index + 1}`;
+    if (problem) throw mistake(`${name} ${problem}.`);
+  }
+  return entries as Entry[];
+}
+
+/** jiti reads TypeScript on any Node, and reads an edited module again. */
+async function importDefault(path: string): Promise<unknown> {
+  const { createJiti } = await import("jiti");
+  const builders = fileURLToPath(new URL(`../seeds/public${extname(import.meta.url)}`, import.meta.url));
+  // The alias lets a module use the builders also where mcptest is not installed beside it.
+  const jiti = createJiti(path, { moduleCache: false, fsCache: false, alias: { "mcptest/seeds": builders } });
+  const source = await readFile(path, "utf8");
+  const exported = (await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true })) as {
+    default?: unknown;
+  };
+  return exported.default ?? exported;
+}
+
+function problemOf(entry: Entry): string | undefined {
+  const { error } = (isSeed(entry) ? itemSchema : containerSchema).safeParse({ ...entry, ...AS_IF_BUILT });
+  const [issue] = error?.issues ?? [];
+  if (issue) return `has a wrong \`${z.core.toDotPath(issue.path)}\`: ${issue.message}`;
+  if (!isSeed(entry)) return undefined;
+  // It becomes part of file names, URLs and a Message-ID.
+  if (!/^[A-Za-z0-9][\w.-]{0,99}$/.test(entry.id))
+    return "needs an id of at most 100 letters, digits, dots, - and _";
+  const format = (entry.content as Seed["content"] | undefined)?.format;
+  if (format === undefined) return "has no `content` with a `format`";
+  // Text written out by hand could hold a wrong VTIMEZONE.
+  if ((entry.kind === "event" || entry.kind === "task") && format !== entry.kind)
+    return `must be made with \`${entry.kind}()\`. Put an .ics file into the \`include\` folder instead`;
+  return undefined;
+}

@@ -1,0 +1,272 @@
+import { mkdir, symlink, truncate } from "node:fs/promises";
+import ICAL from "ical.js";
+import { describe, expect, test } from "vitest";
+import { manifestSchema } from "../../core/manifest-schema.js";
+import { vtimezone } from "../../generators/parts/vtimezone.js";
+import { ALL_OFF, Project } from "../support/project.js";
+import { CALENDAR, calendarOf, CONTACTS, crlf, eventOf, MAIL, NOTE, SAMPLE, shortZone } from "./exports.js";
+
+async function projectWith(files: Record<string, string | Buffer>, exclude: string[] = []) {
+  // An empty preset leaves nothing slow to generate.
+  const config = { ...ALL_OFF, presets: ["large"], counts: NOTHING, include: "data", exclude };
+  const project = await Project.create(config, { generated: false });
+  await mkdir(project.path("data"));
+  for (const [name, content] of Object.entries(files)) await project.write(`data/${name}`, content);
+  return project;
+}
+const NOTHING = { events: 0, calendars: 0, contacts: 0, folders: 0, mails: 0, notes: 0 };
+
+async function generated(files: Record<string, string | Buffer>, exclude?: string[]) {
+  await using project = await projectWith(files, exclude);
+  await using account = await project.open();
+  const { warnings } = await account.generate();
+  const { manifest } = account;
+  manifestSchema.parse(manifest.data);
+  const own = manifest.items.filter(({ preset }) => preset === "include");
+  const items = await Promise.all(own.map(async (item) => ({ ...item, bytes: await manifest.read(item) })));
+  return { items, warnings, containers: manifest.data.containers };
+}
+
+describe("an include folder", () => {
+  test("gives files and mail byte for byte, and a note in its notebook", async () => {
+    const { items, containers, warnings } = await generated({
+      ...SAMPLE,
+      "files/leer/.gitkeep": "",
+      "mail/.DS_Store": "x",
+    });
+    const item = (id: string) => items.find((one) => one.id === id);
+    expect(warnings).toEqual([]);
+    expect(item("files/Belege/100% #1 (ä).bin")).toMatchObject({
+      path: "Belege/100% #1 (ä).bin",
+      bytes: Buffer.from([0, 255, 13, 10, 26]),
+    });
+    expect(item("files/liste.txt")?.expect).toEqual({ type: "text", text: "Mehl\r\n" });
+    expect(item("mail/privat/INBOX/Grüße.EML")).toMatchObject({
+      path: expect.stringMatching(/^privat\/INBOX\/cur\/1772528400\.\w+\.mcptest:2,S$/),
+      bytes: MAIL,
+      expect: {
+        subject: "Grüße",
+        from: { name: "Jürgen" },
+        date: "2026-03-03T09:00:00Z",
+        text: ["Schöne Grüße vom Hof"],
+      },
+    });
+    expect(item("notes/Rezepte/Backen/brot.md")).toMatchObject({
+      title: "Brot / Teig",
+      created: "2025-05-01T10:00:00Z",
+      tags: [{ title: "küche" }],
+      expect: { body: NOTE },
+    });
+    expect(
+      containers
+        .filter(({ preset }) => preset === "include")
+        .map(({ kind, path }) => `${kind} ${path}`)
+        .sort(),
+    ).toEqual([
+      "folder Belege",
+      "folder leer",
+      "mailbox privat/INBOX",
+      "notebook Rezepte",
+      "notebook Rezepte/Backen",
+    ]);
+  });
+
+  test("splits a calendar export by UID, and keeps a series with its moved date", async () => {
+    const { items } = await generated({ "calendar/a.ics": CALENDAR });
+    expect(items.map(({ kind, expect }) => `${kind} ${"summary" in expect && expect.summary}`)).toEqual([
+      "event Chorprobe",
+      "event Ohne Kennung",
+      "event Seltsame Kennung",
+      "task Steuer",
+    ]);
+    for (const { path, bytes } of items) {
+      expect(path).toMatch(/^calendar-test\/[\w.@-]+\.ics$/);
+      expect(bytes.toString()).toMatch(/\r\nUID:.*\r\n(.*\r\n)*DTSTAMP:/);
+      expect(bytes.toString()).not.toContain("METHOD");
+    }
+    expect(items[0]?.expect).toMatchObject({
+      description: "Noten, Bleistift und Tee für alle",
+      timeZone: "Europe/Vienna",
+      endless: false,
+      occurrences: [
+        { start: "2026-10-15T17:00:00Z", end: "2026-10-15T19:00:00Z" },
+        { start: "2026-10-22T17:00:00Z", end: "2026-10-22T19:00:00Z" },
+        { start: "2026-10-30T17:00:00Z", end: "2026-10-30T18:00:00Z" },
+        { start: "2026-11-12T18:00:00Z", end: "2026-11-12T20:00:00Z" },
+      ],
+    });
+    expect(items[1]?.expect).toMatchObject({
+      allDay: true,
+      occurrences: [{ start: "2026-12-24", end: "2026-12-25" }],
+    });
+  });
+
+  test("makes a phone's export into cards that a server takes whole", async () => {
+    const { items } = await generated({ "contacts/a.vcf": CONTACTS });
+    expect(items.map(({ expect }) => expect)).toMatchObject([
+      { fullName: "Jürgen Größe", phones: ["+49 30 23125001"], note: "Hof, hinten links" },
+      { fullName: "Bäckerei Korn, Söhne", organization: "Bäckerei Korn, Söhne", phones: ["+49 30 23125002"] },
+      { fullName: "Ida Lind", birthday: "1984-02-29", emails: ["ida@example.org"] },
+    ]);
+    const card = ICAL.Component.fromString(items[0]!.bytes.toString());
+    expect(card.getFirstPropertyValue("version")).toBe("3.0");
+    expect(card.getFirstProperty("tel")?.getParameter("type")).toEqual(["CELL", "PREF"]);
+    expect(card.getFirstPropertyValue("note")).toBe("Hof, hinten links");
+  });
+
+  const utf16 = (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le");
+  test.for<[string, (text: string) => string | Buffer]>([
+    ["a byte order mark", (text) => `\uFEFF${text}`],
+    ["LF", (text) => text.replaceAll("\r\n", "\n")],
+    ["CRLF", (text) => text.replace(/\r?\n/g, "\r\n")],
+    ["CR", (text) => text.replace(/\r?\n/g, "\r")],
+    ["UTF-16", utf16],
+    ["UTF-16, big end first", (text) => utf16(text).swap16()],
+  ])("reads the same with %s", async ([, save]) => {
+    const clean = { "calendar/a.ics": CALENDAR, "contacts/a.vcf": CONTACTS, "notes/N/a.md": NOTE };
+    const saved = Object.fromEntries(Object.entries(clean).map(([name, text]) => [name, save(text)]));
+    const [wanted, found] = await Promise.all([generated(clean), generated(saved)]);
+    expect(wanted.items).toHaveLength(8);
+    expect(found).toEqual(wanted);
+  });
+
+  test("reads a fold inside a character, a labelled charset, and files that were joined", async () => {
+    const card = (...lines: string[]) =>
+      Buffer.from(crlf("BEGIN:VCARD", "VERSION:2.1", ...lines, "END:VCARD"), "latin1");
+    const bom = Buffer.from("\uFEFF");
+    const joined = Buffer.concat([
+      card("FN:J\xc3", " \xbcrgen"),
+      bom,
+      card("FN;CHARSET=Windows-1252:J\xf6rg \x80"),
+      card("FN:Zwilling"),
+      card("FN:Zwilling"),
+    ]);
+    const { items } = await generated({ "contacts/verein/a.vcf": joined });
+    expect(items.map(({ expect }) => expect.type === "contact" && expect.fullName)).toEqual([
+      "Jürgen",
+      "Jörg €",
+      "Zwilling",
+      "Zwilling",
+    ]);
+    expect(items[0]?.path).toMatch(/^verein\//);
+  });
+
+  test("warns of what it leaves out", async () => {
+    const { warnings, items } = await generated({
+      "calendars/a.ics": CALENDAR,
+      "mail/a/INBOX/b.msg": "x",
+      "calendar/j.ics": calendarOf("BEGIN:VJOURNAL", "END:VJOURNAL"),
+    });
+    expect(items).toEqual([]);
+    expect(warnings.join()).toMatch(
+      /left out[^]*calendars\/a.ics\n {2}mail\/a\/INBOX\/b.msg[^]*j.ics has a VJOURNAL/,
+    );
+  });
+});
+
+describe("a user's time zone", () => {
+  const at = (zone: string) => eventOf("a", `DTSTART;TZID=${zone}:20260701T120000`, "SUMMARY:A");
+  const zonesOf = (bytes: Buffer) =>
+    ICAL.Component.fromString(bytes.toString()).getAllSubcomponents("vtimezone");
+
+  test.for([
+    ["shortened", shortZone("Europe/Vienna")],
+    ["missing", []],
+  ] as const)("gets the full definition where its own is %s", async ([, definition]) => {
+    const { items, warnings } = await generated({
+      "calendar/a.ics": calendarOf(...definition, ...at("Europe/Vienna")),
+    });
+    expect(zonesOf(items[0]!.bytes).map(String)).toEqual([
+      String(new ICAL.Component(vtimezone("Europe/Vienna"))),
+    ]);
+    expect(warnings).toEqual([]);
+  });
+
+  test.for(["Europe/Berlin", "W. Europe Standard Time"])(
+    "never defines %s, and the event keeps its instant",
+    async (name) => {
+      const { items, warnings } = await generated({
+        "calendar/a.ics": calendarOf(...shortZone(name, "+0500", "+0600"), ...at(`"${name}"`)),
+      });
+      expect(items[0]?.bytes.toString()).not.toContain(name);
+      const [event] = ICAL.Component.fromString(items[0]!.bytes.toString()).getAllSubcomponents("vevent");
+      expect(new ICAL.Event(event).startDate.toJSDate()).toEqual(new Date("2026-07-01T06:00:00Z"));
+      expect(items[0]?.expect).toMatchObject({ occurrences: [{ start: "2026-07-01T06:00:00Z" }] });
+      expect(warnings).toEqual([expect.stringContaining(`calendar/a.ics defines the time zone "${name}"`)]);
+    },
+  );
+});
+
+describe("a file that cannot be seeded", () => {
+  const twice = (summary: string) => eventOf("a", "DTSTART:20260101T100000Z", `SUMMARY:${summary}`);
+  const BAD: Record<string, [string | Buffer, RegExp]> = {
+    "calendar/cut.ics": [
+      CALENDAR.slice(0, CALENDAR.indexOf("END:VTODO")),
+      /no END for the VTODO that begins in line \d+/,
+    ],
+    "calendar/page.ics": ["<!doctype html>", /does not have BEGIN:VCALENDAR in line 1/],
+    "calendar/february.ics": [
+      calendarOf(...eventOf("f", "DTSTART:20260230T100000Z")),
+      /line 6 .*DTSTART is "20260230T100000Z"/,
+    ],
+    "calendar/twins.ics": [
+      calendarOf(...twice("A"), ...twice("B")),
+      /two different entries with the UID a, in lines 6 and 11/,
+    ],
+    "contacts/latin.vcf": [
+      Buffer.from(crlf("BEGIN:VCARD", "FN:J\xf6rg", "END:VCARD"), "latin1"),
+      /not UTF-8 in line 2/,
+    ],
+    "contacts/z.vcf": [
+      CONTACTS.replace("Ida Lind", "Ida Berg"),
+      /another item with the UID ida than contacts\/a.vcf/,
+    ],
+    "mail/INBOX/a.eml": [MAIL, /must lie in mail\/ACCOUNT\/FOLDER/],
+    "notes/loose.md": ["x", /must lie in a folder/],
+  };
+  const files = {
+    "contacts/a.vcf": CONTACTS,
+    ...Object.fromEntries(Object.entries(BAD).map(([name, [content]]) => [name, content])),
+  };
+
+  test("is named with its cause, together with all others, and nothing is generated", async () => {
+    await using project = await projectWith(files);
+    const { code, stderr } = await project.run("generate");
+    expect(code).toBe(1);
+    for (const [name, [, cause]] of Object.entries(BAD))
+      expect(
+        stderr.split("\n").find((line) => line.startsWith(`  ${name} `)),
+        name,
+      ).toMatch(cause);
+    await expect(project.read("output/manifest.json")).rejects.toThrow("ENOENT");
+  });
+
+  test("can be switched off", async () => {
+    const { items } = await generated(files, Object.keys(BAD));
+    expect(items.map(({ source }) => source)).toEqual(Array(3).fill("contacts/a.vcf"));
+  });
+
+  test("is refused unread if it is too large or a symlink", async () => {
+    await using project = await projectWith({ "files/huge.iso": "" });
+    await truncate(project.path("data/files/huge.iso"), 2 ** 36);
+    await symlink(project.path("mcptest.yaml"), project.path("data/files/link"));
+    const { stderr } = await project.run("generate");
+    expect(stderr).toMatch(
+      /files\/huge.iso is larger than the limit of 100 MiB.*\n.*files\/link is a symlink/,
+    );
+  });
+});
+
+test.for(["output/fixtures/mine", "maildir/mine", "."])(
+  "an include folder at %s, which overlaps ours, is refused and left whole",
+  async (include) => {
+    await using project = await Project.create(
+      { ...ALL_OFF, mail: { root: "maildir" }, include },
+      { generated: false },
+    );
+    await project.write(`${include}/files/a.txt`, "mine");
+    const { code, stderr } = await project.run("recreate");
+    expect([code, await project.read(`${include}/files/a.txt`)]).toEqual([3, "mine"]);
+    expect(stderr).toMatch(/`include`/);
+  },
+);

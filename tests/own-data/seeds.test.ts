@@ -1,0 +1,107 @@
+import { readdir, readFile, utimes } from "node:fs/promises";
+import { expect, test } from "vitest";
+import { openAccount } from "../../dist/index.js";
+import { defineSeeds, mail } from "../../dist/seeds/public.js";
+import { ALL_OFF, changesOf, CHECKOUT, Project } from "../support/project.js";
+import { MAIL } from "./exports.js";
+
+const MAIL_ONLY = { ...ALL_OFF, mail: { root: "maildir" } };
+const documented = /```ts\n(import \{ addDays[^]*?)```/.exec(
+  await readFile(`${CHECKOUT}/docs/own-data.md`, "utf8"),
+)![1]!;
+
+test("the documented module of typed seeds is generated, with its answer key and containers", async () => {
+  await using project = await Project.create({ ...ALL_OFF, seeds: "my-seeds.ts" });
+  await project.write("my-seeds.ts", documented);
+  await project.must("generate");
+  const { manifest } = await project.open();
+  expect(manifest.presets).toEqual(["base"]);
+  expect(manifest.get("tokyo-call")).toMatchObject({
+    preset: "own",
+    expect: { occurrences: [{ start: "2026-12-09T00:00:00Z" }] },
+  });
+  expect((await manifest.read(manifest.get("tokyo-call"))).toString()).toContain("TZID:Asia/Tokyo");
+  expect(manifest.containers("notebook").map(({ path }) => path)).toEqual(
+    expect.arrayContaining(["Work", "Work/Offers"]),
+  );
+});
+
+test.for([
+  ["export default 5", /my-seeds.mjs: expected a list of seeds/],
+  ["export default [null]", /entry 1 is not what a builder gives/],
+  ["export default [", /my-seeds.mjs: .*Unexpected token/],
+  ['export default [file("../x", "a.txt", { about: "", content: text("a") })]', /"..\/x" needs an id/],
+  ['export default [file("x", "../a.txt", { about: "", content: text("a") })]', /could lead out/],
+  ['export default [file("x", "a.txt", { content: text("a") })]', /"x" has a wrong `about`/],
+  [
+    'export default [file("plain-text", "a.txt", { about: "", content: text("a") })]',
+    /Two seeds have the id "plain-text"/,
+  ],
+  [
+    'export default [{ ...file("x", "calendar-test/x.ics", { about: "", content: text("a") }), kind: "event", uid: "x" }]',
+    /must be made with `event\(\)`/,
+  ],
+] as const)("a module with `%s` gives a clear error", async ([code, message]) => {
+  await using project = await Project.create({ ...ALL_OFF, seeds: "my-seeds.mjs" }, { generated: false });
+  await project.write("my-seeds.mjs", `import { file, text } from "mcptest/seeds";\n${code}`);
+  const result = await project.run("generate");
+  expect(result.code).not.toBe(0);
+  expect(result.stderr).toMatch(message);
+});
+
+test("`exclude` switches items off, keeps the mails that attach them, and warns of an id that fits nothing", async () => {
+  await using project = await Project.create({
+    ...ALL_OFF,
+    exclude: ["oversize-file", "*-audio", "overzise"],
+  });
+  const { warnings } = await project.must("generate");
+  const { manifest } = await project.open();
+  expect(manifest.items.filter(({ id }) => /^oversize|-audio$/.test(id))).toEqual([]);
+  expect(await readdir(project.path("output/fixtures/files/testdata"))).not.toContain("audio");
+  expect(manifest.expect("audio-mail", "mail").attachments).toEqual([
+    { name: expect.any(String), mediaType: "audio/mpeg" },
+  ]);
+  expect(warnings).toEqual([expect.stringContaining('"overzise", which fits no item')]);
+});
+
+test("a reset follows the include folder and the config, and a touched file is no difference", async () => {
+  await using project = await Project.create({ ...MAIL_ONLY, include: "data" });
+  const inMaildir = async () => changesOf(await project.must("reset"), "mail").join();
+  await project.write("data/mail/own/INBOX/a.eml", MAIL);
+  await project.must("recreate");
+  expect((await project.must("reset")).changes).toEqual([]);
+
+  await utimes(project.path("data/mail/own/INBOX/a.eml"), 1, 1);
+  expect((await project.must("verify")).changes).toEqual([]);
+  await project.write("data/mail/own/INBOX/a.eml", Buffer.concat([MAIL, Buffer.from("PS\r\n")]));
+  expect((await project.run("verify")).stderr).toMatch(/no whole, current manifest/);
+  expect(await inMaildir()).toMatch(/^update own\/INBOX\/cur\/[^,]*,S$/);
+  await project.configure(MAIL_ONLY);
+  expect(await inMaildir()).toBe("delete own/");
+});
+
+test("seeds given to the API are seeded, and a reset by the command line keeps them", async () => {
+  await using project = await Project.create(MAIL_ONLY);
+  const person = { name: "A", address: "a@example.org" };
+  const seedsWith = (subject: string) =>
+    defineSeeds([
+      mail("mine", "own/INBOX", {
+        about: "",
+        flags: "",
+        date: "2026-01-01T00:00:00Z",
+        from: person,
+        to: [person],
+        subject,
+        paragraphs: [],
+      }),
+    ]);
+  const open = (subject: string) =>
+    openAccount({ config: project.path("mcptest.yaml"), seeds: seedsWith(subject), exclude: ["reply-mail"] });
+  const path = "own/INBOX/cur/1767225600.mine.mcptest:2,";
+
+  await (await open("First")).recreate();
+  expect(await readdir(project.path("maildir/mcp-test-mail/Sent/cur"))).toEqual([]);
+  expect((await project.must("reset")).changes).toEqual([]);
+  expect(await project.read(`maildir/${path}`)).toContain("Subject: First");
+  expect(changesOf(await (await open("Second")).reset(), "mail")).toEqual([`update ${path}`]);
+});
