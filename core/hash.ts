@@ -1,14 +1,19 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export function sha256(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex");
+  return hash("sha256", data);
 }
 
 /** Only for servers that publish no better checksum. */
 export function sha1(data: string | Uint8Array): string {
-  return createHash("sha1").update(data).digest("hex");
+  return hash("sha1", data);
 }
 
 export function digestOf(value: unknown): string {
   return sha256(JSON.stringify(value));
+}
+
+/** For where there is one for each item. */
+export function shortDigestOf(value: unknown): string {
+  return hash("sha256", JSON.stringify(value), "base64url");
 }

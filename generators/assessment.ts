@@ -1,9 +1,11 @@
 import { stat } from "node:fs/promises";
 import { unlessMissing } from "../core/errors.js";
 import type { Kind } from "../core/manifest-schema.js";
-import type { BuildIndex, BuildRecord } from "./build-index.js";
+import type { Task } from "../core/reporter.js";
+import type { BuildIndex } from "./build-index.js";
 import type { Output } from "./layout.js";
 import type { OutputFolder } from "./output-folder.js";
+import { Pace } from "./pace.js";
 import type { Recipe } from "./recipes.js";
 import { recordingsIn, workFor, type Stock } from "./workshop.js";
 
@@ -13,13 +15,15 @@ export interface Assessment {
   readonly stale: readonly Output[];
   readonly work: readonly Recipe[];
   readonly stock: Stock;
-  /** The files that the manifest will list, with their record where it still holds. */
-  readonly listed: ReadonlyMap<string, BuildRecord | undefined>;
+  /** The files that are stale too, but of a kind that is not asked for. */
+  readonly leftOut: readonly Output[];
+  /** Those to write whose checksums only building can tell. */
+  readonly unknown: readonly Output[];
   /** The ffmpeg build behind the media that can stay. */
   readonly build?: string;
 }
 
-interface Evidence {
+interface Evidence extends Task {
   readonly folder: OutputFolder;
   readonly present: ReadonlySet<string>;
   readonly index: BuildIndex;
@@ -33,43 +37,48 @@ export async function buildOf(program: string | undefined): Promise<string | und
 }
 
 /** @param build The ffmpeg that is installed, if any. */
-export function assess(
+export async function assess(
   outputs: readonly Output[],
   evidence: Evidence,
   build: string | undefined,
-): Assessment {
+): Promise<Assessment> {
   if (build !== undefined) return assessFor(outputs, evidence, build);
   // With no ffmpeg in sight, what an earlier one encoded stays good.
   const earlier = [...evidence.index.values()].find(({ ffmpeg }) => ffmpeg)?.ffmpeg;
-  const assessment = assessFor(outputs, evidence, earlier);
+  const assessment = await assessFor(outputs, evidence, earlier);
   // But one that has to be installed encodes everything, or a mail would differ from the file that it attaches.
   return recordingsIn(assessment.work).length === 0 ? assessment : assessFor(outputs, evidence, undefined);
 }
 
-function assessFor(
+async function assessFor(
   outputs: readonly Output[],
-  { folder, present, index, kinds }: Evidence,
+  { folder, present, index, kinds, ...task }: Evidence,
   build: string | undefined,
-): Assessment {
+): Promise<Assessment> {
   const stale: Output[] = [];
-  const stock = new Map<string, () => Promise<Buffer>>();
-  const listed = new Map<string, BuildRecord | undefined>();
+  const leftOut: Output[] = [];
+  const unknown: Output[] = [];
+  const stock = new Map<string, string>();
+  const pace = new Pace(task, "Fixtures: checked", outputs.length);
   for (const output of outputs) {
     const { file, kind, recipe } = output;
     const record = index.get(file);
     const holds =
       record?.recipe === recipe.key &&
       (!recipe.usesFfmpeg || (build !== undefined && record.ffmpeg === build));
-    if (holds && present.has(file) && folder.holds(file, record))
-      stock.set(recipe.key, () => folder.read(file));
-    else if (!kind || !kinds || kinds.includes(kind)) stale.push(output);
-    else continue;
-    listed.set(file, holds ? record : undefined);
+    if (holds && present.has(file) && folder.holds(file, record)) stock.set(recipe.key, file);
+    else if (kind && kinds && !kinds.includes(kind)) leftOut.push(output);
+    else {
+      stale.push(output);
+      if (!holds) unknown.push(output);
+    }
+    await pace.advance();
   }
   return {
     stale,
+    leftOut,
+    unknown,
     stock,
-    listed,
     build,
     work: workFor(
       stale.map(({ recipe }) => recipe),

@@ -1,6 +1,8 @@
 import { sha1, sha256 } from "../core/hash.js";
+import { parseObject } from "../core/json.js";
 
-export const INDEX_FILE = ".build-index.json";
+/** A line for each file. Lines are added as files are made, so that a killed run loses next to nothing. */
+export const INDEX_FILE = ".build-index.jsonl";
 
 export interface Checksums {
   readonly size: number;
@@ -22,21 +24,25 @@ export function checksumsOf(bytes: Buffer): Checksums {
   return { size: bytes.length, sha256: sha256(bytes), sha1: sha1(bytes) };
 }
 
-export function parseIndex(text: string | undefined): BuildIndex {
-  try {
-    const entries = Object.entries(JSON.parse(text ?? "{}") as object);
-    return new Map(entries.filter((entry): entry is [string, BuildRecord] => isRecord(entry[1])));
-  } catch {
-    return new Map();
+/** A later line overrides an earlier one, and one that is damaged counts for nothing. */
+export function parseIndex(lines: Iterable<Buffer>): BuildIndex {
+  const index: BuildIndex = new Map();
+  for (const line of lines) {
+    const { file, recipe, size, sha256, sha1, ffmpeg } = parseObject(line.toString()) ?? {};
+    if (typeof size === "number" && [file, recipe, sha256, sha1].every((field) => typeof field === "string"))
+      index.set(file as string, { recipe, ffmpeg, size, sha256, sha1 } as BuildRecord);
   }
+  return index;
+}
+
+export function indexLine(file: string, { recipe, ffmpeg, size, sha256, sha1 }: BuildRecord): string {
+  return `${JSON.stringify({ file, recipe, ffmpeg, size, sha256, sha1 })}\n`;
 }
 
 /** Only these files, in this order, so that the index too has the same bytes on every run. */
-export function formatIndex(index: BuildIndex, files: readonly string[]): string {
-  return `${JSON.stringify(Object.fromEntries(files.map((file) => [file, index.get(file)])), null, 2)}\n`;
-}
-
-function isRecord(value: unknown): boolean {
-  const { recipe, size, sha256, sha1 } = (value ?? {}) as Record<string, unknown>;
-  return typeof size === "number" && [recipe, sha256, sha1].every((field) => typeof field === "string");
+export function* indexLines(index: BuildIndex, files: Iterable<string>): Generator<string> {
+  for (const file of files) {
+    const record = index.get(file);
+    if (record) yield indexLine(file, record);
+  }
 }

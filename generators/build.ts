@@ -1,9 +1,10 @@
-import pLimit from "p-limit";
+import { mapLimited } from "../core/concurrency.js";
 import type { Task } from "../core/reporter.js";
 import { buildOf, type Assessment } from "./assessment.js";
 import { checksumsOf, type BuildRecord } from "./build-index.js";
 import type { Output } from "./layout.js";
 import type { OutputFolder } from "./output-folder.js";
+import { Pace } from "./pace.js";
 import type { Recipes } from "./recipes.js";
 import { Workshop } from "./workshop.js";
 
@@ -26,12 +27,13 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
     ffmpegBuild = await buildOf(program);
     return program;
   };
-  const workshop = new Workshop({ recipes, work, stock, ffmpeg, signal });
+  const workshop = new Workshop({ recipes, work, stock, read: (file) => folder.read(file), ffmpeg, signal });
+  const pace = new Pace(site, "Fixtures: written", stale.length);
+  const failures: unknown[] = [];
 
   async function write({ file, recipe }: Output): Promise<void> {
-    signal.throwIfAborted();
     const bytes = await workshop.bytesOf(recipe);
-    await folder.write(file, bytes);
+    await folder.writeFixture(file, bytes);
     onBuilt(file, {
       recipe: recipe.key,
       ffmpeg: recipe.usesFfmpeg ? ffmpegBuild : undefined,
@@ -42,11 +44,13 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
 
   reporter.progress(`Generating ${stale.length} ${stale.length === 1 ? "file" : "files"}`);
   // Media have a queue of their own, so that waiting for ffmpeg holds up nothing else.
-  const results = await Promise.allSettled(
-    [true, false].flatMap((media) => {
-      const limit = pLimit(FILES_AT_ONCE);
-      return stale.filter(({ recipe }) => recipe.usesFfmpeg === media).map((output) => limit(write, output));
+  const queues = [true, false].map((media) => stale.filter(({ recipe }) => recipe.usesFfmpeg === media));
+  await mapLimited(queues, queues.length, (queue) =>
+    mapLimited(queue, FILES_AT_ONCE, async (output) => {
+      signal.throwIfAborted();
+      await write(output).catch((error: unknown) => (failures[0] ??= error));
+      await pace.advance();
     }),
   );
-  for (const result of results) if (result.status === "rejected") throw result.reason;
+  if (failures.length > 0) throw failures[0];
 }

@@ -23,15 +23,17 @@ interface Module {
  */
 export class CodeVersions {
   readonly #modules = new Map<string, Module>();
-  readonly #versions = new Map<string, string>();
+  readonly #versions = new Map<Format, string>();
 
   ofFormat(format: Format): string {
-    return this.ofFile(join(dirname(THIS_FILE), "formats", format + extname(THIS_FILE)));
+    const version =
+      this.#versions.get(format) ??
+      this.ofFile(join(dirname(THIS_FILE), "formats", format + extname(THIS_FILE)));
+    this.#versions.set(format, version);
+    return version;
   }
 
   ofFile(entry: string): string {
-    const known = this.#versions.get(entry);
-    if (known) return known;
     const reached = new Set([entry]);
     const facts = [];
     for (const path of reached) {
@@ -40,9 +42,7 @@ export class CodeVersions {
       for (const file of module.files) reached.add(file);
       facts.push(module.digest, module.packages);
     }
-    const version = digestOf(facts);
-    this.#versions.set(entry, version);
-    return version;
+    return digestOf(facts);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Fixture, Item, Kind } from "../core/manifest-schema.js";
-import { Manifest } from "../core/manifest.js";
+import type { Entries, Head } from "../core/manifest-file.js";
 import { assertContained } from "../core/paths.js";
 import type { Catalogue } from "../seeds/index.js";
 import type { NoteAttachment, Seed } from "../seeds/seed.js";
@@ -28,7 +28,8 @@ const PLACES: Record<Kind, (seed: Seed) => string> = {
 };
 
 function fileOf(seed: Seed): string {
-  return `${FIXTURES_FOLDER}/${PLACES[seed.kind](seed)}`;
+  // Joined, it is one string in memory and not a tree of its parts.
+  return [FIXTURES_FOLDER, PLACES[seed.kind](seed)].join("/");
 }
 
 function attachmentFileOf({ id }: Seed, { name }: NoteAttachment): string {
@@ -48,46 +49,56 @@ export function outputsOf({ seeds }: Catalogue, recipes: Recipes): Output[] {
     }
   }
   for (const { file } of outputs) assertContained(file);
-  return [...outputs, { file: SCHEMA_FILE, recipe: recipes.of({ format: "manifest-schema" }) }];
+  outputs.push({ file: SCHEMA_FILE, recipe: recipes.of({ format: "manifest-schema" }) });
+  return outputs;
 }
 
 /** By file. An item with a file that is not here stays out of the manifest. */
-type Listed = ReadonlyMap<string, Checksums>;
+type Listed = (file: string) => Checksums | undefined;
 
 function itemOf(seed: Catalogue["seeds"][number], listed: Listed): Item | undefined {
   const fixtureAt = (file: string, mediaType: string): Fixture | undefined => {
-    const checksums = listed.get(file);
+    const checksums = listed(file);
     return checksums && { file, mediaType, size: checksums.size, sha256: checksums.sha256 };
   };
   const fixture = fixtureAt(fileOf(seed), seed.mediaType);
   if (!fixture) return undefined;
   const { id, kind, preset, about, path } = seed;
-  const item = { id, kind, preset, about, path, ...fixture };
-  if (seed.kind === "file") Object.assign(item, { sha1: listed.get(fixture.file)?.sha1 ?? "" });
-  for (const [key, value] of Object.entries(seed))
-    if (key !== "content" && value !== undefined) Object.assign(item, { [key]: value });
+  const { file, mediaType, size, sha256 } = fixture;
+  const item: Record<string, unknown> = { id, kind, preset, about, path, file, mediaType, size, sha256 };
+  if (seed.kind === "file") item.sha1 = listed(file)?.sha1 ?? "";
+  for (const key in seed) {
+    const value: unknown = seed[key as keyof typeof seed];
+    if (key !== "content" && value !== undefined) item[key] = value;
+  }
   if (seed.kind !== "note") return item as Item;
   const attachments = seed.attachments.flatMap((attachment) => {
     const copy = fixtureAt(attachmentFileOf(seed, attachment), attachment.mediaType);
     return copy ? [{ uid: attachment.uid, title: attachment.name, ...copy }] : [];
   });
-  return attachments.length < seed.attachments.length ? undefined : ({ ...item, attachments } as Item);
+  item.attachments = attachments;
+  return attachments.length < seed.attachments.length ? undefined : (item as Item);
 }
 
-export function manifestOf(folder: string, catalogue: Catalogue, listed: Listed): Manifest {
-  const items: Item[] = [];
-  const missing = new Set<Kind>();
-  for (const seed of catalogue.seeds) {
-    const item = itemOf(seed, listed);
-    if (item) items.push(item);
-    else missing.add(seed.kind);
-  }
-  return Manifest.seal(folder, {
+/** What the manifest says. Its items are made anew whenever they are read, so that they take no memory. */
+export function contentOf(
+  catalogue: Catalogue,
+  listed: Listed,
+  missingKinds: readonly Kind[],
+): Omit<Head, "format" | "checksum"> & Entries {
+  return {
     referenceDate: catalogue.referenceDate,
     presets: [...catalogue.presets],
     ...catalogue.choice,
-    missingKinds: missing.size > 0 ? [...missing] : undefined,
-    containers: [...catalogue.containers],
-    items,
-  });
+    missingKinds: missingKinds.length > 0 ? [...missingKinds] : undefined,
+    containers: catalogue.containers,
+    items: {
+      *[Symbol.iterator]() {
+        for (const seed of catalogue.seeds) {
+          const item = itemOf(seed, listed);
+          if (item) yield item;
+        }
+      },
+    },
+  };
 }

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
-import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
-import { readFile, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
-import { writeAtomically } from "../core/files.js";
+import * as fs from "node:fs";
+import { readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { systemCode } from "../core/errors.js";
+import { inheritOwner, makeFolder, otherOwner, writeAtomically, type Owner } from "../core/files.js";
+import { sha256 } from "../core/hash.js";
+import { linesInFile } from "../core/lines.js";
 import { foldersAbove } from "../core/paths.js";
 import type { Checksums } from "./build-index.js";
 import { FIXTURES_FOLDER } from "./layout.js";
@@ -16,61 +19,118 @@ export interface Survey {
 
 /**
  * The generated part of the output folder, by relative path. No symlink inside it is followed.
- * Looking is synchronous, which for many small files is several times faster.
+ * Most calls are synchronous, which for many small files is several times faster.
  */
 export class OutputFolder {
   readonly #chunk = Buffer.allocUnsafe(256 * 1024);
+  /** The folders that are made, each with the owner that a file in it needs. */
+  readonly #made = new Map<string, Promise<Owner | undefined>>();
 
   constructor(readonly root: string) {}
 
   survey(wanted: readonly string[]): Survey {
-    const files = new Set(wanted);
-    const folders = new Set([FIXTURES_FOLDER, ...wanted.flatMap(foldersAbove)]);
-    const present = new Set<string>();
+    const unseen = new Set(wanted);
+    const parents = new Set(wanted.map((file) => file.slice(0, file.lastIndexOf("/") + 1)));
+    const folders = new Set([FIXTURES_FOLDER, ...[...parents].flatMap(foldersAbove)]);
     const strays: string[] = [];
-    const visit = (path: string): void => {
-      const stats = lstatSync(join(this.root, path), { throwIfNoEntry: false });
-      if (!stats) return;
-      if (stats.isFile() && files.has(path)) present.add(path);
-      else if (!stats.isDirectory() || !folders.has(path)) strays.push(path);
-      else for (const name of readdirSync(join(this.root, path)).sort()) visit(`${path}/${name}`);
+    const visit = (path: string, entry: fs.Stats | fs.Dirent | undefined): void => {
+      if (!entry || (entry.isFile() && unseen.delete(path))) return;
+      if (!entry.isDirectory() || !folders.has(path)) strays.push(path);
+      else {
+        for (const inner of fs.readdirSync(this.#at(path), { withFileTypes: true }))
+          visit(`${path}/${inner.name}`, inner);
+      }
     };
-    for (const path of [FIXTURES_FOLDER, ...wanted.filter((file) => !file.includes("/"))]) visit(path);
-    return { present, strays };
+    for (const path of [FIXTURES_FOLDER, ...wanted.filter((file) => !file.includes("/"))])
+      visit(path, fs.lstatSync(this.#at(path), { throwIfNoEntry: false }));
+    return { present: new Set(wanted.filter((file) => !unseen.has(file))), strays: strays.sort() };
+  }
+
+  /** Changes with each write to one of these files. */
+  stampOf(files: readonly string[]): string {
+    const all = files.map((file) => fs.lstatSync(this.#at(file), { throwIfNoEntry: false, bigint: true }));
+    return all.flatMap((stats) => [stats?.ino, stats?.size, stats?.ctimeNs]).join();
   }
 
   /** Reads every byte: an edit can keep both size and mtime. */
-  holds(file: string, { size, sha256 }: Checksums): boolean {
-    const hash = createHash("sha256");
-    const descriptor = openSync(join(this.root, file), "r");
-    let total = 0;
-    try {
-      for (let length; (length = readSync(descriptor, this.#chunk)) > 0; total += length) {
+  holds(file: string, expected: Checksums): boolean {
+    return this.#opened(file, "r", (descriptor) => {
+      let length = fs.readSync(descriptor, this.#chunk);
+      if (length === expected.size && length < this.#chunk.length)
+        return sha256(this.#chunk.subarray(0, length)) === expected.sha256;
+      const hash = createHash("sha256");
+      for (; length > 0; length = fs.readSync(descriptor, this.#chunk))
         hash.update(this.#chunk.subarray(0, length));
-      }
-    } finally {
-      closeSync(descriptor);
-    }
-    return total === size && hash.digest("hex") === sha256;
+      return hash.digest("hex") === expected.sha256;
+    });
   }
 
-  readText(file: string): string {
-    return readFileSync(join(this.root, file), "utf8");
+  lines(file: string): Iterable<Buffer> {
+    return linesInFile(this.#at(file));
   }
 
   read(file: string): Promise<Buffer> {
-    return readFile(join(this.root, file));
+    return readFile(this.#at(file));
   }
 
-  async write(file: string, data: string | Buffer): Promise<void> {
-    if (file.startsWith(`${FIXTURES_FOLDER}/`)) return writeAtomically(join(this.root, file), data);
+  readStart(file: string, length: number): Buffer {
+    const start = Buffer.alloc(length);
+    return this.#opened(file, "r", (descriptor) => start.subarray(0, fs.readSync(descriptor, start)));
+  }
+
+  /** A new one is written in place: if a kill cuts it short, its checksum tells. */
+  async writeFixture(file: string, bytes: Buffer): Promise<void> {
+    if (!file.includes("/")) return this.replace(file, [bytes]);
+    const owner = await this.#make(dirname(file));
+    try {
+      this.#opened(file, "wx", (descriptor) => {
+        if (owner) fs.fchownSync(descriptor, owner.uid, owner.gid);
+        fs.writeFileSync(descriptor, bytes);
+      });
+    } catch (error) {
+      if (systemCode(error) !== "EEXIST") throw error;
+      await writeAtomically(this.#at(file), bytes);
+    }
+  }
+
+  /** For a file beside the fixtures. Readers see the old one or the new one. */
+  async replace(file: string, pieces: Iterable<string | Buffer>): Promise<void> {
     // What a kill leaves among the fixtures is a stray to the next run. Beside them it would stay for good.
     const staged = join(this.root, FIXTURES_FOLDER, file);
-    await writeAtomically(staged, data);
-    await rename(staged, join(this.root, file));
+    await this.#make(FIXTURES_FOLDER);
+    await rm(staged, { force: true });
+    await writeFile(staged, pieces, { flag: "wx" });
+    await inheritOwner(staged);
+    await rename(staged, this.#at(file));
+  }
+
+  /** The file must be there. */
+  append(file: string, text: string): void {
+    const { O_WRONLY, O_APPEND, O_NOFOLLOW } = fs.constants;
+    this.#opened(file, O_WRONLY | O_APPEND | O_NOFOLLOW, (descriptor) => fs.writeFileSync(descriptor, text));
   }
 
   remove(path: string): Promise<void> {
-    return rm(join(this.root, path), { recursive: true, force: true });
+    return rm(this.#at(path), { recursive: true, force: true });
+  }
+
+  #at(path: string): string {
+    return `${this.root}/${path}`;
+  }
+
+  #opened<T>(file: string, flags: fs.OpenMode, use: (descriptor: number) => T): T {
+    const descriptor = fs.openSync(this.#at(file), flags);
+    try {
+      return use(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  #make(folder: string): Promise<Owner | undefined> {
+    const path = this.#at(folder);
+    const made = this.#made.get(folder) ?? makeFolder(path).then(() => otherOwner(path));
+    this.#made.set(folder, made);
+    return made;
   }
 }

@@ -1,13 +1,24 @@
 import { McptestError, messageOf, systemCode } from "../core/errors.js";
 import type { Kind } from "../core/manifest-schema.js";
+import { batched } from "../core/lines.js";
+import { manifestLines, type Head } from "../core/manifest-file.js";
 import { Manifest, MANIFEST_FILE } from "../core/manifest.js";
 import type { Change } from "../core/plan.js";
 import type { Task } from "../core/reporter.js";
 import type { Catalogue } from "../seeds/index.js";
 import { assess, buildOf } from "./assessment.js";
-import { formatIndex, INDEX_FILE, parseIndex, type BuildRecord, type Checksums } from "./build-index.js";
-import { manifestOf, outputsOf } from "./layout.js";
+import {
+  INDEX_FILE,
+  indexLine,
+  indexLines,
+  parseIndex,
+  type BuildRecord,
+  type Checksums,
+} from "./build-index.js";
+import { contentOf, outputsOf } from "./layout.js";
 import { OutputFolder } from "./output-folder.js";
+import { PAGE_FILE } from "./page/assets.js";
+import { PagePlan } from "./page/plan.js";
 import { Recipes } from "./recipes.js";
 
 export interface Ffmpeg {
@@ -29,6 +40,8 @@ export interface FixturePlan {
   readonly changes: Change[];
   /** The manifest as it will be, with size 0 and empty checksums where only building can tell. */
   readonly preview: Manifest;
+  /** Whether another run has written since the plan was made. If not, it can be applied as it is. */
+  isOutdated(): boolean;
   apply(): Promise<Manifest>;
 }
 
@@ -42,64 +55,74 @@ async function plan(catalogue: Catalogue, options: BuildOptions): Promise<Fixtur
   const { output, kinds, ffmpeg, signal, reporter } = options;
   signal.throwIfAborted();
   const folder = new OutputFolder(output);
+  const stamp = folder.stampOf([MANIFEST_FILE, INDEX_FILE]);
   const recipes = new Recipes();
   const outputs = outputsOf(catalogue, recipes);
-  const files = outputs.map(({ file }) => file);
+  const files = [...outputs.map(({ file }) => file), PAGE_FILE];
   const { present, strays } = folder.survey([...files, MANIFEST_FILE, INDEX_FILE]);
-  const read = (file: string): string | undefined => (present.has(file) ? folder.readText(file) : undefined);
-  const index = parseIndex(read(INDEX_FILE));
-  const assessment = assess(outputs, { folder, present, index, kinds }, await buildOf(await ffmpeg.find()));
+  // Throws rather than let us overwrite what a newer mcptest wrote.
+  const old = present.has(MANIFEST_FILE) ? (await Manifest.load(output))?.data.checksum : undefined;
+  const index = parseIndex(present.has(INDEX_FILE) ? folder.lines(INDEX_FILE) : []);
+  const evidence = { folder, present, index, kinds, signal, reporter };
+  const assessment = await assess(outputs, evidence, await buildOf(await ffmpeg.find()));
+  const { stale, leftOut, unknown } = assessment;
+  for (const { file } of unknown) index.delete(file);
+  const page = new PagePlan(folder, index, present.has(PAGE_FILE));
 
-  const listed = new Map([...assessment.listed].map(([file, record]) => [file, record ?? UNKNOWN]));
-  const preview = manifestOf(output, catalogue, listed);
-  const oldText = read(MANIFEST_FILE);
-  const toWrite = assessment.stale.map(({ file }) => file);
-  if (oldText !== textOf(preview)) {
-    // Throws rather than let us overwrite what a newer mcptest wrote.
-    if (oldText !== undefined) await Manifest.load(output);
-    toWrite.push(MANIFEST_FILE);
-  }
+  const unlisted = new Set(leftOut.map(({ file }) => file));
+  const { containers, items, ...choice } = contentOf(
+    catalogue,
+    (file) => (unlisted.has(file) ? undefined : (index.get(file) ?? UNKNOWN)),
+    [...new Set(leftOut.flatMap(({ kind }) => kind ?? []))],
+  );
+  const seal = (): Manifest => Manifest.seal(output, { ...choice, containers, items });
+  const headOf = ({ data }: Manifest): Head => ({ format: 1, ...choice, checksum: data.checksum });
+  let preview: Manifest | undefined;
+  // The schema is the one file that the manifest does not list.
+  const foreseen = unknown.some(({ kind }) => kind) ? undefined : headOf((preview = seal()));
+  const toWrite = stale.map(({ file }) => file);
+  if (!foreseen || !page.shows(foreseen)) toWrite.push(PAGE_FILE);
+  if (!foreseen || old !== foreseen.checksum) toWrite.push(MANIFEST_FILE);
   const changes: Change[] = [
     ...strays.map((item): Change => ({ action: "delete", item })),
     ...toWrite.map((item): Change => ({ action: present.has(item) ? "update" : "create", item })),
   ];
+  const writeIndex = (): Promise<void> => folder.replace(INDEX_FILE, batched(indexLines(index, files)));
 
   async function buildStale(): Promise<void> {
     const { build } = await import("./build.js");
+    // Anew, since a kill may have left half a line at its end.
+    await writeIndex();
     const onBuilt = (file: string, record: BuildRecord): void => {
       index.set(file, record);
-      listed.set(file, record);
+      folder.append(INDEX_FILE, indexLine(file, record));
     };
-    try {
-      await build(assessment, {
-        folder,
-        recipes,
-        ensureFfmpeg: () => ffmpeg.ensure(),
-        onBuilt,
-        signal,
-        reporter,
-      });
-    } finally {
-      // After a failure too, so that the next run starts where this one ended.
-      await folder.write(INDEX_FILE, formatIndex(index, files));
-    }
+    const ensureFfmpeg = (): Promise<string> => ffmpeg.ensure();
+    await build(assessment, { folder, recipes, ensureFfmpeg, onBuilt, signal, reporter });
   }
 
   // The manifest comes last. Whenever a kill strikes, the next plan sees from the checksums what is left to do.
   async function apply(): Promise<Manifest> {
     signal.throwIfAborted();
     for (const stray of strays) await folder.remove(stray);
-    if (assessment.stale.length > 0) await buildStale();
-    const manifest = manifestOf(output, catalogue, listed);
-    if (oldText !== textOf(manifest)) await folder.write(MANIFEST_FILE, textOf(manifest));
+    if (stale.length > 0) await buildStale();
+    const manifest = (stale.length === 0 && preview) || seal();
+    const head = headOf(manifest);
+    if (!page.shows(head)) await page.write(head, items, signal);
+    if (toWrite.length > 0) await writeIndex();
+    if (old !== head.checksum)
+      await folder.replace(MANIFEST_FILE, batched(manifestLines(head, { containers, items })));
     return manifest;
   }
 
-  return { changes, preview, apply: () => explainingFileErrors(output, apply) };
-}
-
-function textOf(manifest: Manifest): string {
-  return `${JSON.stringify(manifest.data, null, 2)}\n`;
+  return {
+    changes,
+    get preview() {
+      return (preview ??= seal());
+    },
+    isOutdated: () => folder.stampOf([MANIFEST_FILE, INDEX_FILE]) !== stamp,
+    apply: () => explainingFileErrors(output, apply),
+  };
 }
 
 async function explainingFileErrors<T>(output: string, operation: () => Promise<T>): Promise<T> {

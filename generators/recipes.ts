@@ -1,4 +1,4 @@
-import { digestOf } from "../core/hash.js";
+import { shortDigestOf } from "../core/hash.js";
 import { CodeVersions } from "./code-version.js";
 import type { Source } from "./formats.js";
 
@@ -12,25 +12,36 @@ export interface Recipe {
   readonly usesFfmpeg: boolean;
 }
 
+const NO_PARTS: readonly Recipe[] = [];
+
 export class Recipes {
   readonly #versions = new CodeVersions();
   readonly #known = new WeakMap<Source, Recipe>();
 
   of(source: Source): Recipe {
-    const known = this.#known.get(source);
-    if (known) return known;
-    const parts = sourcesIn(source).map((part) => this.of(part));
-    const key = digestOf([source, this.#versions.ofFormat(source.format), parts.map((part) => part.key)]);
+    const parts = sourcesIn(source, []).map((part) => this.ofPart(part));
+    const key = shortDigestOf([
+      source,
+      this.#versions.ofFormat(source.format),
+      parts.map((part) => part.key),
+    ]);
     const usesFfmpeg = source.format === "recording" || parts.some((part) => part.usesFfmpeg);
-    const recipe = { source, key, parts, usesFfmpeg };
+    return { source, key, parts: parts.length > 0 ? parts : NO_PARTS, usesFfmpeg };
+  }
+
+  /** For content that many files may hold. */
+  ofPart(source: Source): Recipe {
+    const recipe = this.#known.get(source) ?? this.of(source);
     this.#known.set(source, recipe);
     return recipe;
   }
 }
 
-function sourcesIn(holder: object): Source[] {
-  return Object.values(holder).flatMap((value: unknown) => {
-    if (typeof value !== "object" || value === null) return [];
-    return "format" in value ? [value as Source] : sourcesIn(value);
-  });
+function sourcesIn(holder: object, found: Source[]): Source[] {
+  for (const value of Object.values(holder) as unknown[]) {
+    if (typeof value !== "object" || value === null) continue;
+    if ("format" in value) found.push(value as Source);
+    else sourcesIn(value, found);
+  }
+  return found;
 }

@@ -3,10 +3,10 @@ import type { RecordingContent } from "../seeds/content/sound.js";
 import { render, renderRecordings, type BytesOf } from "./formats.js";
 import type { Recipe, Recipes } from "./recipes.js";
 
-/** Readers for the files that are current, by recipe key. */
-export type Stock = ReadonlyMap<string, () => Promise<Buffer>>;
+/** The files that are current, by recipe key. */
+export type Stock = ReadonlyMap<string, string>;
 
-/** The recipes that have to run to get the wanted ones. */
+/** The recipes that have to run to get the wanted ones, less those that no other work has a bearing on. */
 export function workFor(wanted: readonly Recipe[], stock: Stock): Recipe[] {
   const work = new Map<string, Recipe>();
   const visit = (recipe: Recipe): void => {
@@ -14,7 +14,7 @@ export function workFor(wanted: readonly Recipe[], stock: Stock): Recipe[] {
     work.set(recipe.key, recipe);
     recipe.parts.forEach(visit);
   };
-  wanted.forEach(visit);
+  for (const recipe of wanted) if (recipe.usesFfmpeg || recipe.parts.length > 0) visit(recipe);
   return [...work.values()];
 }
 
@@ -26,6 +26,7 @@ interface Order {
   readonly recipes: Recipes;
   readonly work: readonly Recipe[];
   readonly stock: Stock;
+  readonly read: (file: string) => Promise<Buffer>;
   /** Called only if the work has a recording. */
   readonly ffmpeg: () => Promise<string>;
   readonly signal: AbortSignal;
@@ -43,13 +44,14 @@ export class Workshop {
 
   bytesOf(recipe: Recipe): Promise<Buffer> {
     const { key } = recipe;
-    const bytes = this.#parts.get(key) ?? this.order.stock.get(key)?.() ?? this.#make(recipe);
+    const file = this.order.stock.get(key);
+    const bytes = this.#parts.get(key) ?? (file === undefined ? this.#make(recipe) : this.order.read(file));
     // Only parts are kept, so memory does not grow with the number of files.
     if (this.#partKeys.has(key)) this.#parts.set(key, bytes);
     return bytes;
   }
 
-  readonly #bytesOfPart: BytesOf = (part) => this.bytesOf(this.order.recipes.of(part));
+  readonly #bytesOfPart: BytesOf = (part) => this.bytesOf(this.order.recipes.ofPart(part));
 
   async #make({ source, key }: Recipe): Promise<Buffer> {
     try {

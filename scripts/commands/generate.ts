@@ -3,7 +3,7 @@ import { count, describe, listChanges, listIfFew, shorten, tally } from "../rend
 
 export const generate: Command = {
   name: "generate",
-  summary: "write the fixtures and the manifest",
+  summary: "write the fixtures, the manifest and a page to browse them",
   flags: { "--check": "write nothing, and exit with 2 if the output folder is stale" },
   async run({ open, options }) {
     const account = await open();
@@ -14,9 +14,10 @@ export const generate: Command = {
       return { json: report, lines: [...listChanges(changes), verdict] };
     }
     if (options.dryRun) return { json: report, lines: describe(report, options, "") };
-    const { items, folder, referenceDate } = account.manifest;
+    const { size, folder, referenceDate } = account.manifest;
     const done = changes.length > 0 ? `Files: ${tally(changes)}.` : "Nothing changed.";
-    const holds = `${shorten(folder)} holds ${count(items.length, "item")} around ${referenceDate}.`;
-    return { json: report, lines: [...listIfFew(report, options), `${done} ${holds}`] };
+    const holds = `${shorten(folder)} holds ${count(size, "item")} around ${referenceDate}.`;
+    const browse = `To browse them, open ${shorten(`${folder}/index.html`)}.`;
+    return { json: report, lines: [...listIfFew(report, options), `${done} ${holds}`, browse] };
   },
 };

@@ -30,6 +30,8 @@ async function compile(): Promise<string> {
       await writeFile(target, ts.transpile(await readFile(join(ROOT, layer, name), "utf8"), compilerOptions));
     }
   }
+  const assets = "generators/page/browser";
+  await cp(join(ROOT, assets), join(folder, assets), { recursive: true });
   await writeFile(join(folder, "package.json"), '{"type": "module"}');
   await symlink(join(ROOT, "node_modules"), join(folder, "node_modules"));
   return folder;
@@ -82,7 +84,7 @@ test("the sources give the same bytes as the compiled code, also for a second ti
   // The index records the code, which differs.
   expect(await snapshot(output)).toEqual({
     ...(await snapshot(reference)),
-    ".build-index.json": expect.any(String),
+    ".build-index.jsonl": expect.any(String),
   });
 });
 
@@ -97,6 +99,7 @@ test("a changed generator rebuilds its files and those that hold them, and loads
   expect(changes).toEqual([
     "fixtures/files/testdata/documents/solarkasse.xlsx",
     "fixtures/mail/office-mail.eml",
+    "index.html",
     "manifest.json",
   ]);
   expect(packages).toContain("exceljs");

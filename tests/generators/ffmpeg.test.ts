@@ -25,7 +25,13 @@ describe("ffmpeg", () => {
     mail("song", "a/INBOX", { ...envelope, attachments: [attach(mp3!)] }),
     ...smallAccount(),
   ];
-  const MEDIA = ["fixtures/files/a.mp3", "fixtures/files/a.flac", "fixtures/mail/song.eml", "manifest.json"];
+  const MEDIA = [
+    "fixtures/files/a.mp3",
+    "fixtures/files/a.flac",
+    "fixtures/mail/song.eml",
+    "index.html",
+    "manifest.json",
+  ];
   const absent = { find: async () => undefined, ensure: () => Promise.reject(new Error("no ffmpeg wanted")) };
 
   /** A program that runs `script` and then the real ffmpeg. */

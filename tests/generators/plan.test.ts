@@ -31,7 +31,7 @@ describe("planning", () => {
     const manifest = await generate();
     const inodes = () =>
       Promise.all(
-        ["manifest.json", ".build-index.json", LIST].map(
+        ["manifest.json", "index.html", ".build-index.jsonl", LIST].map(
           async (name) => (await stat(join(output, name))).ino,
         ),
       );
@@ -69,15 +69,17 @@ describe("a changed seed", () => {
       `update ${LIST}`,
       "update fixtures/mail/letter.eml",
       "update fixtures/notes/memo/list.txt",
+      "update index.html",
       "update manifest.json",
     ]);
     await generate(smallAccount("bread"));
     expect(await readFile(join(output, "fixtures/mail/letter.eml"), "utf8")).toContain(btoa("bread\n"));
   });
 
-  test("rewrites only the manifest when its content is the same", async () => {
+  test("rewrites only the page and the manifest when its content is the same", async () => {
     await generate();
     expect(await changes(smallAccount().map((seed) => ({ ...seed, about: "new" })))).toEqual([
+      "update index.html",
       "update manifest.json",
     ]);
   });
@@ -85,7 +87,11 @@ describe("a changed seed", () => {
   test("takes its file and the emptied folder with it when it is removed", async () => {
     await generate();
     const rest = smallAccount().slice(1);
-    expect(await changes(rest)).toEqual(["delete fixtures/files/data/deep", "update manifest.json"]);
+    expect(await changes(rest)).toEqual([
+      "delete fixtures/files/data/deep",
+      "update index.html",
+      "update manifest.json",
+    ]);
     expect(ids(await generate(rest))).not.toContain("list");
     expect(await readdir(join(output, "fixtures/files/data"))).toEqual(["other.txt"]);
   });

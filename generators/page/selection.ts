@@ -1,0 +1,65 @@
+import { isFiller } from "../../core/filler.js";
+import { isRecord } from "../../core/json.js";
+import type { Item } from "../../core/manifest-schema.js";
+
+/** All of base, quirks and large fit. */
+export const MOST_ITEMS = 20_000;
+const LONGEST_TEXT = 2000;
+const MOST_ENTRIES = 100;
+const MOST_CHARACTERS = 20_000;
+
+export interface Selection {
+  /** Filler comes last. */
+  readonly items: readonly Item[];
+  readonly leftOut: { readonly filler: number; readonly others: number };
+}
+
+/** Filler gets the room that the others leave, and is thinned out evenly so that each kind stays. */
+export function select(all: Iterable<Item>, most = MOST_ITEMS): Selection {
+  const items: Item[] = [];
+  let filler = 0;
+  let others = 0;
+  for (const item of all) {
+    if (isFiller(item)) filler++;
+    else if (others++ < most) items.push(item);
+  }
+  const room = Math.min(filler, most - items.length);
+  const leftOut = { filler: filler - room, others: others - items.length };
+  let credit = filler - room;
+  for (const item of room > 0 ? all : []) {
+    if (!isFiller(item) || (credit += room) < filler) continue;
+    credit -= filler;
+    items.push(item);
+  }
+  return { items, leftOut };
+}
+
+/** A copy of about MOST_CHARACTERS at most. Undefined where the whole is short enough. */
+export function shortened(expect: Item["expect"]): unknown {
+  const room = { left: MOST_CHARACTERS, wasCut: false };
+  const cut = <T extends string | unknown[]>(whole: T, most: number): T => {
+    room.wasCut ||= whole.length > most;
+    return whole.slice(0, most) as T;
+  };
+  const visit = (value: unknown): unknown => {
+    room.left -= 8;
+    if (typeof value === "string") {
+      const text = cut(value, Math.min(LONGEST_TEXT, Math.max(room.left, 80)));
+      room.left -= text.length;
+      return text === value ? text : `${text}…`;
+    }
+    const fits = (): boolean => {
+      room.wasCut ||= room.left <= 0;
+      return room.left > 0;
+    };
+    if (Array.isArray(value)) return cut(value, MOST_ENTRIES).flatMap((one) => (fits() ? [visit(one)] : []));
+    if (!isRecord(value)) return value;
+    // The fields of `expect` itself all stay, since the previews count on them.
+    const entries = cut(Object.entries(value), MOST_ENTRIES).flatMap(([key, one]) =>
+      value === expect || fits() ? [[visit(key), visit(one)]] : [],
+    );
+    return Object.fromEntries(entries);
+  };
+  const copy = visit(expect);
+  return room.wasCut ? copy : undefined;
+}
