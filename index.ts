@@ -19,6 +19,7 @@ export type { Container, Item, ItemOf, Kind } from "./core/manifest-schema.js";
 export type { BeginTestOptions } from "./core/operations/begin-test.js";
 export type { DestroyOptions } from "./core/operations/destroy.js";
 export type { GenerateOptions } from "./core/operations/generate.js";
+export type { ListedItem, Listing, ListOptions } from "./core/operations/list.js";
 export type { RecreateOptions } from "./core/operations/recreate.js";
 export type { ResetOptions } from "./core/operations/reset.js";
 export type { SetupOptions } from "./core/operations/setup.js";

@@ -5,6 +5,7 @@ import { Manifest } from "./manifest.js";
 import type { BeginTestOptions } from "./operations/begin-test.js";
 import type { DestroyOptions } from "./operations/destroy.js";
 import type { GenerateOptions } from "./operations/generate.js";
+import type { Listing, ListOptions } from "./operations/list.js";
 import type { RecreateOptions } from "./operations/recreate.js";
 import { reset, type ResetOptions } from "./operations/reset.js";
 import type { SetupOptions } from "./operations/setup.js";
@@ -127,6 +128,13 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
   generate(options: GenerateOptions = {}): Promise<Report> {
     return this.perform(options, async (project, all) =>
       (await import("./operations/generate.js")).generate(project, all),
+    );
+  }
+
+  /** The catalogue, filtered. It needs no server and no generated output, and writes nothing. */
+  list(options: ListOptions = {}): Promise<Listing> {
+    return this.perform(options, async (project, all) =>
+      (await import("./operations/list.js")).list(project, all),
     );
   }
 

@@ -13,6 +13,7 @@ import type { Run } from "./run.js";
 /** The output folder within one run. */
 export class Fixtures {
   private generated?: Promise<Manifest>;
+  private checked?: FixturePlan;
   /** Whether the manifest is a dry run's, for fixtures that do not exist yet. */
   isPreview = false;
 
@@ -49,17 +50,17 @@ export class Fixtures {
   async require(kinds: readonly Kind[]): Promise<Manifest> {
     const current = this.current(kinds);
     if (current) return current;
-    const { changes, preview } = await this.plan();
-    if (changes.length === 0) return preview;
+    const plan = await this.plan();
+    if (plan.changes.length === 0) return plan.preview;
     throw this.missing();
   }
 
-  /** Throws what `generate` would, before anything is written. Gives the manifest as it will be. */
-  async check(): Promise<Manifest> {
+  /** Throws what `generate` would, before anything is written. */
+  async check(): Promise<FixturePlan> {
     await this.folder.refuseIfForeign("output");
-    const { changes, preview } = await this.plan();
-    if (changes.length > 0) await assertWritable(this.folder.path);
-    return preview;
+    this.checked = await this.plan();
+    if (this.checked.changes.length > 0) await assertWritable(this.folder.path);
+    return this.checked;
   }
 
   async claim(): Promise<void> {
@@ -92,7 +93,9 @@ export class Fixtures {
   }
 
   private async build(): Promise<Manifest> {
-    const plan = await this.plan();
+    const plan = this.checked && !this.checked.isOutdated() ? this.checked : await this.plan();
+    // A plan of the large preset holds hundreds of megabytes.
+    this.checked = undefined;
     const manifest = await plan.apply();
     await this.stamp.save(manifest);
     this.run.note("output", plan.changes);

@@ -19,6 +19,8 @@ export interface FixturePlan {
   readonly changes: readonly Change[];
   /** The manifest as it will be, without the checksums of what is not built yet. */
   readonly preview: Manifest;
+  /** Whether another run has written since the plan was made. */
+  isOutdated(): boolean;
   apply(): Promise<Manifest>;
 }
 

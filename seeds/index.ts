@@ -74,6 +74,10 @@ export function assemble(
         for (const path of foldersAbove(seed.path)) addContainer({ kind: "folder", path, preset });
     }
   }
+  for (const { kind, path } of containers.values()) {
+    const id = kind === "folder" ? places.get(`file ${path}`) : undefined;
+    if (id !== undefined) throw clash(`"${id}" is a file at ${path}, where other items need a folder.`);
+  }
   return {
     referenceDate,
     presets: [...presets.keys()],
@@ -83,7 +87,7 @@ export function assemble(
 }
 
 function clash(message: string): McptestError {
-  return new McptestError("fixtures", message, "Rename one of them.");
+  return new McptestError("fixtures", message, "Rename one of them, or put its id under `exclude`.");
 }
 
 function assertRealDay(day: string): void {

@@ -1,7 +1,8 @@
 // A bulk write blocks the other users of a server, for minutes in Radicale.
 import { McptestError } from "../errors.js";
-import type { Manifest } from "../manifest.js";
+import type { Fixtures } from "../fixtures.js";
 import type { Plan } from "../plan.js";
+import type { Run } from "../run.js";
 import type { Member } from "../session.js";
 import { everythingFor } from "./provision.js";
 
@@ -12,11 +13,22 @@ export interface LoadOptions {
 
 const MOST_WRITES = 500;
 
-/** For a run that may have to seed all of the manifest, before its first write. */
-export function assertMaySeed(member: Member, manifest: Manifest, { allowLoad }: LoadOptions): void {
-  if (allowLoad || !member.hasOtherUsers) return;
-  const { length } = everythingFor(member, manifest);
-  if (manifest.presets.includes("large") || length > MOST_WRITES) throw refusal(member, length);
+/** For a run that may have to seed everything. It records what stands against that, before the first write. */
+export async function checkSeeding(
+  members: readonly Member[],
+  fixtures: Fixtures,
+  run: Run,
+  { allowLoad }: LoadOptions,
+): Promise<void> {
+  const plan = await fixtures.check().catch((error: unknown) => run.fail(error));
+  if (!plan || allowLoad || run.dryRun) return;
+  await run.check(
+    members.filter(({ hasOtherUsers }) => hasOtherUsers),
+    (member) => {
+      const { length } = everythingFor(member, plan.preview);
+      if (plan.preview.presets.includes("large") || length > MOST_WRITES) throw refusal(member, length);
+    },
+  );
 }
 
 export function assertMayApply(member: Member, { changes }: Plan, { allowLoad }: LoadOptions): void {

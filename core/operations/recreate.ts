@@ -8,7 +8,7 @@ import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { openSession, warnOfLeftBehind, withAccount, type Member, type Selection } from "../session.js";
 import { saveCopy } from "./adoption.js";
-import { assertMaySeed, type LoadOptions } from "./load.js";
+import { checkSeeding, type LoadOptions } from "./load.js";
 import { everythingFor, previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
@@ -38,8 +38,7 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
         only && members.flatMap(({ kinds }) => kinds),
       );
 
-      const wanted = await fixtures.check().catch((error: unknown) => run.fail(error));
-      if (wanted && !run.dryRun) await run.check(members, (member) => assertMaySeed(member, wanted, options));
+      await checkSeeding(members, fixtures, run, options);
       if (!(await project.credentials.load()))
         await assertWritable(project.credentials.path).catch((error: unknown) => run.fail(error));
       const survey = new Survey(project, run, adopting);

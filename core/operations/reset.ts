@@ -13,7 +13,7 @@ import {
   type Member,
   type Selection,
 } from "../session.js";
-import { assertMayApply, assertMaySeed, type LoadOptions } from "./load.js";
+import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
 import { previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
@@ -42,10 +42,7 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       const fixtures = await Fixtures.open(project, run, options, options.only && kinds);
       await run.check(members, (member) => assertRecorded(project, session, member));
       const current = fixtures.current(kinds);
-      if (!current && !run.dryRun && project.hasExistingServer) {
-        const wanted = await fixtures.check();
-        await run.check(members, (member) => assertMaySeed(member, wanted, options));
-      }
+      if (!current && !run.dryRun) await checkSeeding(members, fixtures, run, options);
       run.haltIfFailed();
       const manifest = current ?? (await fixtures.generate());
 
