@@ -24,6 +24,8 @@ export interface HttpRequest {
   readonly expect: readonly number[];
   /** Whether the answer is a user's file, which may well be a web page. */
   readonly download?: boolean;
+  /** Never sent again, for long work that the server goes on with when the answer is lost. */
+  readonly once?: boolean;
 }
 
 const MOST_ATTEMPTS = 5;
@@ -57,6 +59,10 @@ export class HttpClient {
     return new HttpClient({ ...this.service, headers: {} }, this.task);
   }
 
+  withTimeout(timeoutMs: number): HttpClient {
+    return new HttpClient({ ...this.service, timeoutMs }, this.task);
+  }
+
   async send(request: HttpRequest): Promise<HttpResponse> {
     const [path = ""] = request.path.split("?");
     if (DOT_SEGMENT.test(path)) {
@@ -86,7 +92,7 @@ export class HttpClient {
     const { name, trust, timeoutMs } = this.service;
     const { signal, reporter } = this.task;
     const headers = { ...this.service.headers, ...request.headers };
-    const repeatable = request.method !== "POST";
+    const repeatable = request.method !== "POST" && !request.once;
     const mostBytes = request.download ? undefined : LONGEST_ANSWER_MIB * 2 ** 20;
     let stalls = 0;
     for (let attempt = 1; ; attempt++) {

@@ -8,6 +8,8 @@ export const XML_HEADERS = { "content-type": "application/xml; charset=utf-8" };
 export interface DavEntry {
   /** The last part of its href, decoded. Callers build their own URLs, so no answer can lead elsewhere. */
   readonly name: string;
+  /** As the server spells it, for naming the entry in a query. */
+  readonly href: string;
   readonly depth: number;
   /** The properties that the server has. */
   readonly properties: ReadonlyMap<string, Element>;
@@ -77,7 +79,8 @@ export function parseMultistatus(http: HttpClient, body: Buffer): DavEntry[] {
     elementsOf(parent).filter((element) => nameOf(element) === `{DAV:}${name}`);
 
   return within(parseRoot(http, body), "response").map((response) => {
-    const names = (within(response, "href")[0]?.textContent ?? "").trim().split("/").filter(Boolean);
+    const href = (within(response, "href")[0]?.textContent ?? "").trim();
+    const names = href.split("/").filter(Boolean);
     const properties = new Map<string, Element>();
     const failures: number[] = [];
     for (const propstat of within(response, "propstat")) {
@@ -87,7 +90,7 @@ export function parseMultistatus(http: HttpClient, body: Buffer): DavEntry[] {
         for (const element of elementsOf(within(propstat, "prop")[0]))
           properties.set(nameOf(element), element);
     }
-    return { name: decodeName(http, names.at(-1) ?? ""), depth: names.length, properties, failures };
+    return { name: decodeName(http, names.at(-1) ?? ""), href, depth: names.length, properties, failures };
   });
 }
 

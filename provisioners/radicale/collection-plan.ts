@@ -1,131 +1,80 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { McptestError } from "../../core/errors.js";
 import { digestOf } from "../../core/hash.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { Item } from "../../core/manifest-schema.js";
 import type { Change } from "../../core/plan.js";
-import type { Home, LiveCollection } from "./home.js";
-import { propertiesDiffer, restoreProperties, type SeededCollection } from "./properties.js";
-import type { Writer } from "./writer.js";
+import { warnOfAltered } from "./altered-warnings.js";
+import type { CollectionEvidence } from "./evidence.js";
+import type { LiveCollection } from "./home.js";
+import type { DavItem, Job } from "./job.js";
+import { propertiesDiffer, type SeededCollection } from "./properties.js";
+import { recognise } from "./read-back.js";
 
-/** Radicale's listen queue holds five, and a burst past that stalls for seconds. */
-export const AT_ONCE = 4;
-
-export interface CollectionEvidence {
-  /** The ETag that the collection had when it matched the seed with this digest. */
-  settled?: { etag: string; seed: string };
-  propertyNames: string[];
-  /** Radicale rewrites what it stores, so an ETag can be recorded but not predicted. */
-  items: Record<string, { sha256: string; etag: string }>;
+/** How one collection differs from its seed. */
+export interface Findings {
+  readonly wanted: SeededCollection;
+  readonly live?: LiveCollection;
+  readonly seeded: ReadonlyMap<string, DavItem>;
+  /** Of the items that are there, by name. */
+  readonly etags: ReadonlyMap<string, string>;
+  /** The names of the seeded items that are missing or changed. */
+  readonly stale: readonly string[];
+  readonly wrongProperties: boolean;
+  /** Only of the items that were seen to be right. */
+  readonly evidence: CollectionEvidence;
+  /** What was recorded of the items before. */
+  readonly known: CollectionEvidence["items"];
 }
 
 export interface CollectionPlan {
   readonly changes: Change[];
-  /** Brought up to date as `repair` goes. */
   readonly evidence: CollectionEvidence;
-  repair(writer: Writer): Promise<void>;
-}
-
-interface Look {
-  readonly home: Home;
-  readonly manifest: Manifest;
-  readonly deep: boolean;
+  /** Undefined where nothing differs. */
+  readonly findings?: Findings;
 }
 
 export async function planCollection(
-  look: Look,
-  collection: SeededCollection,
+  job: Job,
+  wanted: SeededCollection,
+  seeded: ReadonlyMap<string, DavItem>,
   live: LiveCollection | undefined,
   recorded: CollectionEvidence = { propertyNames: [], items: {} },
 ): Promise<CollectionPlan> {
-  const { home, manifest, deep } = look;
-  const { path, kind } = collection;
-  const seeded = new Map(
-    manifest
-      .ofKind("event", "task", "contact")
-      .filter((item) => item.path.startsWith(`${path}/`))
-      .map((item) => [item.path.slice(path.length + 1), item]),
-  );
-  const seed = digestOf([collection, [...seeded].map(([name, item]) => [name, item.sha256])]);
-  if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed) {
-    return { changes: [], evidence: recorded, repair: () => Promise.resolve() };
-  }
+  const { home, deep, refused } = job;
+  const { path } = wanted;
+  const seed = digestOf([wanted, [...seeded].map(([name, item]) => [name, item.sha256])]);
+  if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed)
+    return { changes: [], evidence: recorded };
 
-  const usable = live?.kind === kind;
+  const usable = live?.kind === wanted.kind;
   const etags = usable ? await home.items(live) : new Map<string, string>();
-  const wrongProperties = !usable || (await propertiesDiffer(home, collection, recorded.propertyNames));
+  const wrongProperties = !usable || (await propertiesDiffer(home, wanted, recorded.propertyNames));
   // A repair usually brings the old ETag back, and the next look then needs no listing.
   const evidence: CollectionEvidence = { ...recorded, items: {} };
-  await mapLimited([...seeded], AT_ONCE, async ([name, item]) => {
+  const toRead = new Map<string, DavItem>();
+  for (const [name, item] of seeded) {
     const known = recorded.items[name];
-    if (known?.sha256 !== item.sha256 || known.etag !== etags.get(name)) return;
-    if (!deep || (await readsAsSeeded(look, path, name, item))) evidence.items[name] = known;
-  });
-  const extra = [...etags.keys()].filter((name) => !seeded.has(name));
-  const stale = [...seeded].filter(([name]) => !evidence.items[name]);
+    if (!etags.has(name)) continue;
+    // An interrupted run may have written it.
+    if (known?.sha256 !== item.sha256) toRead.set(name, item);
+    else if (known.etag !== etags.get(name)) continue;
+    else if (deep) toRead.set(name, item);
+    else evidence.items[name] = known;
+  }
+  if (live) await recognise(job, live, toRead, evidence, recorded.items);
+  if (deep) warnOfAltered(job.context.reporter, seeded, evidence, [...toRead.keys()]);
 
+  const lacking = [...seeded.keys()].filter((name) => !evidence.items[name]);
+  const stale = lacking.filter((name) => !refused.has(`${path}/${name}`));
+  const extra = [...etags.keys()].filter((name) => !seeded.has(name));
   const changes: Change[] = [
     ...(wrongProperties ? [{ action: live ? "update" : "create", item: `${path}/` } as const] : []),
     ...extra.map((name) => ({ action: "delete", item: `${path}/${name}` }) as const),
     ...stale.map(
-      ([name, item]) => ({ action: etags.has(name) ? "update" : "create", item: item.path }) as const,
+      (name) => ({ action: etags.has(name) ? "update" : "create", item: `${path}/${name}` }) as const,
     ),
   ];
-  if (changes.length === 0 && live) evidence.settled = { etag: live.etag, seed };
-
-  const repair = async (writer: Writer): Promise<void> => {
-    // With none of our items in it, it may be a symlink to a real user's, whose items must stay.
-    const unfamiliar = changes.length > 0 && extra.length === etags.size;
-    const replaced = (!usable || unfamiliar) && (await makeAnew(writer, collection, live));
-    if (!usable && !replaced) {
-      if (live) throw irreplaceable(collection);
-      // Something that the listing did not show has the name, so nothing may be written into it.
-      return;
-    }
-    if (unfamiliar && !replaced && extra.length > 0) throw strangersItems(collection);
-    if (wrongProperties || replaced) evidence.propertyNames = await restoreProperties(home, collection);
-    // First, since an item that a test has renamed still holds its UID.
-    await mapLimited(replaced ? [] : extra, AT_ONCE, (name) => writer.deleteItem(path, name));
-    await mapLimited(stale, AT_ONCE, async ([name, item]) => {
-      const data = (await manifest.read(item)).toString();
-      const etag = await writer.putItem(path, name, kind, data, etags.get(name));
-      if (etag !== undefined) evidence.items[name] = { sha256: item.sha256, etag };
-    });
-  };
-  return { changes, evidence, repair };
-}
-
-async function readsAsSeeded(
-  { home, manifest }: Look,
-  path: string,
-  name: string,
-  item: Item,
-): Promise<boolean> {
-  const { sameContent } = await import("./same-content.js");
-  return sameContent((await manifest.read(item)).toString(), (await home.download(path, name)).toString());
-}
-
-async function makeAnew(
-  writer: Writer,
-  { path, kind }: SeededCollection,
-  live?: LiveCollection,
-): Promise<boolean> {
-  if (live && !(await writer.deleteCollection(path))) return writer.emptyCollection(live, kind);
-  return writer.createCollection(path, kind);
-}
-
-function irreplaceable({ path, kind }: SeededCollection): McptestError {
-  return new McptestError(
-    "server",
-    `"${path}" in Radicale is no longer of the kind ${kind}, and the server forbids replacing it (403).`,
-    "Remove it from Radicale's storage folder, or allow permit_delete_collection.",
-  );
-}
-
-function strangersItems({ path }: SeededCollection): McptestError {
-  return new McptestError(
-    "refused",
-    `"${path}" in Radicale holds only items that are not ours, and the server forbids replacing it (403).`,
-    "It may be a link to another user's collection. If it is not, delete its items yourself.",
-  );
+  if (changes.length > 0) {
+    const findings = { wanted, live, seeded, etags, stale, wrongProperties, evidence, known: recorded.items };
+    return { changes, evidence, findings };
+  }
+  if (live && lacking.length === 0) evidence.settled = { etag: live.etag, seed };
+  return { changes, evidence };
 }

@@ -1,31 +1,47 @@
 import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
-import type { Manifest } from "../../core/manifest.js";
 import { settling, type Change, type Plan } from "../../core/plan.js";
+import { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
-import { planCollection, type CollectionEvidence } from "./collection-plan.js";
+import { refusedItems } from "../../core/refused-items.js";
+import { planCollection } from "./collection-plan.js";
+import type { Evidence } from "./evidence.js";
 import type { Home, LiveCollection } from "./home.js";
+import type { DavItem, Job } from "./job.js";
 import type { Writer } from "./writer.js";
 
-interface Evidence {
-  collections: Record<string, CollectionEvidence>;
-  /** The name and ETag of each extra collection that the server would not let us delete. */
-  undeletable: [string, string][];
+export function recordedSize({ memory }: Context): number {
+  return (memory.evidence as Evidence | undefined)?.size ?? 0;
 }
 
-export function planData(home: Home, context: Context, manifest: Manifest, deep: boolean): Promise<Plan> {
+function byCollection(items: readonly DavItem[]): Map<string, Map<string, DavItem>> {
+  const collections = new Map<string, Map<string, DavItem>>();
+  for (const item of items) {
+    const cut = item.path.indexOf("/");
+    const path = item.path.slice(0, cut);
+    const byName = collections.get(path) ?? new Map<string, DavItem>();
+    collections.set(path, byName.set(item.path.slice(cut + 1), item));
+  }
+  return collections;
+}
+
+export function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Promise<Plan> {
+  const job: Job = { ...given, refused: new Map(), doubted: new Set(), loaded: new Set() };
+  const { home, context, manifest } = job;
+  const items = manifest.ofKind("event", "task", "contact");
+  const itemsIn = byCollection(items);
+  const seeded = manifest.containers("calendar", "addressbook");
+
   return settling("Radicale", async () => {
     const recorded = context.memory.evidence as Evidence | undefined;
-    const seeded = manifest.containers("calendar", "addressbook");
+    home.allowFor(Math.max(items.length, recorded?.size ?? 0));
     const live = await home.collections();
     const plans = await mapLimited(seeded, 2, async (collection) => {
       const { path } = collection;
       const found = live.find(({ name }) => name === path);
       if (found?.shared) throw sharedInPlaceOf(path);
-      return {
-        path,
-        ...(await planCollection({ home, manifest, deep }, collection, found, recorded?.collections[path])),
-      };
+      const byName = itemsIn.get(path) ?? new Map<string, DavItem>();
+      return { path, ...(await planCollection(job, collection, byName, found, recorded?.collections[path])) };
     });
 
     const undeletable = new Map(
@@ -44,17 +60,30 @@ export function planData(home: Home, context: Context, manifest: Manifest, deep:
       ...extra.map(({ name }) => ({ action: "delete", item: `${name}/` }) as const),
       ...plans.flatMap((plan) => plan.changes),
     ];
-    const apply = async (): Promise<void> => {
-      if (changes.length > 0) {
-        const writer = new (await import("./writer.js")).Writer(home);
-        for (const collection of extra) {
-          const left = await deleteOrEmpty(home, writer, collection);
-          if (left) undeletable.set(left.name, left.etag);
-        }
-        for (const plan of plans) await plan.repair(writer);
-      }
+    const record = (): Promise<void> => {
       const collections = Object.fromEntries(plans.map(({ path, evidence }) => [path, evidence]));
-      await context.memory.record({ collections, undeletable: [...undeletable] } satisfies Evidence);
+      const evidence: Evidence = { collections, undeletable: [...undeletable], size: items.length };
+      return context.memory.record(evidence);
+    };
+    const repair = async (): Promise<void> => {
+      const writer = new (await import("./writer.js")).Writer(home);
+      const { repairCollection } = await import("./collection-repair.js");
+      for (const collection of extra) {
+        const left = await deleteOrEmpty(home, writer, collection);
+        if (left) undeletable.set(left.name, left.etag);
+      }
+      const damaged = plans.flatMap(({ findings }) => findings ?? []);
+      const progress = new Progress(context.reporter, "Radicale: collection", damaged.length);
+      for (const findings of damaged) {
+        await repairCollection(job, writer, findings, record);
+        progress.advance();
+      }
+    };
+    const apply = async (): Promise<void> => {
+      if (changes.length > 0) await repair();
+      await record();
+      if (changes.length === 0 && job.refused.size > 0)
+        throw refusedItems("Radicale", [...job.refused.values()]);
     };
     return { changes, apply };
   });

@@ -1,14 +1,29 @@
 import { McptestError } from "../../core/errors.js";
 import { HttpClient, basicAuth } from "../../core/http.js";
 import type { Context } from "../../core/provisioner.js";
-import { XML_HEADERS, elementsOf, hasType, parseMultistatus, propfind, textOf } from "../../core/webdav.js";
+import {
+  XML_HEADERS,
+  elementsOf,
+  hasType,
+  parseMultistatus,
+  propfind,
+  textOf,
+  type DavEntry,
+} from "../../core/webdav.js";
 import type { RadicaleSettings } from "./settings.js";
 
 export const CALDAV = "urn:ietf:params:xml:ns:caldav";
 export const CARDDAV = "urn:ietf:params:xml:ns:carddav";
 
+/** Radicale's listen queue holds five, and a burst past that stalls for seconds. */
+export const AT_ONCE = 4;
+
+/** An ETag or a listing makes Radicale read every item, and any request waits for a load that is under way. */
+const GRACE_MS_PER_ITEM = 10;
+
 export interface LiveCollection {
   readonly name: string;
+  readonly href: string;
   readonly kind: "calendar" | "addressbook" | "other";
   /** It covers the items and the properties. The ctag does not: in Radicale 3.9 it is the sync token. */
   readonly etag: string;
@@ -16,12 +31,32 @@ export interface LiveCollection {
   readonly shared: boolean;
 }
 
+const COLLECTION_PROPERTIES = ["{DAV:}resourcetype", "{DAV:}owner", "{DAV:}getetag"];
+
+function collectionOf(entry: DavEntry): LiveCollection {
+  return {
+    name: entry.name,
+    href: entry.href,
+    kind: hasType(entry, `{${CALDAV}}calendar`)
+      ? "calendar"
+      : hasType(entry, `{${CARDDAV}}addressbook`)
+        ? "addressbook"
+        : "other",
+    etag: textOf(entry, "{DAV:}getetag") ?? "",
+    shared: elementsOf(entry.properties.get("{DAV:}owner")).length === 0,
+  };
+}
+
 /** Reads the test user's home, `/USER/`. No path outside it is ever built. */
 export class Home {
+  private client: HttpClient;
+
   private constructor(
-    readonly http: HttpClient,
+    private readonly usualClient: HttpClient,
     private readonly user: string,
-  ) {}
+  ) {
+    this.client = usualClient;
+  }
 
   static async open(settings: RadicaleSettings, context: Context, password = context.secret): Promise<Home> {
     const { user, timeoutMs } = context;
@@ -47,17 +82,23 @@ export class Home {
     return new Home(new HttpClient({ ...service, headers: basicAuth(user, password) }, context), user);
   }
 
+  get http(): HttpClient {
+    return this.client;
+  }
+
+  /** Gives each request the time that a home with so many items needs. */
+  allowFor(items: number): void {
+    const graceMs = 1000 * Math.floor((items * GRACE_MS_PER_ITEM) / 1000);
+    this.client = this.usualClient.withTimeout(this.usualClient.service.timeoutMs + graceMs);
+  }
+
   pathOf(collection?: string, item = ""): string {
     const folder = collection === undefined ? "" : `${encodeURIComponent(collection)}/`;
     return `${this.user}/${folder}${encodeURIComponent(item)}`;
   }
 
   async collections(): Promise<LiveCollection[]> {
-    const listing = await propfind(this.http, this.pathOf(), 1, [
-      "{DAV:}resourcetype",
-      "{DAV:}owner",
-      "{DAV:}getetag",
-    ]);
+    const listing = await propfind(this.http, this.pathOf(), 1, COLLECTION_PROPERTIES);
     if (listing?.self.name !== this.user) {
       throw new McptestError(
         "server",
@@ -65,16 +106,12 @@ export class Home {
         "Set `radicale.url` to the server's root, with its path prefix if it has one.",
       );
     }
-    return listing.children.map((entry) => ({
-      name: entry.name,
-      kind: hasType(entry, `{${CALDAV}}calendar`)
-        ? "calendar"
-        : hasType(entry, `{${CARDDAV}}addressbook`)
-          ? "addressbook"
-          : "other",
-      etag: textOf(entry, "{DAV:}getetag") ?? "",
-      shared: elementsOf(entry.properties.get("{DAV:}owner")).length === 0,
-    }));
+    return listing.children.map(collectionOf);
+  }
+
+  async collection(name: string): Promise<LiveCollection | undefined> {
+    const listing = await propfind(this.http, this.pathOf(name), 0, COLLECTION_PROPERTIES);
+    return listing && collectionOf(listing.self);
   }
 
   /** The ETag of each item, by name. A REPORT is up to 40 times faster than a PROPFIND on Radicale 3.1. */
@@ -91,9 +128,5 @@ export class Home {
     });
     const entries = parseMultistatus(this.http, body);
     return new Map(entries.map((entry) => [entry.name, textOf(entry, "{DAV:}getetag") ?? ""]));
-  }
-
-  async download(collection: string, item: string): Promise<Buffer> {
-    return (await this.http.send({ method: "GET", path: this.pathOf(collection, item), expect: [200] })).body;
   }
 }

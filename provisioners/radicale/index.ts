@@ -1,12 +1,11 @@
-import { mapLimited } from "../../core/concurrency.js";
 import { McptestError, systemCode } from "../../core/errors.js";
 import type { Manifest } from "../../core/manifest.js";
 import { markIsGone } from "../../core/mark.js";
 import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { propfind } from "../../core/webdav.js";
-import { AT_ONCE } from "./collection-plan.js";
-import { deleteOrEmpty, planData } from "./data.js";
+import { deleteOrEmpty, planData, recordedSize } from "./data.js";
+import { download } from "./download.js";
 import { holdsData, nextSecond, reach, refuseOpenServer } from "./free-name.js";
 import { Home } from "./home.js";
 import { HtpasswdLogin } from "./login.js";
@@ -37,6 +36,7 @@ class RadicaleProvisioner implements Provisioner {
       standing === "manages" ? "ours" : standing || hashes.length === 0 ? "absent" : "foreign";
     if (ownership === "foreign" && !this.context.adopting) return ownership;
     await reach(this.home);
+    this.home.allowFor(recordedSize(this.context));
     if (!this.context.recorded && !this.settings.knownSetup)
       await refuseOpenServer(this.settings, this.context);
     if (ownership === "ours" && (await this.login.workingHash())) await this.home.collections();
@@ -91,7 +91,7 @@ class RadicaleProvisioner implements Provisioner {
 
   async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
     const { home, context } = this;
-    const items = await planData(home, context, manifest, deep);
+    const items = await planData({ home, context, manifest, deep, alone: this.settings.knownSetup ?? false });
     const plan = deep
       ? inTurn(await (await import("./shares.js")).planUnsharing(home, context.user), items)
       : items;
@@ -119,10 +119,9 @@ class RadicaleProvisioner implements Provisioner {
       const stored = (await propertyNames(this.home, name)).filter((property) => !VOLATILE.test(property));
       const properties = Object.fromEntries(await readProperties(this.home, name, stored));
       yield { path: name, properties: { kind: collection.kind, ...properties } };
-      yield* await mapLimited([...(await this.home.items(collection)).keys()], AT_ONCE, async (item) => ({
-        path: `${name}/${item}`,
-        content: await this.home.download(name, item),
-      }));
+      const items = [...(await this.home.items(collection)).keys()];
+      for await (const item of download(this.home, this.context.reporter, collection, items))
+        yield { path: `${name}/${item.name}`, content: item.content };
     }
   }
 
@@ -146,6 +145,7 @@ class RadicaleProvisioner implements Provisioner {
 
   private async removeData(): Promise<void> {
     await this.login.write("manages");
+    this.home.allowFor(recordedSize(this.context));
     const writer = new (await import("./writer.js")).Writer(this.home);
     if (await writer.deleteCollection()) return;
     for (const collection of await this.home.collections()) {

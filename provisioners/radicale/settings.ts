@@ -9,6 +9,6 @@ export interface RadicaleSettings {
   /** By default the kind that the file already uses. */
   readonly hash?: HashKind;
   readonly trust?: () => Promise<Trust>;
-  /** The server is known to read this htpasswd and to predefine no collections, so neither is tested. */
+  /** The server is known to read this htpasswd, to predefine no collections and to have no real users. */
   readonly knownSetup?: boolean;
 }

@@ -44,28 +44,56 @@ export class Writer {
     return status !== 403;
   }
 
+  /** Like `emptyCollection`, with items. It is sent once, since Radicale finishes it even if nobody waits. */
+  replaceCollection(
+    { name, kind, etag }: LiveCollection,
+    body: string,
+    extraMs: number,
+  ): Promise<HttpResponse> {
+    const { http } = this.home;
+    return http.withTimeout(http.service.timeoutMs + extraMs).send({
+      method: "PUT",
+      path: this.home.pathOf(name),
+      headers: { ...typeOf(kind), "if-match": etag },
+      body,
+      expect: [201, 204, 400, 403, 412, 413, 500],
+      once: true,
+    });
+  }
+
   /**
-   * The item's new ETag. Undefined if the item was not as we last saw it, which the next look sorts out.
-   * The precondition is what `strict_preconditions` asks for.
+   * Writes the item if it still has this ETag, or with none, if it is still absent. The precondition is what
+   * `strict_preconditions` asks for.
+   * @param refusals The statuses of failure that the caller deals with.
    */
-  async putItem(
-    collection: string,
+  putItem(
+    { name: collection, kind }: LiveCollection,
     name: string,
-    kind: Kind,
     data: string,
-    etag?: string,
-  ): Promise<string | undefined> {
-    const path = this.home.pathOf(collection, name);
+    etag: string | undefined,
+    refusals: readonly number[],
+  ): Promise<HttpResponse> {
     const headers = typeOf(kind);
-    const response = await this.send(path, [201, 204, 409, 412], (options) =>
+    return this.send(this.home.pathOf(collection, name), [201, 204, ...refusals], (options) =>
       etag === undefined
         ? createObject({ ...options, data, headers: { ...headers, "if-none-match": "*" } })
         : updateObject({ ...options, data, etag, headers }),
     );
-    if (response.status < 300) return response.headers.etag;
-    // Radicale lets no PUT change the UID that a name holds.
-    if (response.status === 409 && etag !== undefined) await this.deleteItem(collection, name);
-    return undefined;
+  }
+
+  /**
+   * False where it cannot be done, as behind a proxy that gives the server another address.
+   * @param to Must need no encoding, since Radicale 3.1 does not decode it.
+   */
+  async renameItem(collection: string, from: string, to: string): Promise<boolean> {
+    const { home } = this;
+    const { status } = await home.http.send({
+      method: "MOVE",
+      path: home.pathOf(collection, from),
+      headers: { destination: home.http.urlOf(home.pathOf(collection)) + to, overwrite: "F" },
+      expect: [201, 204, 400, 403, 404, 405, 409, 412, 502],
+    });
+    return status < 300;
   }
 
   async deleteItem(collection: string, name: string): Promise<void> {

@@ -34,6 +34,7 @@ function countsOf(catalogue: typeof usual): Counts {
 const collator = new Intl.Collator("de");
 
 /** The ids in the order of a field of the seed or of its `expect`. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- The fields differ from kind to kind.
 function sorted(seeds: readonly Seed[], key: (fields: any) => string): string[] {
   return seeds
     .map((seed) => ({ id: seed.id, key: key({ ...seed.expect, ...seed }) }))

@@ -1,0 +1,37 @@
+import { printable } from "../../core/printable.js";
+import type { Reporter } from "../../core/reporter.js";
+import type { CollectionEvidence } from "./evidence.js";
+import type { DavItem } from "./job.js";
+
+const MOST_NAMED = 3;
+
+/** One warning for each file of the user's, since an export may hold thousands of items with the same fault. */
+export function warnOfAltered(
+  reporter: Reporter,
+  seeded: ReadonlyMap<string, DavItem>,
+  { items }: CollectionEvidence,
+  names: readonly string[],
+): void {
+  const idsByFile = new Map<string, Map<string, string[]>>();
+  for (const name of names.toSorted()) {
+    const [item, altered] = [seeded.get(name), items[name]?.altered];
+    if (!item || !altered) continue;
+    const file = item.source ?? item.path;
+    const byProperty = idsByFile.get(file) ?? new Map<string, string[]>();
+    idsByFile.set(file, byProperty);
+    for (const property of altered.properties) {
+      const ids = byProperty.get(property) ?? [];
+      ids.push(item.id);
+      byProperty.set(property, ids);
+    }
+  }
+  for (const [file, byProperty] of idsByFile) {
+    const changes = [...byProperty].map(([property, ids]) => {
+      const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "";
+      return `${property} in ${ids.slice(0, MOST_NAMED).join(", ")}${more}`;
+    });
+    reporter.warn(
+      printable(`Radicale does not store ${file} as it is. It changed ${changes.sort().join("; ")}.`),
+    );
+  }
+}

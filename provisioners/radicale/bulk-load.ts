@@ -1,0 +1,165 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { mapLimited } from "../../core/concurrency.js";
+import { McptestError } from "../../core/errors.js";
+import { Progress, roughly } from "../../core/progress.js";
+import { bodyOf, namesOnArrival, partsOf, type Part } from "./bulk-body.js";
+import type { CollectionEvidence } from "./evidence.js";
+import { AT_ONCE, type LiveCollection } from "./home.js";
+import type { Job, Repair } from "./job.js";
+
+/** Radicale's own time in milliseconds, for choosing a way and for the estimate. */
+const COST = { inBulk: 1.5, request: 6, uidSearchPerItem: 0.04 };
+/** A server may be this many times slower before a load counts as failed. */
+const SLOWEST = 30;
+/** And this many before a load whose answer was lost counts as never received. */
+const SLOWEST_UNHEARD = 4;
+/** With fewer, a load would save next to nothing. */
+const FEWEST_CHANGES = 50;
+/** Past this many items, a write on a server with real users needs `--allow-load`. */
+const MOST_UNASKED = 500;
+const FILES_AT_ONCE = 16;
+const POLL_MS = 500;
+const TELL_MS = 3000;
+
+export interface Damage {
+  readonly missing: number;
+  readonly changed: number;
+  readonly extra: number;
+}
+
+type Outcome = "loaded" | "overtaken" | "refused" | "too large" | "forbidden";
+
+function creating(count: number, among: number): number {
+  return count * (COST.request + COST.uidSearchPerItem * (among - count / 2));
+}
+
+function costOf(parts: readonly Part[], size: number): number {
+  const followUps = parts.filter(({ whole }) => whole === undefined).length + parts.filter(isMisnamed).length;
+  return parts.length * COST.inBulk + followUps * COST.request + creating(size - parts.length, size);
+}
+
+function isMisnamed(part: Part): boolean {
+  return !namesOnArrival(part).includes(part.name);
+}
+
+/**
+ * Replaces the collection in one request, where that is quicker than mending it item by item and the server
+ * takes it. Gives the parts that went in, or "overtaken" if the collection is no longer as it was seen.
+ */
+export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[] | "overtaken" | undefined> {
+  const { seeded, manifest, context } = repair;
+  const { missing, changed, extra } = damage;
+  let { collection } = repair;
+  let oneByOne = creating(missing, seeded.size) + (changed + extra) * COST.request;
+  const isAllowed = repair.alone || seeded.size <= MOST_UNASKED || missing + changed > MOST_UNASKED;
+  const mayPay = missing + changed + extra >= FEWEST_CHANGES && seeded.size * COST.inBulk < oneByOne;
+  if (!isAllowed || !mayPay || repair.loaded.has(collection.name)) return undefined;
+
+  const read = await mapLimited([...seeded], FILES_AT_ONCE, async ([name, item]) => {
+    return { name, item, text: (await manifest.read(item)).toString() };
+  });
+  let parts = partsOf(read);
+  let inPlace: Part[] | undefined;
+  while (costOf(parts, seeded.size) < oneByOne) {
+    const outcome = await send(repair, collection, parts);
+    if (outcome === "overtaken") return outcome;
+    if (outcome === "forbidden") {
+      context.reporter.warn(
+        `Radicale forbids writing "${collection.name}" as a whole, so its items are written one by one, ` +
+          "which is slow. Allow permit_overwrite_collection to speed it up.",
+      );
+      break;
+    }
+    if (outcome === "loaded") {
+      inPlace = parts;
+      const stranded = await rename(repair, parts);
+      if (stranded.size === 0) break;
+      // Some versions store a name that they then refuse in any request, so only another load removes it.
+      parts = parts.filter((part) => !stranded.has(part));
+      collection = (await repair.home.collection(collection.name)) ?? collection;
+      oneByOne = Infinity;
+    } else if (parts.some(({ whole }) => whole !== undefined)) {
+      // Radicale does not say which item it objects to. Their own PUTs will.
+      parts = parts.map(({ name, item }) => ({ name, item }));
+    } else if (outcome === "too large" && parts.length >= FEWEST_CHANGES) {
+      parts = parts.slice(0, parts.length / 2);
+    } else break;
+  }
+  repair.loaded.add(collection.name);
+  return inPlace;
+}
+
+async function send(repair: Repair, collection: LiveCollection, parts: readonly Part[]): Promise<Outcome> {
+  const { home, writer, evidence, context } = repair;
+  const estimate = parts.length * COST.inBulk;
+  const loading = { etag: collection.etag, until: Date.now() + POLL_MS + SLOWEST_UNHEARD * estimate };
+  evidence.loading = loading;
+  await repair.checkpoint();
+
+  const started = performance.now();
+  const ticker = setInterval(() => {
+    const left = estimate - (performance.now() - started);
+    const outlook = left > 0 ? `about ${roughly(left)} left` : `${roughly(-left)} over the estimate`;
+    context.reporter.progress(`Radicale: loading ${parts.length} items into ${collection.name}, ${outlook}`);
+  }, TELL_MS);
+  let status: number;
+  try {
+    const body = bodyOf(collection.kind === "calendar", parts);
+    ({ status } = await writer.replaceCollection(collection, body, SLOWEST * estimate));
+  } catch (error) {
+    if (!(error instanceof McptestError) || error.code !== "unreachable") throw error;
+    // A proxy may give up while Radicale goes on, and a server may hang up on a body over its limit.
+    const landed = await hasLanded(repair, collection.name, loading);
+    delete evidence.loading;
+    return landed ? "overtaken" : "too large";
+  } finally {
+    clearInterval(ticker);
+  }
+  delete evidence.loading;
+  if (status < 300) return "loaded";
+  if (status === 403) return "forbidden";
+  if (status === 413) return "too large";
+  // 412 is also the answer to an item over the size limit.
+  if (status === 412 && (await home.collection(collection.name))?.etag !== collection.etag)
+    return "overtaken";
+  return "refused";
+}
+
+/** Radicale reads a load before it takes its lock, and until then shows the collection as it was. */
+export async function hasLanded(
+  { home, context: { signal, reporter } }: Job,
+  name: string,
+  { etag, until }: NonNullable<CollectionEvidence["loading"]>,
+): Promise<boolean> {
+  if (Date.now() < until)
+    reporter.progress(`Radicale: waiting up to ${roughly(until - Date.now())} for the load into ${name}`);
+  while ((await home.collection(name))?.etag === etag) {
+    if (Date.now() >= until) return false;
+    await sleep(POLL_MS, undefined, { signal });
+  }
+  return true;
+}
+
+/** Gives each item the name that the manifest has for it. After one failure, returns all that lack theirs. */
+async function rename(repair: Repair, parts: readonly Part[]): Promise<Set<Part>> {
+  const { home, writer, collection, context } = repair;
+  const doubtful = parts.filter((part) => part.name !== namesOnArrival(part)[0]);
+  if (doubtful.length === 0) return new Set();
+  const names = await home.items(collection);
+  const moves = doubtful.flatMap((part) => {
+    const from = namesOnArrival(part).find((name) => names.has(name));
+    return from === undefined || from === part.name ? [] : [{ part, from }];
+  });
+  const progress = new Progress(
+    context.reporter,
+    `Radicale: naming in ${collection.name}, item`,
+    moves.length,
+  );
+  const failures: Part[] = [];
+  await mapLimited(moves, AT_ONCE, async ({ part, from }) => {
+    if (failures.length > 0) return;
+    if (!(await writer.renameItem(collection.name, from, part.name))) failures.push(part);
+    progress.advance();
+  });
+  return new Set(failures.length > 0 ? moves.map(({ part }) => part) : []);
+}

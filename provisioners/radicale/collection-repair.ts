@@ -1,0 +1,105 @@
+import { mapLimited } from "../../core/concurrency.js";
+import { McptestError } from "../../core/errors.js";
+import { Progress } from "../../core/progress.js";
+import { warnOfAltered } from "./altered-warnings.js";
+import { hasLanded, loadInBulk } from "./bulk-load.js";
+import type { Findings } from "./collection-plan.js";
+import { AT_ONCE, type LiveCollection } from "./home.js";
+import { writeItems } from "./item-writes.js";
+import type { Job, Repair } from "./job.js";
+import { restoreProperties, type SeededCollection } from "./properties.js";
+import { recognise } from "./read-back.js";
+import type { Writer } from "./writer.js";
+
+/** It may stop early where the collection is not as it was seen. The next look then sorts that out. */
+export async function repairCollection(
+  job: Job,
+  writer: Writer,
+  findings: Findings,
+  checkpoint: () => Promise<void>,
+): Promise<void> {
+  const { home, context } = job;
+  const { wanted, live, seeded, evidence, known } = findings;
+  const { loading } = evidence;
+  const landed = loading && loading.etag === live?.etag && (await hasLanded(job, wanted.path, loading));
+  delete evidence.loading;
+  if (landed) return;
+
+  const collection = await ownCollection(job, writer, findings);
+  if (!collection) return;
+  const replaced = collection !== live;
+  if (replaced) delete evidence.prodid;
+  const repair: Repair = { ...job, writer, collection, seeded, evidence, checkpoint };
+  let etags = replaced ? new Map<string, string>() : findings.etags;
+  const extraNames = (): string[] => [...etags.keys()].filter((name) => !seeded.has(name));
+
+  const changed = findings.stale.filter((name) => etags.has(name)).length;
+  const damage = { changed, missing: findings.stale.length - changed, extra: extraNames().length };
+  const parts = await loadInBulk(repair, damage);
+  if (parts === "overtaken") return;
+  // A bulk load drops the properties.
+  if (findings.wrongProperties || replaced || parts)
+    evidence.propertyNames = await restoreProperties(home, wanted);
+  if (parts) {
+    evidence.items = {};
+    delete evidence.prodid;
+    etags = await home.items(collection);
+    const whole = parts.filter((part) => part.whole !== undefined && etags.has(part.name));
+    await recognise(job, collection, new Map(whole.map(({ name, item }) => [name, item])), evidence);
+  }
+
+  // First, since an item that a test has renamed still holds its UID.
+  const extra = extraNames();
+  const progress = new Progress(
+    context.reporter,
+    `Radicale: deleting from ${wanted.path}, item`,
+    extra.length,
+  );
+  await mapLimited(extra, AT_ONCE, async (name) => {
+    await writer.deleteItem(wanted.path, name);
+    progress.advance();
+  });
+  warnOfAltered(context.reporter, seeded, evidence, await writeItems(repair, etags, known));
+}
+
+/** The live collection if it may be written into, or else a new one in its place. */
+async function ownCollection(
+  { home }: Job,
+  writer: Writer,
+  { wanted, live, seeded, etags }: Findings,
+): Promise<LiveCollection | undefined> {
+  const usable = live?.kind === wanted.kind;
+  // With none of our items in it, it may be a symlink to a real user's, whose items must stay.
+  if (usable && [...etags.keys()].some((name) => seeded.has(name))) return live;
+  if (await makeAnew(writer, wanted, live)) return home.collection(wanted.path);
+  // Something that the listing did not show has the name, so nothing may be written into it.
+  if (!live) return undefined;
+  if (!usable) throw irreplaceable(wanted);
+  if (etags.size > 0) throw strangersItems(wanted);
+  return live;
+}
+
+async function makeAnew(
+  writer: Writer,
+  { path, kind }: SeededCollection,
+  live?: LiveCollection,
+): Promise<boolean> {
+  if (live && !(await writer.deleteCollection(path))) return writer.emptyCollection(live, kind);
+  return writer.createCollection(path, kind);
+}
+
+function irreplaceable({ path, kind }: SeededCollection): McptestError {
+  return new McptestError(
+    "server",
+    `"${path}" in Radicale is no longer of the kind ${kind}, and the server forbids replacing it (403).`,
+    "Remove it from Radicale's storage folder, or allow permit_delete_collection.",
+  );
+}
+
+function strangersItems({ path }: SeededCollection): McptestError {
+  return new McptestError(
+    "refused",
+    `"${path}" in Radicale holds only items that are not ours, and the server forbids replacing it (403).`,
+    "It may be a link to another user's collection. If it is not, delete its items yourself.",
+  );
+}

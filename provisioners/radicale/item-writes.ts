@@ -1,0 +1,76 @@
+import { mapLimited } from "../../core/concurrency.js";
+import { sha256 } from "../../core/hash.js";
+import { Progress } from "../../core/progress.js";
+import { wholeText } from "./bulk-body.js";
+import type { CollectionEvidence } from "./evidence.js";
+import { AT_ONCE } from "./home.js";
+import type { DavItem, Repair } from "./job.js";
+import { PRODID, compare } from "./read-back.js";
+import { causeOf } from "./refusal-cause.js";
+
+const REFUSALS = [400, 409, 412, 413];
+
+/**
+ * Writes each item that the evidence lacks, and reads back what Radicale made of it.
+ * @param etags Of the items that are there now.
+ * @param known What came of earlier writes.
+ * @returns The names of the items that Radicale has altered.
+ */
+export async function writeItems(
+  repair: Repair,
+  etags: ReadonlyMap<string, string>,
+  known: CollectionEvidence["items"],
+): Promise<string[]> {
+  const { collection, seeded, evidence, context } = repair;
+  const stale = [...seeded].filter(([name, { path }]) => !evidence.items[name] && !repair.refused.has(path));
+  const progress = new Progress(context.reporter, `Radicale: writing ${collection.name}, item`, stale.length);
+  const written = new Map<string, string>();
+  const unseen = new Map<string, DavItem>();
+  await mapLimited(stale, AT_ONCE, async ([name, item]) => {
+    const etag = await write(repair, name, item, etags.get(name));
+    progress.advance();
+    if (etag === undefined) return;
+    written.set(name, etag);
+    const earlier = known[name];
+    if (earlier?.sha256 === item.sha256 && earlier.etag === etag) evidence.items[name] = earlier;
+    else unseen.set(name, item);
+  });
+  for await (const { name, etag, content, item, differences } of compare(repair, collection, unseen)) {
+    // With another ETag, somebody has written to it since.
+    if (differences.length > 0 && etag !== written.get(name)) continue;
+    const altered = differences.length > 0 && { properties: differences, sha256: sha256(content) };
+    evidence.items[name] = { sha256: item.sha256, etag, ...(altered && { altered }) };
+  }
+  return [...written.keys()].filter((name) => evidence.items[name]?.altered);
+}
+
+/** The new ETag. Undefined if the item was refused or not as we last saw it, which the next look sorts out. */
+async function write(
+  repair: Repair,
+  name: string,
+  item: DavItem,
+  etag?: string,
+): Promise<string | undefined> {
+  const { writer, collection, manifest, evidence, doubted } = repair;
+  const { prodid } = evidence;
+  const text = (await manifest.read(item)).toString();
+  const data =
+    prodid !== undefined && item.kind !== "contact" && wholeText(item, text)
+      ? text.replace(PRODID, () => prodid)
+      : text;
+  // With an item of ours, a 500 is the server's fault and ends the run.
+  const refusals = item.source === undefined ? REFUSALS : [...REFUSALS, 500];
+  const response = await writer.putItem(collection, name, data, etag, refusals);
+  const { status } = response;
+  if (status < 300) return response.headers.etag;
+
+  // Radicale lets no PUT change the UID that a name holds.
+  const holdsOtherUid = status === 409 && etag !== undefined;
+  const mayPass = status !== 400 && status !== 413 && !doubted.has(item.path);
+  if (mayPass && !holdsOtherUid) doubted.add(item.path);
+  if (!mayPass && !holdsOtherUid)
+    repair.refused.set(item.path, { item, cause: causeOf(response, name, text) });
+  // Neither a placeholder nor an older version may pass for the item.
+  if (etag !== undefined && (holdsOtherUid || !mayPass)) await writer.deleteItem(collection.name, name);
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import type { Manifest } from "../../core/manifest.js";
+import type { ItemOf } from "../../core/manifest-schema.js";
+import type { Context } from "../../core/provisioner.js";
+import type { Refusal } from "../../core/refused-items.js";
+import type { CollectionEvidence } from "./evidence.js";
+import type { Home, LiveCollection } from "./home.js";
+import type { Writer } from "./writer.js";
+
+export type DavItem = ItemOf<"event" | "task" | "contact">;
+
+/** What all rounds of looking and repairing share. */
+export interface Job {
+  readonly home: Home;
+  readonly context: Context;
+  readonly manifest: Manifest;
+  readonly deep: boolean;
+  /** No real user waits while the server is busy. */
+  readonly alone: boolean;
+  /** By path. These are not tried again. */
+  readonly refused: Map<string, Refusal>;
+  /** The paths of items that got an answer which another writer could explain, once. */
+  readonly doubted: Set<string>;
+  /** The collections that have had their bulk load. */
+  readonly loaded: Set<string>;
+}
+
+/** The repair of one collection that exists and is of the right kind. */
+export interface Repair extends Job {
+  readonly writer: Writer;
+  readonly collection: LiveCollection;
+  /** By name. */
+  readonly seeded: ReadonlyMap<string, DavItem>;
+  /** Brought up to date as the repair goes. */
+  readonly evidence: CollectionEvidence;
+  /** Records the evidence as it is now. */
+  checkpoint(): Promise<void>;
+}
