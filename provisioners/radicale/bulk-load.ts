@@ -6,6 +6,7 @@ import { bodyOf, namesOnArrival, partsOf, type Part } from "./bulk-body.js";
 import type { CollectionEvidence } from "./evidence.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
 import type { Job, Repair } from "./job.js";
+import { FILES_AT_ONCE } from "./read-back.js";
 
 /** Radicale's own time in milliseconds, for choosing a way and for the estimate. */
 const COST = { inBulk: 1.5, request: 6, uidSearchPerItem: 0.04 };
@@ -14,10 +15,9 @@ const SLOWEST = 30;
 /** And this many before a load whose answer was lost counts as never received. */
 const SLOWEST_UNHEARD = 4;
 /** With fewer, a load would save next to nothing. */
-const FEWEST_CHANGES = 50;
+export const FEWEST_CHANGES = 50;
 /** Past this many items, a write on a server with real users needs `--allow-load`. */
 const MOST_UNASKED = 500;
-const FILES_AT_ONCE = 16;
 const POLL_MS = 500;
 const TELL_MS = 3000;
 
@@ -98,8 +98,11 @@ async function send(repair: Repair, collection: LiveCollection, parts: readonly 
 
   const started = performance.now();
   const ticker = setInterval(() => {
-    const left = estimate - (performance.now() - started);
-    const outlook = left > 0 ? `about ${roughly(left)} left` : `${roughly(-left)} over the estimate`;
+    const spent = performance.now() - started;
+    const outlook =
+      spent < estimate
+        ? `about ${roughly(estimate - spent)} left`
+        : `${roughly(spent)} so far, of an estimated ${roughly(estimate)}`;
     context.reporter.progress(`Radicale: loading ${parts.length} items into ${collection.name}, ${outlook}`);
   }, TELL_MS);
   let status: number;

@@ -2,7 +2,7 @@ import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { Progress } from "../../core/progress.js";
 import { warnOfAltered } from "./altered-warnings.js";
-import { hasLanded, loadInBulk } from "./bulk-load.js";
+import { FEWEST_CHANGES, hasLanded, loadInBulk } from "./bulk-load.js";
 import type { Findings } from "./collection-plan.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
 import { writeItems } from "./item-writes.js";
@@ -11,8 +11,26 @@ import { restoreProperties, type SeededCollection } from "./properties.js";
 import { recognise } from "./read-back.js";
 import type { Writer } from "./writer.js";
 
+/** @param checkpoint Records the evidence of all as it is at that moment. */
+export async function repairCollections(
+  job: Job,
+  writer: Writer,
+  all: readonly Findings[],
+  checkpoint: () => Promise<void>,
+): Promise<void> {
+  // The large ones tell their own progress, and would spoil this estimate.
+  const small = all.filter(({ stale }) => stale.length < FEWEST_CHANGES);
+  const progress = new Progress(job.context.reporter, "Radicale: small collection", small.length);
+  for (const findings of small) {
+    await repairCollection(job, writer, findings, checkpoint);
+    progress.advance();
+  }
+  for (const findings of all.filter((other) => !small.includes(other)))
+    await repairCollection(job, writer, findings, checkpoint);
+}
+
 /** It may stop early where the collection is not as it was seen. The next look then sorts that out. */
-export async function repairCollection(
+async function repairCollection(
   job: Job,
   writer: Writer,
   findings: Findings,

@@ -1,7 +1,6 @@
 import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { settling, type Change, type Plan } from "../../core/plan.js";
-import { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
 import { refusedItems } from "../../core/refused-items.js";
 import { planCollection } from "./collection-plan.js";
@@ -67,17 +66,17 @@ export function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Pr
     };
     const repair = async (): Promise<void> => {
       const writer = new (await import("./writer.js")).Writer(home);
-      const { repairCollection } = await import("./collection-repair.js");
+      const { repairCollections } = await import("./collection-repair.js");
       for (const collection of extra) {
         const left = await deleteOrEmpty(home, writer, collection);
         if (left) undeletable.set(left.name, left.etag);
       }
-      const damaged = plans.flatMap(({ findings }) => findings ?? []);
-      const progress = new Progress(context.reporter, "Radicale: collection", damaged.length);
-      for (const findings of damaged) {
-        await repairCollection(job, writer, findings, record);
-        progress.advance();
-      }
+      await repairCollections(
+        job,
+        writer,
+        plans.flatMap(({ findings }) => findings ?? []),
+        record,
+      );
     };
     const apply = async (): Promise<void> => {
       if (changes.length > 0) await repair();

@@ -19,19 +19,19 @@ const VOCABULARY = {
   addressbook: { query: "addressbook-multiget", namespace: CARDDAV, data: "address-data" },
 };
 
-/** The bytes that a GET of each item would give, in few requests. */
+/** The bytes that a GET of each item would give, in batches that take one request each. */
 export async function* download(
   home: Home,
   reporter: Reporter,
   collection: LiveCollection,
   names: readonly string[],
-): AsyncIterable<StoredItem> {
+): AsyncIterable<StoredItem[]> {
   const progress = new Progress(reporter, `Radicale: reading ${collection.name}, item`, names.length);
   for (let start = 0; start < names.length; start += ITEMS_PER_REPORT) {
     const batch = names.slice(start, start + ITEMS_PER_REPORT);
     const reported = batch.length > 1 ? await multiget(home, collection, batch) : [];
     const byName = new Map(reported.map((item) => [item.name, item]));
-    yield* await mapLimited(
+    yield await mapLimited(
       batch,
       AT_ONCE,
       async (name) => byName.get(name) ?? (await get(home, collection, name)),

@@ -120,8 +120,8 @@ class RadicaleProvisioner implements Provisioner {
       const properties = Object.fromEntries(await readProperties(this.home, name, stored));
       yield { path: name, properties: { kind: collection.kind, ...properties } };
       const items = [...(await this.home.items(collection)).keys()];
-      for await (const item of download(this.home, this.context.reporter, collection, items))
-        yield { path: `${name}/${item.name}`, content: item.content };
+      for await (const batch of download(this.home, this.context.reporter, collection, items))
+        yield* batch.map((item) => ({ path: `${name}/${item.name}`, content: item.content }));
     }
   }
 

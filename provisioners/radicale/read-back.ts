@@ -1,3 +1,4 @@
+import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { sha256 } from "../../core/hash.js";
 import { alterations } from "./alterations.js";
@@ -6,6 +7,7 @@ import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
 import type { DavItem, Job } from "./job.js";
 
+export const FILES_AT_ONCE = 16;
 export const PRODID = /^PRODID:.*/m;
 
 export interface Comparison extends StoredItem {
@@ -20,11 +22,14 @@ export async function* compare(
   collection: LiveCollection,
   items: ReadonlyMap<string, DavItem>,
 ): AsyncIterable<Comparison> {
-  for await (const stored of download(home, context.reporter, collection, [...items.keys()])) {
-    const item = items.get(stored.name);
-    if (!item) continue;
-    const fixture = (await manifest.read(item)).toString();
-    yield { ...stored, item, fixture, differences: alterations(fixture, stored.content.toString()) };
+  for await (const batch of download(home, context.reporter, collection, [...items.keys()])) {
+    const comparisons = await mapLimited(batch, FILES_AT_ONCE, async (stored) => {
+      const item = items.get(stored.name);
+      if (!item) return [];
+      const fixture = (await manifest.read(item)).toString();
+      return [{ ...stored, item, fixture, differences: alterations(fixture, stored.content.toString()) }];
+    });
+    yield* comparisons.flat();
   }
 }
 
