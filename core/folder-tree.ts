@@ -1,14 +1,40 @@
-import type { Stats } from "node:fs";
-import { chmod, lstat, readFile, readdir, readlink, rm } from "node:fs/promises";
+import { isUtf8 } from "node:buffer";
+import { lstatSync, type Stats } from "node:fs";
+import { chmod, readFile, readdir, readlink, rm } from "node:fs/promises";
+import { setImmediate as breathe } from "node:timers/promises";
 import { McptestError, unlessMissing } from "./errors.js";
 import type { LiveItem } from "./provisioner.js";
 
 export interface TreeEntry {
   /** Below the root. A name that is not UTF-8 is garbled here. */
   readonly path: string;
-  /** The exact path on disk. */
-  readonly location: Buffer;
+  /** The exact path on disk: bytes where it may not be UTF-8. */
+  readonly location: string | Buffer;
   readonly stats: Stats;
+}
+
+const STATS_IN_A_ROW = 500;
+
+/** What a folder holds, in no order, with `prefix` before each name. A missing folder holds nothing. */
+export async function entriesOf(folder: string | Buffer, prefix = ""): Promise<TreeEntry[]> {
+  const entries: TreeEntry[] = [];
+  for (const name of await namesIn(folder)) {
+    const location =
+      typeof folder === "string" && typeof name === "string"
+        ? `${folder}/${name}`
+        : Buffer.concat([folder, "/", name].map((part) => Buffer.from(part)));
+    // The thread pool would cost several times as much as the call itself.
+    const stats = lstatSync(location, { throwIfNoEntry: false });
+    if (stats && entries.push({ path: prefix + name.toString(), location, stats }) % STATS_IN_A_ROW === 0)
+      await breathe();
+  }
+  return entries;
+}
+
+async function namesIn(folder: string | Buffer): Promise<string[] | Buffer[]> {
+  const names = (await unlessMissing(readdir(folder))) ?? [];
+  if (!names.some((name) => name.includes("\uFFFD"))) return names;
+  return (await unlessMissing(readdir(folder, { encoding: "buffer" }))) ?? [];
 }
 
 /** Each entry below `root`, a folder before its content. It never follows a symlink. */
@@ -17,16 +43,9 @@ export async function* walk(
   enter: (path: string, stats: Stats) => boolean = () => true,
   prefix = "",
 ): AsyncIterable<TreeEntry> {
-  const names = (await unlessMissing(readdir(root, { encoding: "buffer" }))) ?? [];
-  const entries = names
-    .sort((a, b) => a.compare(b))
-    .map(async (name) => {
-      const location = Buffer.concat([Buffer.from(root), Buffer.from("/"), name]);
-      return { path: prefix + name.toString(), location, stats: await unlessMissing(lstat(location)) };
-    });
-  for (const { path, location, stats } of await Promise.all(entries)) {
-    if (!stats) continue;
-    yield { path, location, stats };
+  for (const entry of (await entriesOf(root, prefix)).sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    const { path, location, stats } = entry;
+    yield entry;
     if (stats.isDirectory() && enter(path, stats)) yield* walk(location, enter, `${path}/`);
   }
 }
@@ -51,7 +70,7 @@ export async function removeTree(entry: TreeEntry): Promise<void> {
 export async function* readFolder(root: string, skip?: (path: string) => boolean): AsyncIterable<LiveItem> {
   for await (const { path, location, stats } of walk(root, (folder) => !skip?.(folder))) {
     if (skip?.(path)) continue;
-    if (!location.equals(Buffer.from(location.toString()))) {
+    if (typeof location !== "string" && !isUtf8(location)) {
       throw new McptestError(
         "refused",
         `The name of "${path}" in ${root} is not UTF-8, so it cannot be copied.`,

@@ -27,8 +27,9 @@ export class AccountRecord implements Memory {
     return this.stored !== undefined;
   }
 
+  /** Not a copy, which would cost a large account's reset more than its requests. */
   get evidence(): unknown {
-    return structuredClone(this.stored?.evidence);
+    return this.stored?.evidence;
   }
 
   async record(evidence: unknown): Promise<void> {

@@ -3,11 +3,24 @@ import { McptestError } from "../../core/errors.js";
 import { HttpClient, type HttpRequest } from "../../core/http.js";
 import type { HttpResponse } from "../../core/http-transport.js";
 import { parseObject } from "../../core/json.js";
+import type { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
 import { joplinUrl } from "./settings.js";
 
 export type Row = Readonly<Record<string, string | number>> & { readonly id: string };
 type Query = Readonly<Record<string, string>>;
+
+/** Joplin will not have this very title or value, whatever else it takes. */
+export class Rejection extends McptestError {
+  constructor(
+    message: string,
+    readonly reason: string,
+  ) {
+    super("server", message, LOG_HINT);
+  }
+}
+
+const LOG_HINT = "See log-clipper.txt in the profile.";
 
 /** Joplin's Data API. */
 export class JoplinApi {
@@ -27,13 +40,19 @@ export class JoplinApi {
   }
 
   /** Ordered by id, since the default order shifts with every write. */
-  async list(path: string, fields: readonly string[], query: Query = {}): Promise<Row[]> {
+  async list(
+    path: string,
+    fields: readonly string[],
+    query: Query = {},
+    progress?: Progress,
+  ): Promise<Row[]> {
     const rows: Row[] = [];
     for (let page = 1; ; page++) {
       const paging = { fields: fields.join(","), order_by: "id", limit: "100", page: String(page) };
       const { body } = await this.send({ method: "GET", path, expect: [200] }, { ...query, ...paging });
       const { items, has_more } = JSON.parse(body.toString()) as { items: Row[]; has_more: boolean };
       rows.push(...items);
+      progress?.advance(items.length);
       if (!has_more) return rows;
     }
   }
@@ -85,9 +104,12 @@ function explain({ status, body }: HttpResponse, request: string): McptestError 
   }
   const said = parseObject(body.toString())?.error;
   if (typeof said !== "string") return undefined;
-  return new McptestError(
-    "server",
-    `Joplin answered ${request} with ${status}: ${said.split("\n")[0]?.slice(0, 200) ?? ""}`,
-    "See log-clipper.txt in the profile.",
-  );
+  const line = said.split("\n")[0]?.slice(0, 200) ?? "";
+  const message = `Joplin answered ${request} with ${status}: ${line}`;
+  // A failed validation is a 500 like any other. Failures of the database or the disk carry their code.
+  const isRejection =
+    status === 500 && !request.includes("/mcptest") && !/\b(SQLITE_\w+|E[A-Z]{3,}):/.test(line);
+  return isRejection
+    ? new Rejection(message, line.replace(/^Internal Server Error: |[.:\s]+$/g, ""))
+    : new McptestError("server", message, LOG_HINT);
 }

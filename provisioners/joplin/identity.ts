@@ -4,13 +4,30 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, unlessMissing } from "../../core/errors.js";
 import { parseObject } from "../../core/json.js";
 import { isListening } from "../../core/port.js";
+import { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
 import { JoplinApi } from "./api.js";
 import type { Profile } from "./profile.js";
 
+/** Numbers that move with the writes to a profile. They can be compared only within one epoch. */
+export interface Revision {
+  /** Another after a restart, and after another process has written to the database. */
+  readonly epoch: string;
+  readonly writes: number;
+  readonly notes: number;
+  readonly attachments: number;
+}
+
 export interface Identity {
-  /** Moves with every write. Only a Joplin that runs with our preload has one. */
-  readonly revision: string | undefined;
+  /** Only a Joplin that runs with our preload has one. */
+  readonly revision: Revision | undefined;
+}
+
+interface Answer {
+  readonly profile?: string;
+  readonly revision?: Revision;
+  /** In place of the revision, while the search index is behind. `pulse` moves as long as work goes on. */
+  readonly indexing?: { readonly done: number; readonly total: number; readonly pulse: number };
 }
 
 /**
@@ -26,11 +43,8 @@ export async function identify(
   const folder = await unlessMissing(realpath(profile.path));
   const token = await profile.token();
   if (folder !== undefined && token !== undefined) {
-    const { status, body } = await new JoplinApi(port, token, context)
-      .get("mcptest", ANY_STATUS)
-      .catch(notJoplin);
-    const { profile: served, revision } = (status === 200 && parseObject(body.toString())) || {};
-    if (served === folder && typeof revision === "string") return { revision };
+    const revision = await revisionOf(new JoplinApi(port, token, context), folder, context);
+    if (revision) return { revision };
   }
   if ((await portsServing(profile))?.includes(port)) return { revision: undefined };
   // A Joplin of ours ends by itself soon after its profile is deleted.
@@ -40,6 +54,29 @@ export async function identify(
     `Port ${port} is held by a process that cannot be shown to serve the Joplin profile ${profile.path}.`,
     "Set `joplin.port` to a free port. If it is this profile's Joplin, run as its user or as root.",
   );
+}
+
+/** Waits for the search index, which takes long after a kill. Undefined unless our preload names this folder. */
+async function revisionOf(api: JoplinApi, folder: string, context: Context): Promise<Revision | undefined> {
+  let progress: Progress | undefined;
+  let last = { done: 0, pulse: -1, at: 0 };
+  for (;;) {
+    const { status, body } = await api.get("mcptest", ANY_STATUS).catch(notJoplin);
+    const { profile, revision, indexing } = ((status === 200 && parseObject(body.toString())) ||
+      {}) as Answer;
+    if (profile !== folder) return undefined;
+    if (!indexing) return revision?.epoch === undefined ? undefined : revision;
+    progress ??= new Progress(context.reporter, "Joplin: indexed notes", indexing.total);
+    progress.advance(indexing.done - last.done);
+    if (indexing.pulse !== last.pulse) last = { ...indexing, at: Date.now() };
+    else if (Date.now() - last.at > context.timeoutMs) {
+      throw new McptestError(
+        "unreachable",
+        `Joplin has made no headway with its search index for ${context.timeoutMs / 1000} s.`,
+        "Restart it. Its log.txt is in the profile.",
+      );
+    }
+  }
 }
 
 /** The ports of the process that has this profile's database open, if one has and we may see it. */

@@ -1,23 +1,16 @@
 import { McptestError } from "../../core/errors.js";
 import { assertWritable } from "../../core/files.js";
 import { readFolder } from "../../core/folder-tree.js";
-import { digestOf } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
-import { NOTHING_TO_DO, settling, type Plan } from "../../core/plan.js";
+import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
 import { isListening } from "../../core/port.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { commandLine } from "../../core/shell.js";
 import { JoplinApi } from "./api.js";
+import { planData } from "./data.js";
 import { identify, portsServing, type Identity } from "./identity.js";
-import { liveNotes, seededNotes } from "./notes.js";
 import { Profile } from "./profile.js";
 import { joplinEnvironment, type JoplinSettings } from "./settings.js";
-import { Steps } from "./steps.js";
-
-interface Evidence {
-  readonly revision: string | undefined;
-  readonly seed: string;
-}
 
 export function openJoplin(settings: JoplinSettings, context: Context): Provisioner {
   return new JoplinProvisioner(settings, context, new Profile(settings.profile, context.user));
@@ -60,23 +53,7 @@ class JoplinProvisioner implements Provisioner {
     if (!context.adopting) await profile.assertOurs(this.subject);
     await profile.refuseIfSynced({ readDatabase: false });
     const api = new JoplinApi(this.settings.port, context.secret, context);
-    const seed = digestOf([manifest.ofKind("note"), manifest.containers("notebook")]);
-
-    return settling("Joplin", async () => {
-      // Read before the notes, so that a write in between shows in the next run.
-      const { revision } = await this.connect();
-      const recorded = context.memory.evidence as Evidence | undefined;
-      if (!deep && revision !== undefined && recorded?.revision === revision && recorded.seed === seed) {
-        return NOTHING_TO_DO;
-      }
-      const steps = await new Steps(api, manifest, seededNotes(manifest), await liveNotes(api)).all();
-      const apply = async (): Promise<void> => {
-        // One at a time: Joplin loses updates and doubles tags under parallel writes.
-        for (const step of steps) await step.run();
-        if (steps.length === 0) await context.memory.record({ revision, seed } satisfies Evidence);
-      };
-      return { changes: steps.map(({ action, item }) => ({ action, item })), apply };
-    });
+    return planData(api, () => this.connect(), context, manifest, deep);
   }
 
   async planRemoval(): Promise<Plan> {

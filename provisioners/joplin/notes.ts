@@ -1,7 +1,4 @@
-import { mapLimited } from "../../core/concurrency.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { Fixture, ItemOf } from "../../core/manifest-schema.js";
-import type { JoplinApi, Row } from "./api.js";
+import type { Fixture, ContainerOf, ItemOf } from "../../core/manifest-schema.js";
 
 /** The fields that a reset holds to their seeded values. */
 export type Fields = Readonly<Record<string, string | number>>;
@@ -21,19 +18,17 @@ export interface SeededNotes {
   readonly links: ReadonlyMap<string, readonly string[]>;
 }
 
-export interface LiveNotes {
-  readonly folders: readonly Row[];
-  readonly tags: readonly Row[];
-  readonly resources: readonly Row[];
-  readonly notes: readonly Row[];
-  /** A note that is linked twice is listed twice. */
-  readonly links: ReadonlyMap<string, readonly string[]>;
-}
-
-const UNSET_FOLDER = { title: "", parent_id: "", deleted_time: 0, icon: "", user_data: "", is_shared: 0 };
-const UNSET_TAG = { title: "", parent_id: "", user_data: "", is_shared: 0 };
-const UNSET_RESOURCE = { title: "", mime: "", filename: "", size: 0, user_data: "", is_shared: 0 };
-const UNSET_NOTE = {
+export const UNSET_FOLDER = {
+  title: "",
+  parent_id: "",
+  deleted_time: 0,
+  icon: "",
+  user_data: "",
+  is_shared: 0,
+};
+export const UNSET_TAG = { title: "", parent_id: "", user_data: "", is_shared: 0 };
+export const UNSET_RESOURCE = { title: "", mime: "", filename: "", size: 0, user_data: "", is_shared: 0 };
+export const UNSET_NOTE = {
   title: "",
   parent_id: "",
   markup_language: 1,
@@ -60,10 +55,21 @@ const UNSET_NOTE = {
 
 const timeOf = (instant: string | undefined): number => (instant === undefined ? 0 : Date.parse(instant));
 
-export function seededNotes(manifest: Manifest): SeededNotes {
-  const notes = manifest.ofKind("note");
+interface Scope {
+  /** The notes to compare, where all others are known to be right. */
+  readonly only: ReadonlySet<string> | undefined;
+  /** Whether `created_time` and `updated_time` can be set, which takes our preload. */
+  readonly withOwnTimes: boolean;
+}
+
+export function seededNotes(
+  notebooks: readonly ContainerOf<"notebook">[],
+  notes: readonly ItemOf<"note">[],
+  { only, withOwnTimes }: Scope,
+): SeededNotes {
+  const compared = only ? notes.filter(({ uid }) => only.has(uid)) : notes;
   const links = new Map<string, string[]>();
-  for (const note of notes) {
+  for (const note of compared) {
     for (const { uid } of note.tags)
       links
         .set(uid, links.get(uid) ?? [])
@@ -72,7 +78,7 @@ export function seededNotes(manifest: Manifest): SeededNotes {
   }
   return {
     folders: new Map(
-      manifest.containers("notebook").map(({ uid, path, title, parentUid = "" }) => {
+      notebooks.map(({ uid, path, title, parentUid = "" }) => {
         return [uid, { name: `${path}/`, fields: { ...UNSET_FOLDER, title, parent_id: parentUid } }];
       }),
     ),
@@ -91,13 +97,16 @@ export function seededNotes(manifest: Manifest): SeededNotes {
         }),
     ),
     notes: new Map(
-      notes.map((note) => [note.uid, { name: note.path, fields: noteFields(note), fixture: note }]),
+      compared.map((note) => [
+        note.uid,
+        { name: note.path, fields: noteFields(note, withOwnTimes), fixture: note },
+      ]),
     ),
     links,
   };
 }
 
-function noteFields(note: ItemOf<"note">): Fields {
+function noteFields(note: ItemOf<"note">, withOwnTimes: boolean): Fields {
   return {
     ...UNSET_NOTE,
     title: note.title,
@@ -108,23 +117,6 @@ function noteFields(note: ItemOf<"note">): Fields {
     todo_completed: timeOf(note.todo?.completed),
     user_created_time: timeOf(note.created),
     user_updated_time: timeOf(note.modified),
+    ...(withOwnTimes && { created_time: timeOf(note.created), updated_time: timeOf(note.modified) }),
   };
-}
-
-/** Everything in the profile, with what is in the trash or in conflict. */
-export async function liveNotes(api: JoplinApi): Promise<LiveNotes> {
-  const [folders, tags, resources, notes] = await Promise.all([
-    // `/folders` hides those in the trash.
-    api.list("search", ["id", ...Object.keys(UNSET_FOLDER)], { query: "*", type: "folder" }),
-    api.list("tags", ["id", ...Object.keys(UNSET_TAG)]),
-    api.list("resources", ["id", ...Object.keys(UNSET_RESOURCE)]),
-    api.list("notes", ["id", "body", ...Object.keys(UNSET_NOTE)], {
-      include_deleted: "1",
-      include_conflicts: "1",
-    }),
-  ]);
-  const links = await mapLimited(tags, 4, async ({ id }) => {
-    return [id, (await api.list(`tags/${id}/notes`, ["id"])).map((note) => note.id)] as const;
-  });
-  return { folders, tags, resources, notes, links: new Map(links) };
 }

@@ -1,10 +1,19 @@
+import { isUtf8 } from "node:buffer";
 import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { Change } from "../../core/plan.js";
-import type { JoplinApi, Row } from "./api.js";
-import type { LiveNotes, SeededNotes, Wanted } from "./notes.js";
+import { Rejection, type JoplinApi, type Row } from "./api.js";
+import type { LiveNotes } from "./live.js";
+import type { NoteWriter } from "./note-writer.js";
+import type { SeededNotes, Wanted } from "./notes.js";
 
 export interface Step extends Change {
+  /** The seeded notebook, attachment, tag or note that it writes. */
+  readonly id?: string;
+  /** How Joplin has that now, where it has it wrong. */
+  readonly difference?: string;
+  /** The ids without which it cannot succeed. */
+  readonly needs?: readonly string[];
   run(): Promise<void>;
 }
 
@@ -12,19 +21,20 @@ export interface Step extends Change {
 export class Steps {
   constructor(
     private readonly api: JoplinApi,
+    private readonly writer: NoteWriter,
     private readonly manifest: Manifest,
     private readonly seeded: SeededNotes,
     private readonly live: LiveNotes,
   ) {}
 
-  async all(): Promise<Step[]> {
+  /** The writer has to be flushed after each stage. */
+  stages(): Step[][] {
     return [
-      ...this.folders(),
-      ...(await this.resources()),
-      ...this.tags(),
-      ...this.notes(),
-      ...this.links(),
-      ...this.extras(),
+      [...this.folders(), ...this.resources(), ...this.tags(), ...this.notes()],
+      this.links(),
+      // Before their folders, whose deletion would leave trashed notes and conflicts behind.
+      remove(this.seeded.notes, this.live.notes, "note ", (id) => this.writer.remove(id)),
+      this.extras(),
     ];
   }
 
@@ -36,16 +46,9 @@ export class Steps {
     });
   }
 
-  private async resources(): Promise<Step[]> {
-    // A failed POST overwrites the file and leaves its record as it was, so only the bytes tell.
-    const damaged = new Set<string>();
-    for (const { id } of this.live.resources) {
-      const fixture = this.seeded.resources.get(id)?.fixture;
-      if (!fixture) continue;
-      const { body } = await this.api.get(`resources/${id}/file`, [200, 404, 500]);
-      if (sha256(body) !== fixture.sha256) damaged.add(id);
-    }
-    const isWrong = (row: Row, wanted: Wanted): boolean => damaged.has(row.id) || differs(row, wanted);
+  private resources(): Step[] {
+    const isWrong = (row: Row, wanted: Wanted & Content): string | undefined =>
+      differs(row, wanted) ?? differsInContent(this.live.checksums.get(row.id), wanted);
     return restore(this.seeded.resources, this.live.resources, isWrong, async (id, wanted, exists) => {
       const bytes = await this.manifest.read(wanted.fixture);
       if (exists) await this.api.delete(`resources/${id}`);
@@ -59,7 +62,7 @@ export class Steps {
     const { tags } = this.seeded;
     const wrong = this.live.tags.filter((row) => {
       const wanted = tags.get(row.id);
-      return wanted !== undefined && differs(row, wanted);
+      return wanted !== undefined && differs(row, wanted) !== undefined;
     });
     return [
       ...remove(tags, this.live.tags, "tag ", async (id) => {
@@ -75,19 +78,24 @@ export class Steps {
   }
 
   private notes(): Step[] {
-    const isWrong = (row: Row, wanted: Wanted & { fixture: { sha256: string } }): boolean =>
-      differs(row, wanted) || sha256(String(row.body)) !== wanted.fixture.sha256;
-    return restore(this.seeded.notes, this.live.notes, isWrong, async (id, { fields, fixture }, exists) => {
-      const body = (await this.manifest.read(fixture)).toString();
-      // A POST would download the images that the body links to, and rewrite it. A PUT does neither.
-      if (!exists) await this.api.write("POST", "notes", { id, parent_id: fields.parent_id });
-      await this.api.write("PUT", `notes/${id}`, { ...fields, body });
-    });
+    const isWrong = (row: Row, wanted: Wanted & Content): string | undefined =>
+      differs(row, wanted) ?? differsInContent(sha256(String(row.body)), wanted);
+    return restore(
+      this.seeded.notes,
+      this.live.notes,
+      isWrong,
+      async (id, { name, fields, fixture }, exists) => {
+        const body = await this.manifest.read(fixture);
+        if (!isUtf8(body)) throw new Rejection(`The note ${name} is not UTF-8.`, "it is not UTF-8");
+        await this.writer.save({ id, ...fields, body: body.toString() }, exists);
+      },
+    );
   }
 
   private links(): Step[] {
     const titles = new Map(this.live.notes.map(({ id, title }) => [id, String(title)]));
-    return [...this.seeded.links].flatMap(([tag, wanted]) => {
+    return [...this.seeded.tags.keys()].flatMap((tag) => {
+      const wanted = this.seeded.links.get(tag) ?? [];
       const counts = new Map(wanted.map((note) => [note, 0]));
       for (const note of this.live.links.get(tag) ?? []) counts.set(note, (counts.get(note) ?? 0) + 1);
       const belongs = new Set(wanted);
@@ -96,8 +104,9 @@ export class Steps {
         .map(([note, count]): Step => ({
           action: !belongs.has(note) ? "delete" : count === 0 ? "create" : "update",
           item: `${this.seeded.tags.get(tag)?.name ?? tag} on ${this.seeded.notes.get(note)?.name ?? titles.get(note) ?? note}`,
+          needs: [tag, note],
           run: async () => {
-            // The link of a trashed or deleted note is hidden, and would come back as a second one.
+            // The link of a deleted note or tag is hidden, and would come back as a second one.
             await this.api.delete(`tags/${tag}/notes/${note}`);
             if (belongs.has(note)) await this.api.write("POST", `tags/${tag}/notes`, { id: note });
           },
@@ -111,8 +120,6 @@ export class Steps {
       ({ id, parent_id }) => !seeded.folders.has(id) && parent_id !== "",
     );
     return [
-      // Before their folders, whose deletion would leave trashed notes and conflicts behind.
-      ...remove(seeded.notes, live.notes, "note ", (id) => api.delete(`notes/${id}`)),
       ...remove(seeded.folders, live.folders, "notebook ", async (id) => {
         // Joplin never returns from deleting a folder that lies inside itself.
         for (const row of strayFolders.splice(0))
@@ -124,27 +131,44 @@ export class Steps {
   }
 }
 
+interface Content {
+  readonly fixture: { readonly sha256: string };
+}
+
 /** Joplin gives coordinates back as text. */
-function differs(row: Row, { fields }: Wanted): boolean {
-  return Object.entries(fields).some(
-    ([name, value]) => (typeof value === "number" ? Number(row[name]) : row[name]) !== value,
-  );
+function differs(row: Row, { fields }: Wanted): string | undefined {
+  for (const name in fields) {
+    const [value, live] = [fields[name], row[name]];
+    if ((typeof value === "number" ? Number(live) : live) !== value)
+      return `it is stored with the ${name} ${JSON.stringify(live)}`;
+  }
+  return undefined;
+}
+
+/** A checksum is unknown where the content is known to be right. */
+function differsInContent(checksum: string | undefined, { fixture }: Content): string | undefined {
+  return checksum === undefined || checksum === fixture.sha256
+    ? undefined
+    : "it is stored with other content";
 }
 
 function restore<W extends Wanted>(
   seeded: ReadonlyMap<string, W>,
   live: readonly Row[],
-  isWrong: (row: Row, wanted: W) => boolean,
+  isWrong: (row: Row, wanted: W) => string | undefined,
   write: (id: string, wanted: W, exists: boolean) => Promise<void>,
 ): Step[] {
   const rows = new Map(live.map((row) => [row.id, row]));
   return [...seeded].flatMap(([id, wanted]): Step[] => {
     const row = rows.get(id);
-    if (row && !isWrong(row, wanted)) return [];
+    const difference = row ? isWrong(row, wanted) : "it is accepted and not stored";
+    if (difference === undefined) return [];
     return [
       {
         action: row ? "update" : "create",
         item: wanted.name,
+        id,
+        difference,
         run: () => write(id, wanted, row !== undefined),
       },
     ];

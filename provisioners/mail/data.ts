@@ -2,51 +2,91 @@ import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { mapLimited } from "../../core/concurrency.js";
+import { systemCode } from "../../core/errors.js";
 import { makeFolder, writeAtomically } from "../../core/files.js";
-import { isClosedFolder, openFolder, removeTree, walk, type TreeEntry } from "../../core/folder-tree.js";
+import { entriesOf, isClosedFolder, openFolder, removeTree, type TreeEntry } from "../../core/folder-tree.js";
 import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
 import { MARK_FILE } from "../../core/mark.js";
 import { settling, type Change, type Plan } from "../../core/plan.js";
+import { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
-import { seededMaildir, type MaildirFile } from "./seeded.js";
-
-/** The stamp that each message had when its bytes were last found right. */
-type Evidence = Record<string, string>;
+import { Refusals } from "../../core/refusals.js";
+import { seededMaildir, type MaildirFile, type SeededMaildir } from "./seeded.js";
 
 const FILES_AT_ONCE = 16;
 
+/** What a disk says to one name, while it takes others. */
+const NAME_ERRORS = new Map([
+  ["ENAMETOOLONG", "the name is too long for the disk"],
+  ["EILSEQ", "the disk does not allow the name"],
+  ["EINVAL", "the disk does not allow the name"],
+  ["EISDIR", "a folder has the same name"],
+  ["ENOTDIR", "a file has the name of its folder"],
+]);
+
 /** No program can set the ctime, so it shows an edit that keeps the size and the mtime. */
-const stampOf = (stats: Stats, mail: MaildirFile): string => `${stats.ino} ${stats.ctimeMs} ${mail.sha256}`;
+const stampOf = ({ ino, ctimeMs }: Stats, file: MaildirFile): string =>
+  `${ino} ${ctimeMs} ${file.sha256.slice(0, 16)}`;
 
 export function planData(root: string, context: Context, manifest: Manifest, deep: boolean): Promise<Plan> {
-  const { folders, files: mails } = seededMaildir(manifest);
-  const belongs = (path: string, stats: Stats): boolean =>
-    stats.isDirectory() ? folders.has(path) : stats.isFile() && mails.has(path);
+  const { memory, reporter, signal } = context;
+  const refusals = new Refusals();
+  // The stamps of the files whose bytes were found right. One text loads far faster than as many values.
+  let evidence = !deep && typeof memory.evidence === "string" ? memory.evidence : "";
 
-  return settling("The Maildir", async () => {
-    const recorded = deep ? {} : ((context.memory.evidence ?? {}) as Evidence);
-    const live = new Map<string, Stats>();
-    const [extra, closed]: [TreeEntry[], TreeEntry[]] = [[], []];
-    for await (const entry of walk(root, (path, stats) => belongs(path, stats) && !isClosedFolder(stats))) {
-      const { path, stats } = entry;
-      if (belongs(path, stats)) live.set(path, stats);
-      else if (path !== MARK_FILE && path !== ".gitignore") extra.push(entry);
-      if (folders.has(path) && isClosedFolder(stats)) closed.push(entry);
+  /** The files that are not as seeded. */
+  async function compare(files: Iterable<MaildirFile>, live: Survey["live"]): Promise<MaildirFile[]> {
+    const stale: MaildirFile[] = [];
+    const present: { file: MaildirFile; stats: Stats; stamp: string }[] = [];
+    for (const file of files) {
+      const stats = live.get(file.path);
+      if (stats && hasItsTime(stats, file)) present.push({ file, stats, stamp: stampOf(stats, file) });
+      else stale.push(file);
     }
+    if (present.map(({ stamp }) => stamp).join() === evidence) return stale;
+
+    const right = new Set(evidence.split(","));
+    const doubtful = present.filter(({ stamp }) => !right.has(stamp));
+    const progress = new Progress(reporter, "Maildir: compared files", doubtful.length);
+    await mapLimited(doubtful, FILES_AT_ONCE, async ({ file, stats, stamp }) => {
+      signal.throwIfAborted();
+      reporter.detail(`Maildir: read ${file.path}`);
+      if (await holds(join(root, file.path), stats, file)) right.add(stamp);
+      else stale.push(file);
+      progress.advance();
+    });
+    evidence = present.flatMap(({ stamp }) => (right.has(stamp) ? stamp : [])).join();
+    return stale;
+  }
+
+  async function attempt(path: string, write: (location: string) => Promise<void>): Promise<void> {
+    signal.throwIfAborted();
+    if (refusals.causeAt(path) !== undefined) return;
+    try {
+      reporter.detail(`Maildir: write ${path}`);
+      await write(join(root, path));
+      refusals.noteWrite(path);
+    } catch (error) {
+      const cause = NAME_ERRORS.get(systemCode(error) ?? "");
+      if (cause === undefined) throw error;
+      refusals.add(path, cause);
+    }
+  }
+
+  async function look(): Promise<Plan> {
+    const seeded = seededMaildir(manifest, refusals);
+    const { live, extra, closed } = await survey(root, seeded);
     // What a closed folder holds is compared in the next look, once it is open.
     const isVisible = (path: string): boolean => !closed.some((folder) => path.startsWith(`${folder.path}/`));
+    const missing = [...seeded.folders].filter((path) => !live.has(path) && isVisible(path));
+    const stale = (await compare(seeded.files.values(), live)).filter(({ path }) => isVisible(path));
 
-    const stamps = await mapLimited([...mails.values()], FILES_AT_ONCE, async (mail) => {
-      const stats = live.get(mail.path);
-      if (!stats || Math.round(stats.mtimeMs) !== Date.parse(mail.modified)) return [];
-      const stamp = stampOf(stats, mail);
-      const right = recorded[mail.path] === stamp || (await holds(join(root, mail.path), stats, mail));
-      return right ? [[mail.path, stamp] as const] : [];
-    });
-    const evidence: Evidence = Object.fromEntries(stamps.flat());
-    const missing = [...folders].filter((path) => !live.has(path) && isVisible(path));
-    const stale = [...mails.values()].filter(({ path }) => !(path in evidence) && isVisible(path));
+    const hopeless = [...missing, ...stale.map(({ path }) => path)].filter((path) =>
+      refusals.isHopeless(path),
+    );
+    for (const path of hopeless) refusals.add(path, alterationOf(live.get(path), seeded.files.get(path)));
+    if (hopeless.length > 0) return look();
 
     const changes: Change[] = [
       ...extra.map(
@@ -60,20 +100,59 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
       // A symlink counts as extra and goes first, so no write below follows one.
       for (const entry of extra) await removeTree(entry);
       for (const entry of closed) await openFolder(entry);
-      for (const path of missing) await makeFolder(join(root, path));
-      await mapLimited(stale, FILES_AT_ONCE, async (mail) => {
-        context.signal.throwIfAborted();
-        await writeAtomically(join(root, mail.path), "text" in mail ? mail.text : await manifest.read(mail), {
-          modified: new Date(mail.modified),
-        });
+      for (const path of missing) await attempt(path, makeFolder);
+      const progress = new Progress(reporter, "Maildir: written files", stale.length);
+      await mapLimited(stale, FILES_AT_ONCE, async (file) => {
+        const content = "text" in file ? file.text : await manifest.read(file);
+        await attempt(file.path, (path) =>
+          writeAtomically(path, content, { modified: new Date(file.modified) }),
+        );
+        progress.advance();
       });
-      if (changes.length === 0) await context.memory.record(evidence);
+      if (changes.length > 0) return;
+      if (evidence !== memory.evidence) await memory.record(evidence);
+      refusals.assertNoneAmong("The Maildir", manifest, "mail");
     };
     return { changes, apply };
-  });
+  }
+
+  return settling("The Maildir", look);
 }
 
-async function holds(path: string, stats: Stats, mail: MaildirFile): Promise<boolean> {
+interface Survey {
+  /** The seeded files and folders that are there. */
+  readonly live: Map<string, Stats>;
+  readonly extra: TreeEntry[];
+  readonly closed: TreeEntry[];
+}
+
+async function survey(root: string, { folders, files }: SeededMaildir): Promise<Survey> {
+  const found: Survey = { live: new Map(), extra: [], closed: [] };
+  const enter = async (folder: TreeEntry["location"], prefix: string): Promise<void> => {
+    const inner: TreeEntry[] = [];
+    for (const entry of await entriesOf(folder, prefix)) {
+      const { path, stats } = entry;
+      if (stats.isFile() ? files.has(path) : stats.isDirectory() && folders.has(path)) {
+        found.live.set(path, stats);
+        if (stats.isDirectory()) (isClosedFolder(stats) ? found.closed : inner).push(entry);
+      } else if (path !== MARK_FILE && path !== ".gitignore") found.extra.push(entry);
+    }
+    for (const { location, path } of inner) await enter(location, `${path}/`);
+  };
+  await enter(root, "");
+  return found;
+}
+
+const hasItsTime = (stats: Stats, file: MaildirFile): boolean =>
+  Math.round(stats.mtimeMs) === Date.parse(file.modified);
+
+async function holds(path: string, stats: Stats, file: MaildirFile): Promise<boolean> {
   const usable = (stats.mode & 0o600) === 0o600;
-  return usable && stats.size === mail.size && sha256(await readFile(path)) === mail.sha256;
+  return usable && stats.size === file.size && sha256(await readFile(path)) === file.sha256;
+}
+
+function alterationOf(stats: Stats | undefined, file: MaildirFile | undefined): string {
+  if (!stats || !file) return "the disk keeps it under another name";
+  if (hasItsTime(stats, file)) return "it reads differently after each write";
+  return `the disk keeps its time ${file.modified} as ${stats.mtime.toISOString()}`;
 }

@@ -2,6 +2,7 @@ import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { ItemOf } from "../../core/manifest-schema.js";
 import { foldersAbove } from "../../core/paths.js";
+import type { Refusals } from "../../core/refusals.js";
 
 /** Dovecot's names for the lowercase flags of a mailbox. */
 interface KeywordsFile extends Pick<ItemOf<"mail">, "path" | "size" | "sha256" | "modified"> {
@@ -18,7 +19,7 @@ export interface SeededMaildir {
 
 const KEYWORDS_MODIFIED = "2026-01-01T00:00:00Z";
 
-export function seededMaildir(manifest: Manifest): SeededMaildir {
+export function seededMaildir(manifest: Manifest, refusals: Refusals): SeededMaildir {
   const mailboxes = manifest.containers("mailbox");
   const files = new Map<string, MaildirFile>();
   for (const mail of manifest.ofKind("mail")) files.set(mail.path, mail);
@@ -32,7 +33,9 @@ export function seededMaildir(manifest: Manifest): SeededMaildir {
     path,
     ...["cur", "new", "tmp"].map((part) => `${path}/${part}`),
   ]);
-  return { folders: new Set(folders), files };
+  const isAccepted = (path: string): boolean => refusals.causeAt(path) === undefined;
+  if (refusals.size > 0) for (const path of files.keys()) if (!isAccepted(path)) files.delete(path);
+  return { folders: new Set(folders.filter(isAccepted)), files };
 }
 
 /** Line 0 names the flag "a", line 1 the flag "b". */

@@ -1,13 +1,18 @@
-import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import type { HttpClient } from "../../core/http.js";
 import type { Manifest } from "../../core/manifest.js";
-import { foldersAbove } from "../../core/paths.js";
 import { NOTHING_TO_DO, inTurn, settling, type Change, type Plan } from "../../core/plan.js";
 import type { Context } from "../../core/provisioner.js";
-import { AT_ONCE, Drive, type Folder } from "./drive.js";
-import { SeededTree, scan, type Differences } from "./scan.js";
+import { Refusals } from "../../core/refusals.js";
+import { confirm } from "./confirm.js";
+import { Drive, type Folder } from "./drive.js";
+import { giveUpOnAltered, repair } from "./repair.js";
+import { scan, type Differences } from "./scan.js";
 import { MARK, type OcisEvidence } from "./settings.js";
+import { SeededTree } from "./tree.js";
+
+/** So many that the run may well be interrupted, and should not have to look at everything again. */
+const MANY_CHANGES = 20;
 
 export async function planData(
   http: HttpClient,
@@ -15,44 +20,62 @@ export async function planData(
   manifest: Manifest,
   deep: boolean,
 ): Promise<Plan> {
-  const tree = new SeededTree(manifest);
-  const recorded = context.memory.evidence as OcisEvidence | undefined;
+  const { memory, reporter } = context;
+  const { checksum } = manifest.data;
+  const recorded = memory.evidence as OcisEvidence | undefined;
   const { drive, root } = await openDrive(http, context, recorded?.driveId);
-  const holds = !deep && recorded?.driveId === drive.id && recorded.seed === tree.digest;
-  let known: ReadonlyMap<string, string> = new Map(holds ? recorded.folders : []);
+  const seen = !deep && recorded?.driveId === drive.id ? recorded.folders : [];
   // Nothing reaches the trash without moving the root's ETag.
-  if (known.get("") === root.etag) return NOTHING_TO_DO;
+  if (recorded?.manifest === checksum && seen.find(([path]) => path === "")?.[1] === root.etag)
+    return NOTHING_TO_DO;
+
+  const refusals = new Refusals();
+  const doubted = new Set<string>();
+  let tree = new SeededTree(manifest, refusals);
+  // Another manifest leaves standing what was seen of the folders that it does not change.
+  let known = new Map(
+    seen.flatMap(([path, etag, seed]) => (tree.digestOf(path) === seed ? [[path, etag]] : [])),
+  );
+  const record = (): Promise<void> =>
+    memory.record({
+      driveId: drive.id,
+      manifest: refusals.size === 0 ? checksum : undefined,
+      folders: [...known.keys()].sort().map((path) => [path, known.get(path) ?? "", tree.digestOf(path)]),
+    } satisfies OcisEvidence);
+  if (known.get("") === root.etag) return { changes: [], apply: record };
 
   // Our record may be out of date. Looking the drive up again checks the mark, or refuses.
   if (root.owner !== MARK && recorded) await (await import("./user.js")).findPersonalDrive(http, context);
 
-  let isFirstLook = true;
-  const files = await settling(http.service.name, async () => {
-    const trash = isFirstLook ? drive.listTrash() : Promise.resolve([]);
-    // After a repair we know which folders have moved, and need not find them one level at a time.
-    const listed = isFirstLook
-      ? new Map([["", root]])
-      : await listAll(
-          drive,
-          ["", ...tree.folders].filter((path) => !known.has(path)),
-        );
+  let looks = 0;
+  const look = async (): Promise<Plan> => {
+    const isFirst = ++looks === 1;
+    if (refusals.size > 0) tree = new SeededTree(manifest, refusals);
+    const trash = isFirst ? drive.listTrash() : Promise.resolve([]);
+    const request = { drive, tree, known, doubted, reporter };
+    // Only the first look can be a dry run's, so the others may record.
+    const listed = isFirst ? new Map([["", root]]) : await confirm(request, record);
     const [differences, trashed] = await Promise.all([
-      scan({ drive, tree, known, listed, trash, deep: deep && isFirstLook }),
+      scan({ ...request, listed, trash, deep: deep && isFirst }),
       trash,
     ]);
-    isFirstLook = false;
     if (trashed.length > 0) differences.settled.delete("");
+    if (giveUpOnAltered(differences, refusals, doubted)) return look();
+    const changes = describe(differences, trashed);
     const apply = async (): Promise<void> => {
-      await repair(drive, manifest, differences, trashed.length > 0);
+      if (changes.length > MANY_CHANGES) {
+        // An older ETag stays until its folder is repaired, since it is what shows a left-over version.
+        known = new Map([...known, ...differences.settled]);
+        await record();
+      }
+      await repair({ drive, manifest, refusals, reporter }, differences, trashed.length > 0);
       known = differences.settled;
-      await context.memory.record({
-        driveId: drive.id,
-        seed: tree.digest,
-        folders: [...known].sort(),
-      } satisfies OcisEvidence);
+      await record();
+      if (changes.length === 0) refusals.assertNoneAmong(http.service.name, manifest, "file");
     };
-    return { changes: describe(differences, trashed), apply };
-  });
+    return { changes, apply };
+  };
+  const files = await settling(http.service.name, look);
   return deep ? inTurn(await (await import("./shares.js")).planUnsharing(drive), files) : files;
 }
 
@@ -74,10 +97,6 @@ export async function openDrive(
   );
 }
 
-async function listAll(drive: Drive, paths: readonly string[]): Promise<Map<string, Folder | undefined>> {
-  return new Map(await mapLimited(paths, AT_ONCE, async (path) => [path, await drive.list(path)] as const));
-}
-
 function describe({ extra, changed, missingFolders, missingFiles }: Differences, trash: string[]): Change[] {
   return [
     ...extra.map(({ path, isFolder }) => ({ action: "delete", item: isFolder ? `${path}/` : path }) as const),
@@ -86,25 +105,4 @@ function describe({ extra, changed, missingFolders, missingFiles }: Differences,
     ...missingFiles.map(({ path }) => ({ action: "create", item: path }) as const),
     ...changed.map(({ path }) => ({ action: "update", item: path }) as const),
   ];
-}
-
-async function repair(
-  drive: Drive,
-  manifest: Manifest,
-  differences: Differences,
-  hasTrash: boolean,
-): Promise<void> {
-  const { extra, changed, missingFolders, missingFiles } = differences;
-  // A changed file is deleted too: an overwrite would leave a version behind that no request removes.
-  const deleted = [...extra, ...changed];
-  await mapLimited(deleted, AT_ONCE, ({ path }) => drive.delete(path));
-  const depthOf = (path: string): number => foldersAbove(path).length;
-  for (const depth of [...new Set(missingFolders.map(depthOf))].sort((a, b) => a - b)) {
-    const level = missingFolders.filter((path) => depthOf(path) === depth);
-    await mapLimited(level, AT_ONCE, (path) => drive.makeFolder(path));
-  }
-  const largestFirst = [...changed, ...missingFiles].sort((a, b) => b.size - a.size);
-  const uploads = largestFirst.map((file) => async () => drive.upload(file, await manifest.read(file)));
-  const purge = hasTrash || deleted.length > 0 ? [() => drive.emptyTrash()] : [];
-  await mapLimited([...purge, ...uploads], AT_ONCE, (request) => request());
 }

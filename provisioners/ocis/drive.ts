@@ -1,6 +1,8 @@
+import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError } from "../../core/errors.js";
 import type { HttpClient } from "../../core/http.js";
+import type { HttpResponse } from "../../core/http-transport.js";
 import type { ItemOf } from "../../core/manifest-schema.js";
 import { assertContained, encodePath } from "../../core/paths.js";
 import { hasType, propfind, textOf, type DavEntry, type Listing } from "../../core/webdav.js";
@@ -15,6 +17,16 @@ const PROPERTIES = [
   ...["checksums", "fileid", "favorite", "tags", "owner-display-name"].map((name) => OC + name),
 ];
 const TOO_EARLY = 425;
+/** The folder above was deleted or stored under another name, which the next look shows. */
+const NO_PARENT = 409;
+/** Answers about one item's name, size or type. */
+const REFUSING = [400, 413, 414, 415, 422];
+
+/** Why the server would not take an item. Undefined where it did. */
+export type Refused = string | undefined;
+
+/** WebDAV shows no finer time. */
+export const wholeSeconds = (instant: string): number => Math.floor(Date.parse(instant) / 1000);
 
 export interface Entry {
   readonly path: string;
@@ -67,13 +79,17 @@ export class Drive {
       .body;
   }
 
-  async upload({ path, sha1, modified }: ItemOf<"file">, body: Buffer): Promise<void> {
-    const headers = { "oc-checksum": `SHA1:${sha1}`, "x-oc-mtime": String(Date.parse(modified) / 1000) };
-    await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect: [201, 204] });
+  async upload({ path, sha1, modified }: ItemOf<"file">, body: Buffer): Promise<Refused> {
+    const headers = { "oc-checksum": `SHA1:${sha1}`, "x-oc-mtime": String(wholeSeconds(modified)) };
+    const expect = [201, 204, NO_PARENT, ...REFUSING];
+    return refusalOf(
+      await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect }),
+    );
   }
 
-  async makeFolder(path: string): Promise<void> {
-    await this.http.send({ method: "MKCOL", path: this.urlPath(path), expect: [201, 405] });
+  async makeFolder(path: string): Promise<Refused> {
+    const expect = [201, 405, NO_PARENT, ...REFUSING];
+    return refusalOf(await this.http.send({ method: "MKCOL", path: this.urlPath(path), expect }));
   }
 
   async delete(path: string): Promise<void> {
@@ -104,6 +120,12 @@ export class Drive {
   private urlPath(path: string): string {
     return drivePath(this.id) + encodePath(path);
   }
+}
+
+function refusalOf({ status, body }: HttpResponse): Refused {
+  if (!REFUSING.includes(status)) return undefined;
+  const message = /<s:message>([^<]+)/.exec(body.toString())?.[1]?.slice(0, 200);
+  return `${message ?? STATUS_CODES[status] ?? ""} (${status})`;
 }
 
 function toFolder(path: string, { self, children }: Listing): Folder {

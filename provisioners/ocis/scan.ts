@@ -1,31 +1,10 @@
 import { mapLimited } from "../../core/concurrency.js";
-import { digestOf, sha256 } from "../../core/hash.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { ItemOf } from "../../core/manifest-schema.js";
+import { sha256 } from "../../core/hash.js";
 import { foldersAbove } from "../../core/paths.js";
-import { AT_ONCE, type Drive, type Entry, type Folder } from "./drive.js";
-
-type File = ItemOf<"file">;
-
-export class SeededTree {
-  readonly files: ReadonlyMap<string, File>;
-  /** Each before those inside it. */
-  readonly folders: ReadonlySet<string>;
-  readonly digest: string;
-
-  constructor(manifest: Manifest) {
-    const files = manifest.ofKind("file");
-    this.files = new Map(files.map((file) => [file.path, file]));
-    this.folders = new Set([
-      ...manifest.containers("folder").flatMap(({ path }) => [...foldersAbove(path), path]),
-      ...files.flatMap(({ path }) => foldersAbove(path)),
-    ]);
-    this.digest = digestOf([
-      [...this.folders],
-      files.map(({ path, sha1, modified }) => [path, sha1, modified]),
-    ]);
-  }
-}
+import { Progress } from "../../core/progress.js";
+import type { Reporter } from "../../core/reporter.js";
+import { AT_ONCE, wholeSeconds, type Drive, type Entry, type Folder } from "./drive.js";
+import { parentOf, type File, type SeededTree } from "./tree.js";
 
 export interface Differences {
   readonly extra: readonly Entry[];
@@ -46,10 +25,13 @@ export interface Scan {
   /** Where the items in the trash used to be. */
   readonly trash: Promise<readonly string[]>;
   readonly deep: boolean;
+  /** Folders in which a write of ours may have landed on another file, and left a version of it. */
+  readonly doubted: ReadonlySet<string>;
+  readonly reporter: Reporter;
 }
 
 export async function scan(request: Scan): Promise<Differences> {
-  const { drive, tree, known, deep } = request;
+  const { drive, tree, known, deep, doubted, reporter } = request;
   const { etags, untouched, files, extra } = await descend(request);
   const isUntouched = (path: string): boolean =>
     [path, ...foldersAbove(path)].some((up) => untouched.has(up));
@@ -59,6 +41,7 @@ export async function scan(request: Scan): Promise<Differences> {
   const missingFiles = [...tree.files.values()].filter(({ path }) => isMissing(path));
   const changed = await select(
     files,
+    new Progress(reporter, "oCIS: compared files", files.length),
     async ({ entry, file }) => !(await isAsSeeded(drive, entry, file, deep)),
   );
   const differing = (): string[] => [
@@ -68,9 +51,12 @@ export async function scan(request: Scan): Promise<Differences> {
 
   // Writing a file's own bytes and mtime over it shows in nothing but the folder's ETag, and leaves a version.
   const explained = new Set([...differing(), ...(await request.trash), ...etags.keys()].map(parentOf));
-  const isSuspect = (folder: string): boolean => deep || (known.has(folder) && !explained.has(folder));
-  const suspects = files.filter(({ file }) => !changed.includes(file) && isSuspect(parentOf(file.path)));
-  changed.push(...(await select(suspects, ({ entry }) => drive.hasVersions(entry))));
+  const isSuspect = (folder: string): boolean =>
+    deep || doubted.has(folder) || (known.has(folder) && !explained.has(folder));
+  const isChanged = new Set(changed);
+  const suspects = files.filter(({ file }) => !isChanged.has(file) && isSuspect(parentOf(file.path)));
+  const progress = new Progress(reporter, "oCIS: files checked for versions", suspects.length);
+  changed.push(...(await select(suspects, progress, ({ entry }) => drive.hasVersions(entry))));
 
   const settled = new Map([...etags, ...[...known].filter(([path]) => isUntouched(path))]);
   for (const path of differing()) for (const folder of ["", ...foldersAbove(path)]) settled.delete(folder);
@@ -91,12 +77,14 @@ interface Descent {
 }
 
 /** A change moves the ETag of every folder above it, so this enters no folder whose ETag is known. */
-async function descend({ drive, tree, known, listed }: Scan): Promise<Descent> {
+async function descend({ drive, tree, known, listed, reporter }: Scan): Promise<Descent> {
+  const progress = new Progress(reporter, "oCIS: listed folders", tree.folders.size + 1 - known.size);
   const descent: Descent = { etags: new Map(), untouched: new Set(), files: [], extra: [] };
   const enter = async ({ path, etag }: Pick<Entry, "path" | "etag">): Promise<readonly Entry[]> => {
     const early = listed.get(path);
     const folder = early?.etag === etag ? early : await drive.list(path);
     if (folder) descent.etags.set(path, folder.etag);
+    progress.advance();
     return folder?.entries ?? [];
   };
 
@@ -115,17 +103,26 @@ async function descend({ drive, tree, known, listed }: Scan): Promise<Descent> {
   return descent;
 }
 
-const parentOf = (path: string): string => foldersAbove(path).at(-1) ?? "";
-
-async function select(found: readonly Found[], isWrong: (one: Found) => Promise<boolean>): Promise<File[]> {
-  return (await mapLimited(found, AT_ONCE, async (one) => ((await isWrong(one)) ? [one.file] : []))).flat();
+async function select(
+  found: readonly Found[],
+  progress: Progress,
+  isWrong: (one: Found) => Promise<boolean>,
+): Promise<File[]> {
+  const verdicts = await mapLimited(found, AT_ONCE, (one) => isWrong(one).finally(() => progress.advance()));
+  return found.filter((_, index) => verdicts[index]).map(({ file }) => file);
 }
 
-// An overwrite with the same mtime keeps the ETag, so only the checksum proves the content.
+/** Whether a listing alone shows that a file is right. */
+export function isListedAsSeeded(entry: Entry, file: File): boolean {
+  // An overwrite with the same mtime keeps the ETag, so only the checksum proves the content.
+  return hasSeededProperties(entry, file) && (file.size === 0 || entry.sha1 === file.sha1);
+}
+
+function hasSeededProperties({ size, modified, isLabelled }: Entry, file: File): boolean {
+  return size === file.size && modified === wholeSeconds(file.modified) * 1000 && !isLabelled;
+}
+
 async function isAsSeeded(drive: Drive, entry: Entry, file: File, deep: boolean): Promise<boolean> {
-  if (entry.size !== file.size || entry.modified !== Date.parse(file.modified) || entry.isLabelled)
-    return false;
-  if (file.size === 0) return true;
-  if (entry.sha1 !== undefined && !deep) return entry.sha1 === file.sha1;
-  return sha256(await drive.download(file.path)) === file.sha256;
+  if (file.size === 0 || (entry.sha1 !== undefined && !deep)) return isListedAsSeeded(entry, file);
+  return hasSeededProperties(entry, file) && sha256(await drive.download(file.path)) === file.sha256;
 }

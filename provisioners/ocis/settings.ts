@@ -15,10 +15,10 @@ export interface OcisSettings {
 /** Kept in our state, since finding the drive costs a request and each request costs a password hash. */
 export interface OcisEvidence {
   readonly driveId: string;
-  /** The digest of the files and folders that `folders` holds for. */
-  readonly seed: string;
-  /** The path and ETag of each folder that was as seeded, all the way down. The home is "". */
-  readonly folders: readonly (readonly [string, string])[];
+  /** The checksum of the manifest that `folders` holds for. While that stays, no digest is worked out. */
+  readonly manifest?: string;
+  /** Each folder that was as seeded, all the way down, and the digest of what was seeded in it. The home is "". */
+  readonly folders: readonly (readonly [path: string, etag: string, seed: string])[];
 }
 
 /** The only path that leaves out `Shares/`, where a delete would destroy another user's file. */

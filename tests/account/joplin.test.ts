@@ -80,7 +80,7 @@ test.each<[string, () => Promise<unknown>, () => string[]]>([
   [
     "a trashed note",
     () => joplin.must("DELETE", `notes/${note.uid}`),
-    () => [`update ${note.path}`, ...linksOf(note)],
+    () => [`update ${note.path}`],
   ],
   [
     "a deleted note",

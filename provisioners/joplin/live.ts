@@ -1,0 +1,101 @@
+import { mapLimited } from "../../core/concurrency.js";
+import { sha256 } from "../../core/hash.js";
+import { Progress } from "../../core/progress.js";
+import type { Reporter } from "../../core/reporter.js";
+import type { JoplinApi, Row } from "./api.js";
+import type { Revision } from "./identity.js";
+import { UNSET_FOLDER, UNSET_NOTE, UNSET_RESOURCE, UNSET_TAG } from "./notes.js";
+
+interface Notes {
+  readonly notes: readonly Row[];
+  /** The notes of each tag. A note that is linked twice is listed twice. */
+  readonly links: ReadonlyMap<string, readonly string[]>;
+  /** The ids that were read, deleted notes' too. Undefined where all were. */
+  readonly only?: ReadonlySet<string>;
+}
+
+export interface LiveNotes extends Notes {
+  readonly folders: readonly Row[];
+  readonly tags: readonly Row[];
+  readonly resources: readonly Row[];
+  /** Of the seeded attachments that may have been written. */
+  readonly checksums: ReadonlyMap<string, string>;
+}
+
+export interface Reading {
+  readonly api: JoplinApi;
+  readonly reporter: Reporter;
+  readonly now: Revision | undefined;
+  /** When all was last as seeded, if that was in this epoch. */
+  readonly since: Revision | undefined;
+  readonly seededNotes: number;
+  readonly seededAttachments: ReadonlySet<string>;
+}
+
+const AT_ONCE = 4;
+
+/** Everything in the profile, with the trash and conflicts, but for notes that nothing has written to. */
+export async function liveNotes(reading: Reading): Promise<LiveNotes> {
+  const { api, now, since, seededAttachments } = reading;
+  const [folders, tags, resources] = await Promise.all([
+    // `/folders` hides those in the trash.
+    api.list("search", ["id", ...Object.keys(UNSET_FOLDER)], { query: "*", type: "folder" }),
+    api.list("tags", ["id", ...Object.keys(UNSET_TAG)]),
+    api.list("resources", ["id", ...Object.keys(UNSET_RESOURCE)]),
+  ]);
+  const progress = new Progress(reading.reporter, "Joplin: compared notes", reading.seededNotes);
+  const notes = await (now ? throughPreload(api, since, progress) : throughDataApi(api, tags, progress));
+  // A failed POST overwrites the file and leaves its record as it was, so only the bytes tell.
+  const doubtful =
+    since && since.attachments === now?.attachments
+      ? []
+      : resources.filter(({ id }) => seededAttachments.has(id));
+  const checksums = await mapLimited(doubtful, AT_ONCE, async ({ id }) => {
+    return [id, sha256((await api.get(`resources/${id}/file`, [200, 404, 500])).body)] as const;
+  });
+  return { folders, tags, resources, checksums: new Map(checksums), ...notes };
+}
+
+/** A deleted note has its `key` and no id. */
+type PreloadRow = Row & { readonly key: string; readonly tags: string };
+
+async function throughPreload(
+  api: JoplinApi,
+  since: Revision | undefined,
+  progress: Progress,
+): Promise<Notes> {
+  const rows: PreloadRow[] = [];
+  for (let more = true; more;) {
+    const query = { after: rows.at(-1)?.key ?? "", ...(since && { since: String(since.notes) }) };
+    const { body } = await api.get("mcptest/notes", [200], query);
+    const page = JSON.parse(body.toString()) as { items: PreloadRow[]; has_more: boolean };
+    rows.push(...page.items);
+    more = page.has_more;
+    progress.advance(page.items.length);
+  }
+  const notes = rows.filter(({ id, key }) => id === key);
+  const links = notes.flatMap(({ id, tags }) => (tags ? tags.split(",").map((tag): Link => [tag, id]) : []));
+  return { notes, links: byTag(links), only: since && new Set(rows.map(({ key }) => key)) };
+}
+
+async function throughDataApi(api: JoplinApi, tags: readonly Row[], progress: Progress): Promise<Notes> {
+  const all = { include_deleted: "1", include_conflicts: "1" };
+  const notes = await api.list("notes", ["id", "body", ...Object.keys(UNSET_NOTE)], all, progress);
+  const listed = await mapLimited(tags, AT_ONCE, async (tag) =>
+    (await api.list(`tags/${tag.id}/notes`, ["id"])).map((note): Link => [tag.id, note.id]),
+  );
+  // A tag does not list its notes in the trash.
+  const trashed = tags.length > 0 ? notes.filter(({ deleted_time }) => deleted_time !== 0) : [];
+  const hidden = await mapLimited(trashed, AT_ONCE, async (note) =>
+    (await api.list(`notes/${note.id}/tags`, ["id"])).map((tag): Link => [tag.id, note.id]),
+  );
+  return { notes, links: byTag([...listed, ...hidden].flat()) };
+}
+
+type Link = readonly [tag: string, note: string];
+
+function byTag(links: readonly Link[]): Map<string, string[]> {
+  const notes = new Map(links.map(([tag]) => [tag, [] as string[]]));
+  for (const [tag, note] of links) notes.get(tag)?.push(note);
+  return notes;
+}

@@ -1,0 +1,76 @@
+import { mapLimited } from "../../core/concurrency.js";
+import type { Manifest } from "../../core/manifest.js";
+import { Progress } from "../../core/progress.js";
+import type { Refusals } from "../../core/refusals.js";
+import type { Reporter } from "../../core/reporter.js";
+import { AT_ONCE, type Drive, type Refused } from "./drive.js";
+import type { Differences } from "./scan.js";
+import { parentOf } from "./tree.js";
+
+interface Repair {
+  readonly drive: Drive;
+  readonly manifest: Manifest;
+  readonly refusals: Refusals;
+  readonly reporter: Reporter;
+}
+
+export async function repair(
+  { drive, manifest, refusals, reporter }: Repair,
+  { extra, changed, missingFolders, missingFiles }: Differences,
+  hasTrash: boolean,
+): Promise<void> {
+  // A changed file is deleted too: an overwrite would leave a version behind that no request removes.
+  const deleted = [...extra, ...changed];
+  const largestFirst = [...changed, ...missingFiles].sort((a, b) => b.size - a.size);
+  const total = deleted.length + missingFolders.length + largestFirst.length;
+  const progress = new Progress(reporter, "oCIS: changes", total);
+  const create = async (path: string, write: () => Promise<Refused>): Promise<void> => {
+    if (refusals.causeAt(path) === undefined) {
+      const cause = await write();
+      if (cause === undefined) refusals.noteWrite(path);
+      else refusals.add(path, cause);
+    }
+    progress.advance();
+  };
+
+  await mapLimited(deleted, AT_ONCE, ({ path }) => drive.delete(path).then(() => progress.advance()));
+  for (const level of byDepth(missingFolders))
+    await mapLimited(level, AT_ONCE, (path) => create(path, () => drive.makeFolder(path)));
+  const uploads = largestFirst.map(
+    (file) => () => create(file.path, async () => drive.upload(file, await manifest.read(file))),
+  );
+  const purge = hasTrash || deleted.length > 0 ? [() => drive.emptyTrash()] : [];
+  await mapLimited([...purge, ...uploads], AT_ONCE, (request) => request());
+}
+
+function byDepth(paths: readonly string[]): string[][] {
+  const levels: string[][] = [];
+  for (const path of paths) (levels[path.split("/").length] ??= []).push(path);
+  return levels.filter(Boolean);
+}
+
+/** Refuses what the server takes and does not keep as it is. Says whether there was any. */
+export function giveUpOnAltered(
+  { extra, changed, missingFolders, missingFiles }: Differences,
+  refusals: Refusals,
+  doubted: Set<string>,
+): boolean {
+  const lost = [...missingFolders, ...missingFiles.map(({ path }) => path)].filter((path) =>
+    refusals.isHopeless(path),
+  );
+  const loosely = (path: string): string => path.replace(/\s/g, "").normalize().toLowerCase();
+  const lookalikes = new Map(lost.length > 0 ? extra.map(({ path }) => [loosely(path), path]) : []);
+  for (const path of lost) {
+    const stored = lookalikes.get(loosely(path));
+    refusals.add(
+      path,
+      `it is stored ${stored ? `as ${JSON.stringify(stored)}` : "under another name, or not at all"}`,
+    );
+    doubted.add(parentOf(path));
+  }
+  // A file may differ only because one of those has landed on it.
+  if (lost.length > 0) return true;
+  const altered = changed.filter(({ path }) => refusals.isHopeless(path));
+  for (const { path } of altered) refusals.add(path, "it is stored with other content or another time");
+  return altered.length > 0;
+}
