@@ -43,8 +43,10 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
   }
 
   reporter.progress(`Generating ${stale.length} ${stale.length === 1 ? "file" : "files"}`);
+  // A few documents take as long as thousands of filler items, and at the start would spoil the estimate.
+  const ordered = stale.toSorted((a, b) => Number(b.filler ?? false) - Number(a.filler ?? false));
   // Media have a queue of their own, so that waiting for ffmpeg holds up nothing else.
-  const queues = [true, false].map((media) => stale.filter(({ recipe }) => recipe.usesFfmpeg === media));
+  const queues = [true, false].map((media) => ordered.filter(({ recipe }) => recipe.usesFfmpeg === media));
   await mapLimited(queues, queues.length, (queue) =>
     mapLimited(queue, FILES_AT_ONCE, async (output) => {
       signal.throwIfAborted();

@@ -1,3 +1,4 @@
+import { isFiller } from "../core/filler.js";
 import type { Fixture, Item, Kind } from "../core/manifest-schema.js";
 import type { Entries, Head } from "../core/manifest-file.js";
 import { assertContained } from "../core/paths.js";
@@ -15,6 +16,7 @@ export interface Output {
   /** Undefined for a file that every run needs. */
   readonly kind?: Kind;
   readonly recipe: Recipe;
+  readonly filler?: boolean;
 }
 
 // Ids name the files, since a Maildir name or a note's title is not valid on every disk.
@@ -39,7 +41,12 @@ function attachmentFileOf({ id }: Seed, { name }: NoteAttachment): string {
 export function outputsOf({ seeds }: Catalogue, recipes: Recipes): Output[] {
   const outputs: Output[] = [];
   for (const seed of seeds) {
-    outputs.push({ file: fileOf(seed), kind: seed.kind, recipe: recipes.of(seed.content) });
+    outputs.push({
+      file: fileOf(seed),
+      kind: seed.kind,
+      recipe: recipes.of(seed.content),
+      filler: isFiller(seed),
+    });
     for (const attachment of seed.kind === "note" ? seed.attachments : []) {
       outputs.push({
         file: attachmentFileOf(seed, attachment),

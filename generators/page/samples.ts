@@ -3,7 +3,7 @@ import { mapLimited } from "../../core/concurrency.js";
 import type { Item } from "../../core/manifest-schema.js";
 import type { OutputFolder } from "../output-folder.js";
 
-/** What the page shows of a file's own bytes. One that has nothing to show is empty. */
+/** What the page shows of a file's own bytes. */
 export interface Sample {
   /** As data URLs. */
   readonly picture?: string;
@@ -15,7 +15,8 @@ export interface Sample {
 /** By the file's SHA-256 and media type. */
 export type Samples = Record<string, Sample>;
 
-export const MOST_MEDIA = 300;
+const PDF = "application/pdf";
+const MOST_MEDIA = 300;
 const MOST_MEDIA_CHARACTERS = 16e6;
 const LARGEST_AS_IT_IS = 100e3;
 /** sharp reads no BMP, and browsers do. */
@@ -32,7 +33,8 @@ export function sampleKeyOf({ sha256, mediaType }: Item): string {
 }
 
 function isMedia({ mediaType, expect }: Item): boolean {
-  return /^(image|audio|video)\//.test(mediaType) || (expect.type === "pdf" && !expect.textLayer);
+  const mayBeScan = expect.type === "pdf" ? !expect.textLayer : mediaType === PDF;
+  return mayBeScan || /^(image|audio|video)\//.test(mediaType);
 }
 
 /** @param known Those of the last page, which spare us decoding the same pictures again. */
@@ -77,9 +79,9 @@ async function mediaSample(item: Item, folder: OutputFolder): Promise<Sample | u
     size <= LARGEST_AS_IT_IS &&
     /^image\/(jpeg|png|gif|webp)$/.test(mediaType);
   if (isModest) return { picture: dataUrl(mediaType, bytes) };
-  if (expect.type !== "pdf") return thumbnail(bytes);
-  const page = firstJpegIn(bytes);
-  return page ? thumbnail(page) : {};
+  if (mediaType.startsWith("image/")) return thumbnail(bytes);
+  const page = expect.type === "pdf" || !bytes.includes("/Font") ? firstJpegIn(bytes) : undefined;
+  return page && thumbnail(page);
 }
 
 /** A scanner stores each page as a JPEG stream. */

@@ -6,6 +6,7 @@ import { env } from "./env.js";
 import { exec } from "./exec.js";
 import { generate } from "./generate.js";
 import { init } from "./init.js";
+import { list } from "./list.js";
 import { recreate } from "./recreate.js";
 import { reset } from "./reset.js";
 import { setup } from "./setup.js";
@@ -18,6 +19,7 @@ export const COMMANDS: readonly Command[] = [
   reset,
   verify,
   generate,
+  list,
   env,
   exec,
   check,

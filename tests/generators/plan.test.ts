@@ -1,8 +1,9 @@
-import { mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { Manifest } from "../../core/manifest.js";
+import { silentReporter } from "../../core/reporter.js";
 import { planFixtures } from "../../generators/index.js";
 import { attach, file, note } from "../../seeds/builders.js";
 import { text } from "../../seeds/content/plain.js";
@@ -42,6 +43,13 @@ describe("planning", () => {
     await second.apply();
     expect(await inodes()).toEqual(before);
     expect((await Manifest.load(output))?.data).toEqual(manifest.data);
+  });
+
+  test("knows when another run has written since", async () => {
+    const first = await plan();
+    expect(first.isOutdated()).toBe(false);
+    await generate();
+    expect(first.isOutdated()).toBe(true);
   });
 
   test("refuses to overwrite the manifest of a newer mcptest", async () => {
@@ -153,6 +161,36 @@ describe("damage", () => {
     });
     const examples = Object.entries(replacements).map((entry) => [["fixtures", entry]] as never);
     await fc.assert(repairs, { seed: 2, numRuns: 50, examples });
+  });
+});
+
+describe("a long run", () => {
+  const many = Array.from({ length: 200 }, (_, index) =>
+    file(`f${index}`, `f/${index}.txt`, { about: "", content: text(String(index)) }),
+  );
+
+  test("that is interrupted goes on where it ended, even with half a line in the index", async () => {
+    const interruption = new AbortController();
+    const written: string[] = [];
+    const detail = (message: string) =>
+      written.push(message.replace("Wrote", "create")) === 50 && interruption.abort();
+    const options = { signal: interruption.signal, reporter: { ...silentReporter, detail } };
+    await expect(generate(many, options)).rejects.toMatchObject({ name: "AbortError" });
+    await appendFile(join(output, ".build-index.jsonl"), '{"file":"fixtures/fi');
+    const left = await changes(many);
+    expect(written.length).toBeLessThan(100);
+    expect(left.filter((change) => written.includes(change))).toEqual([]);
+    expect((await generate(many)).size).toBe(200);
+    expect(await changes(many)).toEqual([]);
+  });
+
+  test("tells how far it is and how long the rest takes", async () => {
+    let now = 0;
+    using clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 100));
+    const progress = vi.fn();
+    await generate(many, { reporter: { ...silentReporter, progress } });
+    for (const verb of ["checked", "written"])
+      expect(progress).toHaveBeenCalledWith(expect.stringMatching(`${verb} \\d+ of 201, about \\d+ s left`));
   });
 });
 

@@ -145,10 +145,11 @@ function described(row) {
  */
 export function previewOf(row, { picture, text, hex } = {}) {
   const bytes = hex?.replace(/.{16}/g, "$&\n").replace(/\w\w(?=\w)/g, "$& ");
-  const inWords = () => element(`div.words`, ...(text || bytes ? [code(text || bytes)] : described(row)));
-  if (!picture) return element("div.preview", inWords());
+  const excerpt = row.expect.type === "binary" && (text || bytes);
+  if (!picture)
+    return element("div.preview", element("div.words", ...(excerpt ? [code(excerpt)] : described(row))));
   const image = Object.assign(element("img"), { alt: row.about, src: picture });
-  image.classList.toggle("scan", row.expect.type === "pdf");
+  image.classList.toggle("scan", row.mediaType === "application/pdf");
   image.addEventListener("error", () =>
     image.replaceWith(element("div.words", dim("The browser cannot show this picture."))),
   );
