@@ -5,12 +5,18 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { McptestError, unlessMissing } from "./errors.js";
 import type { LiveItem } from "./provisioner.js";
 
-export interface TreeEntry {
-  /** Below the root. A name that is not UTF-8 is garbled here. */
-  readonly path: string;
-  /** The exact path on disk: bytes where it may not be UTF-8. */
-  readonly location: string | Buffer;
-  readonly stats: Stats;
+export class TreeEntry {
+  /** @param path Below the root. A name that is not UTF-8 is garbled here. */
+  constructor(
+    readonly path: string,
+    private readonly exact: string | Buffer,
+    readonly stats: Stats,
+  ) {}
+
+  /** The exact path on disk. Made on demand, since a large listing needs few. */
+  get location(): Buffer {
+    return Buffer.from(this.exact);
+  }
 }
 
 const STATS_IN_A_ROW = 500;
@@ -18,15 +24,16 @@ const STATS_IN_A_ROW = 500;
 /** What a folder holds, in no order, with `prefix` before each name. A missing folder holds nothing. */
 export async function entriesOf(folder: string | Buffer, prefix = ""): Promise<TreeEntry[]> {
   const entries: TreeEntry[] = [];
-  for (const name of await namesIn(folder)) {
-    const location =
-      typeof folder === "string" && typeof name === "string"
-        ? `${folder}/${name}`
-        : Buffer.concat([folder, "/", name].map((part) => Buffer.from(part)));
+  const base = typeof folder !== "string" && isUtf8(folder) ? folder.toString() : folder;
+  for (const name of await namesIn(base)) {
+    const exact =
+      typeof base === "string" && typeof name === "string"
+        ? `${base}/${name}`
+        : Buffer.concat([base, "/", name].map((part) => Buffer.from(part)));
     // The thread pool would cost several times as much as the call itself.
-    const stats = lstatSync(location, { throwIfNoEntry: false });
-    if (stats && entries.push({ path: prefix + name.toString(), location, stats }) % STATS_IN_A_ROW === 0)
-      await breathe();
+    const stats = lstatSync(exact, { throwIfNoEntry: false });
+    if (stats) entries.push(new TreeEntry(prefix + name.toString(), exact, stats));
+    if (entries.length % STATS_IN_A_ROW === 0) await breathe();
   }
   return entries;
 }
@@ -70,7 +77,7 @@ export async function removeTree(entry: TreeEntry): Promise<void> {
 export async function* readFolder(root: string, skip?: (path: string) => boolean): AsyncIterable<LiveItem> {
   for await (const { path, location, stats } of walk(root, (folder) => !skip?.(folder))) {
     if (skip?.(path)) continue;
-    if (typeof location !== "string" && !isUtf8(location)) {
+    if (!isUtf8(location)) {
       throw new McptestError(
         "refused",
         `The name of "${path}" in ${root} is not UTF-8, so it cannot be copied.`,
