@@ -28,7 +28,7 @@ function layer(name, allowed, extraPatterns = []) {
 }
 
 export default defineConfig(
-  { ignores: ["dist", "output", "examples/output", "**/.mcptest"] },
+  { ignores: ["**/dist", "**/output", "**/.mcptest"] },
   js.configs.recommended,
   {
     files: ["**/*.ts", "**/*.cts"],

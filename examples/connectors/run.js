@@ -1,0 +1,56 @@
+// Behind `npm run example:connectors`: seeds the account, starts the server, checks it, and stops everything.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { FOLDER, install } from "./install.js";
+
+const MCPTEST = join(FOLDER, "../../dist/scripts/mcptest.cjs");
+const LAYERS = ["smoke", "functional", "edge", "stress"];
+
+const args = process.argv.slice(2);
+const list = { type: "string", multiple: true };
+const { values } = parseArgs({ args, strict: false, options: { preset: list, date: list, layer: list } });
+const flags = (name, given = []) => given.map((value) => `--${name}=${value}`);
+
+let running;
+let interruption;
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  process.on(signal, () => {
+    interruption = 128 + constants.signals[signal];
+    // A terminal has sent its Ctrl-C to the child as well.
+    if (signal !== "SIGINT" || !process.stdin.isTTY) running?.kill(signal);
+  });
+}
+
+async function mcptest(words, stdout = process.stderr.fd) {
+  const command = [MCPTEST, ...words, "--config", join(FOLDER, "mcptest.yaml")];
+  running = spawn(process.execPath, command, { stdio: ["inherit", stdout, "inherit"] });
+  const [code] = await once(running, "exit");
+  return interruption ?? code ?? 1;
+}
+
+async function seedAndCheck() {
+  // Without a preset, mcptest would keep those of the last run.
+  const seed = [...flags("preset", values.preset ?? ["base"]), ...flags("date", values.date)];
+  const failure = (await mcptest(["setup"])) || (await mcptest(["recreate", ...seed]));
+  if (failure) return failure;
+  // In this process, so that the server cannot outlive it.
+  const { listen } = await import("./dist/app.js");
+  const address = await listen({ configFile: join(FOLDER, "output/config.json"), port: 0 });
+  process.env.CONNECTORS_PORT = new URL(address).port;
+  return (
+    interruption ?? mcptest(["check", ...flags("layer", values.layer ? [] : LAYERS), ...args], "inherit")
+  );
+}
+
+install();
+let code;
+try {
+  code = await seedAndCheck();
+} finally {
+  const stopped = await mcptest(["stop"]);
+  code ||= stopped;
+}
+process.exit(code);
