@@ -11,7 +11,7 @@ connectors:
       events.create:
         tool: create_event
         args:
-          calendar: "{radicale.calendarPath}"
+          calendar: "{calendar.path}"
           title: "{title}"
           description: "{description}"
           location: "{location}"
@@ -34,7 +34,7 @@ connectors:
         tool: create_task
         args:
           {
-            calendar: "{radicale.calendarPath}",
+            calendar: "{calendar.path}",
             title: "{title}",
             description: "{description}",
             due: "{due}",
@@ -54,7 +54,7 @@ connectors:
       contacts.create:
         tool: create_contact
         args:
-          addressbook: "{radicale.addressbookPath}"
+          addressbook: "{addressbook.path}"
           name: "{name}"
           givenName: "{givenName}"
           familyName: "{familyName}"
