@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Tool } from "@modelcontextprotocol/client";
+import { isRecord } from "../core/json.js";
 import { OPERATION_NAMES, type Operation } from "../provisioners/connector-operations.js";
 import type { ConnectorConfig, Mapping } from "../provisioners/connector-schema.js";
 import { endpointOf, type Access, type Endpoint } from "./client/endpoint.js";
@@ -83,6 +84,15 @@ export class Connector extends Profile {
 
   get endpoint(): Endpoint {
     return (this.ownEndpoint ??= this.endpointWith(this.config, this.values));
+  }
+
+  /** The highest `{limit}` that a tool takes, by the mapping or else by its schema. */
+  mostOf(operation: Operation): number {
+    const [{ tool, args = {}, cap } = { tool: "" }] = this.mappingsOf(operation);
+    const argument = Object.keys(args).find((name) => args[name] === "{limit}") ?? "";
+    const schema = this.tools.find(({ name }) => name === tool)?.inputSchema.properties?.[argument];
+    const maximum = isRecord(schema) && typeof schema.maximum === "number" ? schema.maximum : Infinity;
+    return Math.min(cap ?? Infinity, maximum);
   }
 
   get link(): Link {

@@ -1,8 +1,8 @@
 import type { Manifest } from "../core/manifest.js";
-import { DAY_MS } from "./judges/times.js";
+import { DAY_MS } from "./judges/stamps.js";
 import type { Values } from "./placeholders.js";
 import { SCRATCH_FOLDER } from "./stores/folder.js";
-import { mailboxOf } from "./stores/maildir.js";
+import { mailboxOf, scratchPathOf } from "./stores/maildir.js";
 import type { Fields } from "./stores/store.js";
 import type { Subject } from "./subjects.js";
 
@@ -57,7 +57,7 @@ export function draftOf(
       };
     }
     case "mail":
-      return { title, body, ...mailboxOf(manifest.ofKind("mail")[0]?.path ?? "") };
+      return { title, body, ...mailboxOf({ path: scratchPathOf(manifest) }) };
   }
 }
 
@@ -74,6 +74,12 @@ export function changesOf(subject: Subject, marker: string): Fields {
       note: text,
     };
   return { title: text, description: text, location: "Room 2", body: text, content: text };
+}
+
+/** A draft's times, ten hours on. */
+export function laterTimes({ start = "", end = "", due = "" }: Fields): Fields {
+  const later = (time: string): string => time.replace("T1", "T2");
+  return { start: later(start), end: later(end), due: later(due) };
 }
 
 /** Its edges lie at odd minutes, so that an echo of them cannot pass for an event's times. */

@@ -1,7 +1,6 @@
 import type { TestAccount } from "../core/account.js";
 import type { CheckLayer, CheckOptions, CheckReport } from "../core/check-report.js";
 import { McptestError } from "../core/errors.js";
-import { isListening } from "../core/port.js";
 import type { Project } from "../core/project.js";
 import { OperationError, type Report } from "../core/report.js";
 import { Run } from "../core/run.js";
@@ -13,10 +12,11 @@ import { Connector } from "./connector.js";
 import { warnOfIdleEntries } from "./contract/known-failures.js";
 import { validateMapping } from "./contract/mapping.js";
 import { stdoutCheck } from "./contract/protocol.js";
+import { refuseLoad, requireReset, requireUp, warnOfPresets } from "./guards.js";
 import { accountChecks } from "./layers/account.js";
 import { edgeChecks, functionalChecks, setupChecks, smokeChecks } from "./layers/index.js";
 import { loadChecks, mixedChecks, recoveryChecks } from "./layers/stress.js";
-import { choose, type Choice } from "./options.js";
+import { choose } from "./options.js";
 import { Runner } from "./runner.js";
 import { Secrets } from "./secrets.js";
 import { settingOf } from "./setting.js";
@@ -46,7 +46,9 @@ export async function check(
       );
     if (layers.includes("stress") && !options.allowLoad) refuseLoad(await used(), choice);
     const writes = !run.dryRun && layers.some((layer) => layer !== "smoke");
-    await using turn = writes ? await account.beginTest({ ...options, reporter: run.reporter }) : undefined;
+    if (writes) requireReset(await used(), options);
+    const resetting = { ...options, signal: run.signal, reporter: run.reporter };
+    await using turn = writes ? await account.beginTest(resetting) : undefined;
 
     const { connection, manifest } = account;
     const { signal, reporter } = run;
@@ -65,6 +67,7 @@ export async function check(
     const connectors = profiles.map((profile) => new Connector(profile, setting));
     connectors.forEach(validateMapping);
     for (const one of connectors) if (one.config.knownFailures) warnOfIdleEntries(one, everyCheck(one));
+    warnOfPresets(manifest, choice, options, reporter);
     run.expect(targets);
     if (targets.some(({ name }) => name === "ocis") && connection.ocis.standIn)
       reporter.warn("The files are in the oCIS stand-in, which is no evidence about oCIS itself.");
@@ -77,7 +80,7 @@ export async function check(
     } finally {
       await Promise.all(connectors.map((connector) => connector.close()));
     }
-    if (turn) await account.reset({ only: options.only, signal, reporter });
+    if (turn) await account.reset({ ...resetting, deep: false });
     run.haltIfFailed();
     requireChecks(runner, connectors, options);
   });
@@ -122,36 +125,6 @@ function closingChecks({ config }: Connector): Check[] {
 function everyCheck(connector: Connector): Check[] {
   return [...Object.values(CHECKS), mixedChecks, recoveryChecks, closingChecks].flatMap((checksOf) =>
     checksOf(connector),
-  );
-}
-
-/** Before a connector starts, since one that misses its backend may look for another. */
-async function requireUp({ label, address, sandbox }: Target): Promise<void> {
-  if (!/^https?:/.test(address)) return;
-  const { port, protocol, hostname } = new URL(address);
-  if (await isListening(Number(port || (protocol === "https:" ? 443 : 80)), hostname.replace(/[[\]]/g, "")))
-    return;
-  throw new McptestError(
-    "unreachable",
-    `${label} does not answer at ${address}.`,
-    sandbox ? "`mcptest reset` starts it." : "Start it.",
-  );
-}
-
-function refuseLoad(targets: readonly Target[], { profiles }: Choice): void {
-  const isRemote = (url: string): boolean =>
-    !/^https?:\/\/(127(\.\d+){3}|localhost|\[::1\])(:[^/@]*)?(\/|$)/.test(url);
-  const shared = [
-    ...targets.filter(({ sandbox }) => !sandbox).map(({ label }) => label),
-    ...profiles
-      .filter(({ config }) => config.url && isRemote(config.url))
-      .map(({ name }) => `the connector "${name}"`),
-  ];
-  if (shared.length === 0) return;
-  throw new McptestError(
-    "refused",
-    `The stress layer would load ${shared.join(" and ")}, outside the sandbox.`,
-    "That can stall other users. To go ahead, add --allow-load.",
   );
 }
 

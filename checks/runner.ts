@@ -125,7 +125,8 @@ export class Runner {
   }
 
   private rerunOf({ name, setting: { config } }: Connector, layer: CheckLayer, { id }: Check): string {
-    const { timeout, allowLoad } = this.options;
+    const { timeout, allowLoad, presets, date, scale } = this.options;
+    const options = Object.entries({ timeout, preset: presets?.join(), date, scale });
     return commandLine([
       ...[
         "mcptest",
@@ -139,7 +140,7 @@ export class Runner {
         "--id",
         id.replaceAll(",", "*"),
       ],
-      ...(timeout === undefined ? [] : ["--timeout", String(timeout)]),
+      ...options.flatMap(([option, value]) => (value === undefined ? [] : [`--${option}`, String(value)])),
       ...(allowLoad ? ["--allow-load"] : []),
     ]);
   }

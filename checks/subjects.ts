@@ -21,6 +21,10 @@ export function operationOf(subject: Subject, verb: Verb): Operation {
   return `${subject}.${verb}` as Operation;
 }
 
+export function subjectOf({ kind }: Item): Subject {
+  return kind === "mail" ? kind : `${kind}s`;
+}
+
 export function itemsOf(manifest: Manifest, subject: Subject): Item[] {
   return manifest.ofKind(SUBJECTS[subject].kind);
 }
@@ -36,13 +40,26 @@ export function titleOf(item: Item): string {
   if (item.kind === "file") return posix.basename(item.path);
   if (item.kind === "note") return item.title;
   if (expect.type === "mail") return expect.subject;
-  if (expect.type === "contact") return expect.fullName;
+  if (expect.type === "contact") return expect.fullName || (expect.organization ?? "");
   return "summary" in expect ? expect.summary : "";
 }
 
-/** Texts of which any one shows that a reply has the item. */
-export function signsOf(item: Item): string[] {
-  return [item.marker, titleOf(item), "uid" in item ? item.uid : undefined].flatMap((sign) => sign || []);
+/** What tells an item from another with its title. */
+export function idsOf(item: Item): string[] {
+  if (item.kind === "file") return item.path.includes("/") ? [item.path] : [];
+  if (item.kind !== "mail") return [item.uid];
+  const messageId = item.expect.type === "mail" ? item.expect.messageId?.replace(/^<|>$/g, "") : undefined;
+  return [maildirKeyOf(item.path), messageId ?? ""];
+}
+
+export function maildirKeyOf(path: string): string {
+  return posix.basename(path).replace(/:.*/s, "");
+}
+
+/** The path of the folder, mailbox, notebook or collection that the item is in. */
+export function placeOf(item: Item): string {
+  if (item.kind === "note") return item.path.slice(0, -item.title.length - 1);
+  return folderOf(item.kind === "mail" ? folderOf(item.path) : item.path);
 }
 
 export function folderOf(path: string): string {

@@ -1,13 +1,9 @@
+import { wildcard } from "../core/wildcard.js";
+
 const MOST_NAMED = 5;
 
-/** Whether `name` fits a pattern in which `*` stands for any text. */
 export function fits(pattern: string, name: string): boolean {
-  return new RegExp(`^${pattern.split("*").map(literal).join(".*")}$`, "s").test(name);
-}
-
-/** The regular expression for exactly this text. */
-export function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return wildcard(pattern).test(name);
 }
 
 export function clip(text: string, most: number): string {
@@ -33,4 +29,10 @@ export function leavesOf(value: unknown): string[] {
 /** Joins the folded lines of iCalendar and vCard. */
 export function unfold(text: string): string {
   return text.replace(/\r?\n[ \t]/g, "");
+}
+
+export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
 }

@@ -6,13 +6,13 @@ import type { Limits, Link } from "./client/link.js";
 import { Reply, type Answer, type Call } from "./client/reply.js";
 import { collectionOf } from "./collections.js";
 import type { Connector } from "./connector.js";
-import { fillFields, type Values } from "./placeholders.js";
+import { fillFields, placeholdersIn, type Values } from "./placeholders.js";
 import { storeFor } from "./stores/index.js";
 import type { Store } from "./stores/store.js";
 import type { Subject } from "./subjects.js";
 import { fits } from "./text.js";
 
-/** For `{limit}`, unless the mapping declares a cap. */
+/** For `{limit}`, unless the tool takes only less. */
 export const USUAL_LIMIT = 100;
 
 /** One check under way: its calls, its time limit, and the items that it leaves to clear. */
@@ -55,7 +55,13 @@ export class Trial implements Limits {
       .find(({ mediaTypes = ["*"] }) => mediaTypes.some((pattern) => fits(pattern, mediaType)));
     if (!mapping) throw new Unchecked(`No tool of ${operation} is for ${mediaType}.`);
     const home = collectionOf(connector.setting, connector.subjectOf(operation));
-    const values = { ...connector.values, ...home, limit: mapping.cap ?? USUAL_LIMIT, ...inputs };
+    const limit = Math.min(USUAL_LIMIT, connector.mostOf(operation));
+    const values: Values = { ...connector.values, ...home, limit, ...inputs };
+    // Without the argument that names the item, a server might take any or all.
+    const unnamed = placeholdersIn(mapping).find(
+      (name) => /^item\.(?!etag)/.test(name) && values[name] === undefined,
+    );
+    if (unnamed) throw new Unchecked(`The item has no {${unnamed}}.`);
     const args = fillFields(mapping.args ?? {}, values);
     const { required = [] } = connector.tools.find(({ name }) => name === mapping.tool)?.inputSchema ?? {};
     const lacking = required.find((name) => !(name in args));

@@ -3,7 +3,7 @@ import type { Report } from "./report.js";
 
 export type CheckLayer = "smoke" | "functional" | "edge" | "stress";
 
-/** `only`, `presets`, `date` and `deep` go to the reset before the layers that write. */
+/** The options of a reset go to those before and after the layers that write. */
 export interface CheckOptions extends ResetOptions {
   /** By default smoke. */
   readonly layers?: readonly CheckLayer[];
@@ -17,7 +17,7 @@ export interface CheckOptions extends ResetOptions {
   readonly bail?: boolean;
   /** Save each server's tools, resources and prompts as its snapshot. */
   readonly update?: boolean;
-  /** Allow the stress layer on servers outside the sandbox. */
+  /** Allow the stress layer, and a reset with a bulk write, on servers outside the sandbox. */
   readonly allowLoad?: boolean;
 }
 

@@ -1,6 +1,9 @@
+import { posix } from "node:path";
 import type { ContentBlock } from "@modelcontextprotocol/client";
+import { isRecord } from "../../core/json.js";
+import { literal } from "../../core/wildcard.js";
 import type { ConnectorConfig } from "../../provisioners/connector-schema.js";
-import { collapse, leavesOf, literal, unfold } from "../text.js";
+import { collapse, leavesOf, unfold } from "../text.js";
 
 /** What was asked: a tool, a resource or a prompt. */
 export interface Call {
@@ -20,6 +23,8 @@ export interface Binary {
   readonly bytes: Buffer;
 }
 
+const COMPONENT = /^BEGIN:V/m;
+
 /** A server's answer, in the forms that it is judged in. */
 export class Reply {
   readonly refusal: Answer["refusal"];
@@ -31,8 +36,11 @@ export class Reply {
   readonly json: unknown[];
   /** Without what `ignore` drops, and with JSON and iCalendar decoded. */
   readonly text: string;
+  /** The text blocks, and structuredContent, each whole and once, with JSON as lines of `key: value`. */
+  readonly forms: string[];
+  /** The values of the call's arguments, one a line. */
+  readonly sent: string;
   private readonly collapsed: string;
-  private readonly sent: string;
 
   constructor(
     readonly call: Call,
@@ -48,11 +56,17 @@ export class Reply {
     this.refusal = answer.refusal ?? (isError ? "errorText" : undefined);
     this.structuredContent = structuredContent;
     this.raw = [...texts, ...structured.map((value) => JSON.stringify(value, withoutBinaries))].join("\n");
-    this.json = [...texts.map(kept).flatMap(parsed), ...structured];
-    const forms = [...texts, ...leavesOf(this.json).filter((leaf) => !isBase64(leaf))].map(kept);
-    this.text = [...forms, ...forms.filter((form) => /^BEGIN:V/m.test(form)).map(decodeLines)].join("\n");
+    const blocks = texts.map(kept).map(parsed);
+    this.json = [...blocks.flatMap(({ json }) => json), ...structured];
+    this.forms = [blocks.flatMap(({ parts }) => parts), structured]
+      .filter((parts) => parts.length > 0)
+      .map((parts) => kept(linesOf(parts).join("\n")));
+    const all = [...texts, ...leavesOf(this.json).filter((leaf) => !isBase64(leaf))].map(kept);
+    this.text = [...all, ...all.filter((one) => COMPONENT.test(one)).map(decodeLines)].join("\n");
     this.collapsed = collapse(this.text);
-    this.sent = collapse(leavesOf(call.args).join("\n"));
+    this.sent = leavesOf(call.args)
+      .flatMap((value) => [...new Set([value, percentDecoded(value)])])
+      .join("\n");
   }
 
   /** White space aside. */
@@ -63,10 +77,20 @@ export class Reply {
   /** Like `holds`, but what the call itself contained proves nothing, since servers echo it. */
   reveals(passage: string): boolean {
     const text = collapse(passage);
-    if (!this.sent.includes(text)) return this.holds(text);
+    const sent = collapse(this.sent);
+    if (!sent.includes(text)) return this.holds(text);
     // A title may be the beginning of the word that was searched for.
     const whole = new RegExp(String.raw`(?<![\p{L}\p{N}])${literal(text)}(?![\p{L}\p{N}])`, "u");
-    return whole.test(this.collapsed) && !whole.test(this.sent);
+    return whole.test(this.collapsed) && !whole.test(sent);
+  }
+
+  /** The server's own words: a file named "protected.pdf" is no notice that it is protected. */
+  withoutEchoes(names: readonly string[] = [], text = this.forms.join("\n")): string {
+    return [...this.sent.split("\n"), ...names]
+      .flatMap((echo) => [echo, posix.basename(echo)])
+      .filter((echo) => /\p{L}{3}/u.test(echo))
+      .sort((a, b) => b.length - a.length)
+      .reduce((rest, echo) => rest.replaceAll(echo, "…"), text);
   }
 
   toString(): string {
@@ -86,16 +110,46 @@ export class Reply {
   }
 }
 
-function parsed(text: string): unknown[] {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    return [];
+/** JSON may come after a line of prose, or in a code fence. */
+function parsed(text: string): { json: unknown[]; parts: unknown[] } {
+  const start = /^[ \t]*[[{]/m.exec(text)?.index ?? 0;
+  const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
+  for (const [from, to] of [
+    [0, text.length],
+    [start, end],
+  ]) {
+    try {
+      const value: unknown = JSON.parse(text.slice(from, to));
+      return {
+        json: [value],
+        parts: [text.slice(0, from), value, text.slice(to)].filter((part) => part !== ""),
+      };
+    } catch {
+      // It is prose, then.
+    }
   }
+  return { json: [], parts: [text] };
 }
 
-function decodeLines(text: string): string {
+export function linesOf(value: unknown, label = ""): string[] {
+  if (Array.isArray(value)) return value.flatMap((inner) => linesOf(inner, label));
+  if (!isRecord(value)) return [label + decodeLines(String(value))];
+  const fields = Object.entries(value).flatMap(([key, inner]) => linesOf(inner, `${key}: `));
+  return label ? [`${label}{`, ...fields] : fields;
+}
+
+/** Unfolds and unescapes iCalendar and vCard, and leaves other text as it is. */
+export function decodeLines(text: string): string {
+  if (!COMPONENT.test(text)) return text;
   return unfold(text).replace(/\\([,;\\nN])/g, (_, sign: string) => (/n/i.test(sign) ? "\n" : sign));
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
 }
 
 /** Servers repeat binary content in structuredContent, where it would only slow every match. */

@@ -1,17 +1,23 @@
 import { closest } from "../../core/config-check.js";
+import { OPERATION_NAMES } from "../../provisioners/connector-operations.js";
 import type { Check } from "../check.js";
 import type { Connector } from "../connector.js";
+import { unseededIn } from "../guards.js";
 import { fits } from "../text.js";
 
-/**
- * Only a warning, since the id may be that of an item in a preset that is not seeded just now.
- * @param checks Those of every layer, whichever are run.
- */
-export function warnOfIdleEntries({ name, config, setting }: Connector, checks: readonly Check[]): void {
+/** @param checks Those of every layer, whichever are run. */
+export function warnOfIdleEntries(connector: Connector, checks: readonly Check[]): void {
+  const { name, config, setting } = connector;
   const ids = checks.filter(({ gate }) => !gate).map(({ id }) => id);
+  const isPartial = unseededIn(setting.manifest).length > 0;
   for (const pattern of Object.keys(config.knownFailures ?? {})) {
     if (ids.some((id) => fits(pattern, id))) continue;
-    const close = closest(pattern, ids);
+    const [head, tail] = [pattern.replace(/\/.*/, ""), pattern.replace(/.*?\//, "")];
+    const tails = ids.filter((id) => id.startsWith(`${head}/`)).map((id) => id.slice(head.length + 1));
+    const close = tails.length === 0 || closest(tail, tails) ? closest(pattern, ids) : undefined;
+    // It may name an item of a preset that is not seeded just now.
+    if (isPartial && !close && OPERATION_NAMES.some((one) => connector.maps(one) && fits(head, one)))
+      continue;
     setting.reporter.warn(
       `\`connectors.${name}.knownFailures\` has "${pattern}", which fits no check that may fail, in any layer. ` +
         (close ? `Did you mean "${close}"?` : "Correct or remove it."),

@@ -1,74 +1,127 @@
+import { posix } from "node:path";
+import type { ExpectOf } from "../../core/expect-schema.js";
 import { sha256 } from "../../core/hash.js";
 import type { Item } from "../../core/manifest-schema.js";
-import { Failure } from "../check.js";
-import type { Reply } from "../client/reply.js";
+import { Failure, Unchecked } from "../check.js";
+import type { Binary, Reply } from "../client/reply.js";
 import type { Connector } from "../connector.js";
-import { forbidStackTrace, passagesOf, requirePassages } from "./items.js";
-import { looksAlike, showsSomething } from "./pictures.js";
+import { judgeArchive, judgeDocument, judgeText } from "./documents.js";
+import { forbidStackTrace } from "./items.js";
+import { factsOf, looksAlike } from "./pictures.js";
+import { judgeScan } from "./scans.js";
 
 /** The SDK's client drops a connection over a larger message. */
 const LARGE_BYTES = 10 * 2 ** 20;
-const NOTICE = /passwor|encrypt|protect|too (large|big)|exceed|limit|empty|\b0 bytes/i;
-const TEXTS = ["text", "data", "markup", "contact", "event"];
+/** Many models refuse a longer side, and with it the whole conversation. */
+const LONGEST_SIDE = 8000;
+const CAUSE =
+  /passwor|encrypt|protect|too (large|big|long|wide|tall)|exceed|limit|empty|\b0 bytes|encoding|charset|unsupported/i;
+const TEXTS = ["text", "data", "markup", "contact", "event", "task", "mail"];
 const DOCUMENTS = ["pdf", "document", "spreadsheet", "presentation"];
 /** Models take only these as images, so any other may come as a resource. */
 const VIEWABLE = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
-/** Whether a file or an attachment came back as the right kind of content, with the right text or bytes. */
-export async function judgeFile(reply: Reply, item: Item, { config, setting }: Connector): Promise<string> {
-  const { expect, size, mediaType } = item;
-  const fail = (detail: string, expected: string): Failure => new Failure(detail, expected, reply);
-  const exact = reply.binaries.find(({ bytes }) => sha256(bytes) === item.sha256);
-  const images = reply.binaries.filter(({ kind }) => kind === "image");
+type Context = Pick<Connector, "config"> & { setting: Pick<Connector["setting"], "manifest"> };
 
-  if (size === 0 || size > LARGE_BYTES || ("password" in expect && expect.password !== undefined)) {
+/**
+ * Whether a file or an attachment came back as the right kind of content, with the right text or bytes.
+ * @param name What it is called, where that is not the name of the item.
+ */
+export async function judgeFile(
+  reply: Reply,
+  item: Item,
+  { config, setting }: Context,
+  name = "",
+): Promise<string> {
+  const { expect, size, mediaType } = item;
+  const names = [item.path, name];
+  const exact = reply.binaries.find(({ bytes }) => sha256(bytes) === item.sha256);
+  const isLocked = "password" in expect && expect.password !== undefined;
+
+  if (size === 0 || size > LARGE_BYTES || isLocked || expect.mayRefuse !== undefined) {
     forbidStackTrace(reply);
-    if (exact) return "The same bytes.";
+    if (exact && expect.type !== "image") return "The same bytes.";
     if (reply.refusal) return `Refused with ${reply.refusal}.`;
-    if (reply.binaries.length === 0 && (size === 0 || NOTICE.test(reply.text.replaceAll(item.path, ""))))
+    const hasContent = reply.binaries.length > 0 || (item.marker !== undefined && reply.holds(item.marker));
+    if (!hasContent && (size === 0 || CAUSE.test(reply.withoutEchoes(names))))
       return "No content, as fits this file.";
   }
-  if (reply.refusal) throw fail("The server refused the file.", `Its content (${mediaType})`);
+  if (item.source !== undefined && expect.type === "binary")
+    return judgeUnknown(reply, item, exact, await setting.manifest.read(item));
+  if (reply.refusal) throw new Failure("The server refused the file.", `Its content (${mediaType})`, reply);
 
-  const isDocument = DOCUMENTS.includes(expect.type) && config.documents !== "bytes";
   if (TEXTS.includes(expect.type) || (mediaType === "image/svg+xml" && reply.binaries.length === 0)) {
-    const lines = (await setting.manifest.read(item)).toString().split("\n");
-    if (lines.every((line) => reply.holds(line))) return "The same text.";
-    requirePassages(reply, expect.type === "image" ? lines : passagesOf(expect));
-    return "The text.";
+    if (exact && (item.deliveredAsFile !== undefined || expect.type === "mail")) return "The same bytes.";
+    return judgeText(reply, item, await setting.manifest.read(item));
   }
-  if (isDocument && expect.type === "pdf" && !expect.textLayer) {
-    if (item.marker && reply.reveals(item.marker)) return "Text by OCR.";
-    const pages = await Promise.all(images.map(({ bytes }) => showsSomething(bytes)));
-    if (pages.filter(Boolean).length >= expect.pages) return "An image of each page.";
-    throw fail(
-      "The scan did not come back in a form that a model can read.",
-      "OCR text, or an image of each page",
-    );
-  }
-  if (isDocument || (expect.type === "archive" && reply.binaries.length === 0)) {
-    if (exact && !reply.holds(item.marker ?? ""))
-      throw fail(
+  if (expect.type === "archive" && reply.binaries.length === 0) return judgeArchive(reply, expect);
+  if (DOCUMENTS.includes(expect.type) && config.documents !== "bytes") {
+    const isScan = expect.type === "pdf" && expect.ocrText !== undefined;
+    if (exact && !isScan && !reply.holds(item.marker ?? ""))
+      throw new Failure(
         "The document came back as raw bytes.",
         "Its text. If bytes are intended, set `documents: bytes`",
+        reply,
       );
-    requirePassages(reply, passagesOf(expect));
-    return "The text.";
+    if (!isScan) return judgeDocument(reply, expect);
+    const pdf = await setting.manifest.read(item);
+    const verdict = await judgeScan(reply, expect, pdf, { names, capText: config.capText });
+    // A stamp on a scanned page is in that page's picture too.
+    if (expect.pages > (expect.scannedPages?.length ?? 1)) judgeDocument(reply, expect);
+    return verdict;
   }
-  if (expect.type === "image") {
-    if (exact?.kind === "image" && exact.mediaType === mediaType) return "The same image.";
-    if (exact?.kind === "resource" && !VIEWABLE.includes(mediaType)) return "The same bytes.";
-    if (exact)
-      throw fail(
-        `The image came back as ${exact.kind} content of type "${exact.mediaType}".`,
-        `Image content, ${mediaType}`,
-      );
-    if (images[0] && (await looksAlike(await setting.manifest.read(item), images[0].bytes)))
-      return "The picture, converted.";
-    throw fail("The reply does not have the picture.", `Image content, ${mediaType}`);
-  }
+  if (expect.type === "image")
+    return judgeImage(reply, item, expect, await setting.manifest.read(item), exact);
+  return judgeBytes(reply, item, exact);
+}
+
+function judgeBytes(reply: Reply, item: Pick<Item, "mediaType" | "sha256">, exact?: Binary): string {
   if (!exact)
-    throw fail("The reply does not have the file's bytes.", `${size} bytes with the SHA-256 ${item.sha256}`);
-  if (exact.kind === "resource" || exact.kind === expect.type) return "The same bytes.";
-  throw fail(`The file came back as ${exact.kind} content.`, `A resource, ${mediaType}`);
+    throw new Failure("The reply does not have the file's bytes.", `The SHA-256 ${item.sha256}`, reply);
+  if (exact.kind === "resource" || item.mediaType.startsWith(`${exact.kind}/`)) return "The same bytes.";
+  throw new Failure(`The file came back as ${exact.kind} content.`, `A resource, ${item.mediaType}`, reply);
+}
+
+async function judgeImage(
+  reply: Reply,
+  { mediaType }: Item,
+  { width, height }: ExpectOf<"image">,
+  original: Buffer,
+  exact?: Binary,
+): Promise<string> {
+  const fail = (detail: string, expected = `Image content, ${mediaType}`): Failure =>
+    new Failure(detail, expected, reply);
+  const isHuge = Math.max(width, height) > LONGEST_SIDE;
+  if (exact?.kind === "resource" && (isHuge || !VIEWABLE.includes(mediaType))) return "The same bytes.";
+  const image = exact ?? reply.binaries.find(({ kind }) => kind === "image");
+  if (!image || (!exact && !(await looksAlike(original, image.bytes))))
+    throw fail("The reply does not have the picture.");
+  const facts = exact ? { mediaType, side: Math.max(width, height) } : await factsOf(image.bytes);
+  if (image.kind !== "image" || image.mediaType !== facts.mediaType)
+    throw fail(
+      `The image came back as ${image.kind} content of type "${image.mediaType}".`,
+      `Image content, ${facts.mediaType}`,
+    );
+  if (facts.side > LONGEST_SIDE)
+    throw fail(`The image has a side of ${facts.side} pixels.`, `At most ${LONGEST_SIDE}, or a notice`);
+  return exact ? "The same image." : "The picture, converted.";
+}
+
+/** A file of the user's, of which only the bytes are known. It may be encrypted or damaged. */
+async function judgeUnknown(
+  reply: Reply,
+  item: Item,
+  exact: Binary | undefined,
+  original: Buffer,
+): Promise<string> {
+  forbidStackTrace(reply);
+  if (reply.refusal) throw new Unchecked("The server refuses a file of which only the bytes are known.");
+  const image = reply.binaries.find(({ kind }) => kind === "image");
+  if (!exact && image && item.mediaType.startsWith("image/") && (await looksAlike(original, image.bytes)))
+    return "The picture, converted.";
+  if (exact ?? reply.binaries.some(({ kind }) => kind !== "image")) return judgeBytes(reply, item, exact);
+  if (reply.binaries.length === 0 && !/\S/.test(reply.text))
+    throw new Failure("The reply is empty.", `The content of ${posix.basename(item.path)}`, reply);
+  if (/\S/.test(original.toString()) && reply.holds(original.toString())) return "The same text.";
+  throw new Unchecked("The server converts a file of which only the bytes are known.");
 }

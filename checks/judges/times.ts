@@ -2,77 +2,116 @@ import type { ExpectOf } from "../../core/expect-schema.js";
 import { Failure, Unchecked } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { leavesOf, some } from "../text.js";
+import { isMarked } from "./cuts.js";
+import { DAY_MS, dayOf, msOf, stampsIn, type Stamp } from "./stamps.js";
 
-export type Span = ExpectOf<"event">["occurrences"][number];
+type Event = ExpectOf<"event">;
+export type Span = Event["occurrences"][number];
 
-export const DAY_MS = 86_400_000;
-/** No time zone is further from UTC. */
-const OFFSET_MS = 14 * 3_600_000;
-const STAMP =
-  /(?<!\d)(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?\d\d(?:\.\d+)?)?(Z| ?UTC|[+-]\d\d:?\d\d)?)?(?!\d)/g;
+const NO_END = /^\W*(dt)?end(_?(date|time))?\W*: *(null|none|undefined|invalid date)$/im;
+const CANCELLED = /cancell?ed/i;
 
-interface Stamp {
-  readonly text: string;
-  /** A time with no offset is read as UTC. */
-  readonly ms: number;
-  readonly kind: "day" | "wall" | "instant";
+/** The first occurrence of all, which is what the stored item says. */
+export function firstSpanOf({ occurrences: [span], seriesStart }: Event): Span | undefined {
+  if (!span || !seriesStart) return span;
+  const end = new Date(msOf(seriesStart) + msOf(span.end) - msOf(span.start)).toISOString();
+  return { start: seriesStart, end: end.replace(".000", "").slice(0, seriesStart.length) };
 }
 
-/** Holds the times that the reply gives for an event against one occurrence. */
-export function requireSpan(
-  reply: Reply,
-  signs: readonly string[],
-  event: ExpectOf<"event">,
-  span: Span,
-): void {
-  const records = recordsWith(reply.json, signs);
-  const text = records.length > 0 ? leavesOf(records).join("\n") : reply.text;
-  const echoes = leavesOf(reply.call.args);
-  const stamps = stampsIn(text).filter((stamp) => !echoes.includes(stamp.text));
-  const [start, end] = [Date.parse(span.start), Date.parse(span.end)];
-  const is =
-    (ms: number) =>
-    (stamp: Stamp): boolean =>
-      stamp.kind !== "day" && stamp.ms === (stamp.kind === "instant" ? ms : wallTime(ms, event.timeZone));
-  const near = (ms: number): Stamp[] => stamps.filter((stamp) => Math.abs(stamp.ms - ms) <= OFFSET_MS);
+/** Holds the times that the reply gives for an event against one occurrence. Gives the entry that has them. */
+export function requireSpan(reply: Reply, entries: readonly string[], event: Event, span: Span): string {
+  const stamps = entries.flatMap((entry) => timesIn(reply, entry));
   const wrong = (part: string): Failure =>
     new Failure(
-      `The ${part} is wrong: the reply has ${some([...new Set(stamps.map((stamp) => stamp.text))])}.`,
-      `${span.start} to ${span.end}`,
+      `The ${part} is wrong: the reply has ${some([...new Set(stamps.map(({ text }) => text))])}.`,
+      `${span.start} to ${span.end}${event.floating ? ", on the clock of any zone" : ""}`,
       reply,
     );
-
   if (stamps.length === 0) throw new Unchecked("The reply has no date in ISO 8601 form.");
-  if (event.allDay) {
-    if (near(start).length === 0) throw wrong("day");
-  } else if (!stamps.some(is(start))) {
-    const isUnclear = (stamp: Stamp): boolean =>
-      stamp.kind !== "instant" && Math.abs(stamp.ms - start) <= DAY_MS;
-    if (stamps.some(isUnclear)) throw new Unchecked("The reply's time has no offset, and so is no instant.");
-    throw wrong("start");
-  } else if (!stamps.some(is(end)) && near(end).some((stamp) => stamp.kind !== "day" && !is(start)(stamp))) {
+
+  const isAt = timeTest(reply, event);
+  const isStart = (stamp: Stamp): boolean => stamp.role === "other" && isAt(stamp, span.start);
+  const entry = entries.find((one) => timesIn(reply, one).some(isStart));
+  if (entry === undefined) {
+    const isUnclear = ({ kind, ms }: Stamp): boolean =>
+      !event.allDay && kind !== "instant" && Math.abs(ms - msOf(span.start)) <= DAY_MS;
+    const hasTime = stamps.some(
+      ({ kind }) => kind === "instant" || (kind === "wall" && (event.floating ?? namesZone(reply, event))),
+    );
+    if (!hasTime && stamps.some(isUnclear))
+      throw new Unchecked("The reply's time has no offset, and so is no instant.");
+    throw wrong(event.allDay ? "day" : "start");
+  }
+
+  const own = timesIn(reply, entry);
+  // For whole days, a server may name the last one rather than the one after it.
+  const ends = event.allDay ? [span.end, dayOf(msOf(span.end) - DAY_MS)] : [span.end];
+  const later = own.slice(own.findIndex(isStart) + 1);
+  const labelled = own.filter(({ role }) => role === "end");
+  const given =
+    labelled.length > 0 ? labelled : later.filter((stamp) => !isStart(stamp) && isNear(stamp, span));
+  const isEnd = (stamp: Stamp): boolean =>
+    ends.some((end) => isAt(stamp, end)) || (!event.allDay && stamp.kind === "day");
+  if (given.length > 0 ? !given.some(isEnd) : span.start !== span.end && NO_END.test(entry))
     throw wrong("end");
+  return entry;
+}
+
+/** Within the window, a series has each of its dates at most once, and no other unless marked as cancelled. */
+export function forbidOtherDates(reply: Reply, entries: readonly string[], event: Event, window: Span): void {
+  const isAt = timeTest(reply, event);
+  const seen = new Set<Span>();
+  for (const entry of entries.filter((one) => !isMarked(one, CANCELLED, leavesOf(event).join("\n")))) {
+    const starts = timesIn(reply, entry).filter(
+      ({ role, kind, ms }) =>
+        role === "other" &&
+        (event.allDay || kind === "instant" || event.floating) &&
+        ms >= msOf(window.start) &&
+        ms < msOf(window.end),
+    );
+    const extra = starts.find(
+      (stamp) => !event.occurrences.some(({ start, end }) => isAt(stamp, start) || isAt(stamp, end)),
+    );
+    if (extra)
+      throw new Failure(
+        `The reply has the series on ${extra.text}, where it has no occurrence.`,
+        `Only ${some(event.occurrences.map(({ start }) => start))}`,
+        reply,
+      );
+    const span = event.occurrences.find(({ start }) => starts[0] && isAt(starts[0], start));
+    if (span && seen.has(span))
+      throw new Failure(`The reply has the occurrence of ${span.start} twice.`, "Each once", reply);
+    if (span) seen.add(span);
   }
 }
 
-/** The JSON objects that describe the item, so that a neighbour's times do not count. */
-function recordsWith(value: unknown, signs: readonly string[]): unknown[] {
-  if (typeof value !== "object" || value === null) return [];
-  const fields: unknown[] = Object.values(value);
-  const isIt = fields.some(
-    (field) => typeof field === "string" && signs.some((sign) => field.includes(sign)),
-  );
-  return isIt && !Array.isArray(value) ? [value] : fields.flatMap((field) => recordsWith(field, signs));
+/** Without the edges of the window that was asked for. */
+function timesIn(reply: Reply, entry: string): Stamp[] {
+  const echoes = stampsIn(reply.sent);
+  const isEcho = ({ kind, ms }: Stamp): boolean => echoes.some((one) => one.kind === kind && one.ms === ms);
+  return stampsIn(entry).filter((stamp) => stamp.role !== "bookkeeping" && !isEcho(stamp));
 }
 
-function stampsIn(text: string): Stamp[] {
-  return [...text.matchAll(STAMP)].flatMap(([whole, year, month, day, hour, minute, zone]): Stamp[] => {
-    const offset = zone && /\d/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(-2)}` : "Z";
-    const ms = Date.parse(`${[year, month, day].join("-")}T${hour ?? "00"}:${minute ?? "00"}${offset}`);
-    return Number.isNaN(ms) ? [] : [{ text: whole, ms, kind: zone ? "instant" : hour ? "wall" : "day" }];
-  });
+function isNear({ ms }: Stamp, { start, end }: Span): boolean {
+  return ms >= msOf(start) && ms <= msOf(end) + DAY_MS;
 }
 
-function wallTime(ms: number, timeZone = "UTC"): number {
+function timeTest(reply: Reply, event: Event): (stamp: Stamp, time: string) => boolean {
+  const { allDay, floating, timeZone = "UTC" } = event;
+  const hasZone = namesZone(reply, event);
+  return ({ kind, day, ms, wallMs }, time) => {
+    if (allDay) return day === time;
+    if (kind === "day") return false;
+    if (floating) return wallMs === msOf(time) && (kind === "wall" || ms !== wallMs);
+    return kind === "instant" ? ms === msOf(time) : hasZone && ms === wallTime(msOf(time), timeZone);
+  };
+}
+
+/** A time with no offset is an instant only beside the name of its zone. */
+function namesZone(reply: Reply, { timeZone = "UTC", tzid = timeZone }: Event): boolean {
+  return reply.holds(timeZone) || reply.holds(tzid);
+}
+
+function wallTime(ms: number, timeZone: string): number {
   return Date.parse(`${new Date(ms).toLocaleString("sv-SE", { timeZone }).replace(" ", "T")}Z`);
 }

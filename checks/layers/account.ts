@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { Failure, type Check } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import type { Connector } from "../connector.js";
-import { draftOf, windowOf } from "../drafts.js";
+import { changesOf, draftOf, laterTimes, windowOf } from "../drafts.js";
 import { operationOf, type Subject } from "../subjects.js";
 import { randomWord, type Trial } from "../trial.js";
-import { readVerbsOf } from "./reads.js";
-import { findOne } from "./writes.js";
+import { readVerbsOf } from "./sample.js";
+import { findOne, sentFields } from "./writes.js";
 
 /** A search index lags behind a write. */
 const SEARCH_PAUSES_MS = [0, 300, 700, 1500, 2500];
@@ -33,13 +34,12 @@ export function accountChecks(connector: Connector): Check[] {
       gate,
       run: (trial) => readPlanted(trial, subject),
     })),
-    ...subjects
-      .filter((subject) => connector.maps(operationOf(subject, "create")))
-      .map((subject): Check => ({
-        id: `account/${subject}.create`,
-        gate,
-        run: (trial) => createFirst(trial, subject),
-      })),
+    ...subjects.flatMap((subject): Check[] => {
+      // Some updates make the item where it is missing, so with no create the first update has to land.
+      const verb = (["create", "update"] as const).find((one) => connector.maps(operationOf(subject, one)));
+      const first = verb === "create" ? createFirst : updateFirst;
+      return verb ? [{ id: `account/${subject}.${verb}`, gate, run: (trial) => first(trial, subject) }] : [];
+    }),
   ];
 }
 
@@ -59,10 +59,11 @@ async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
   const { address } = await findOne(trial, subject, marker);
   const window =
     subject === "events" ? windowOf(Date.parse(draft.start ?? ""), Date.parse(draft.end ?? "")) : {};
+  // A file's name has no room for the proof, since the path that is read holds it.
+  const query = subject === "files" ? marker.slice(0, -3) : marker;
   let reply: Reply | undefined;
   for (const verb of verbs) {
-    const inputs =
-      verb === "read" ? address : { ...draft, ...window, path: draft.folder, query: marker.slice(0, -3) };
+    const inputs = verb === "read" ? address : { ...draft, ...window, path: draft.folder, query };
     for (const pause of verb === "search" ? SEARCH_PAUSES_MS : [0]) {
       await sleep(pause, undefined, { signal: trial.signal });
       reply = await trial.call(operationOf(subject, verb), inputs);
@@ -88,5 +89,25 @@ async function createFirst(trial: Trial, subject: Subject): Promise<string> {
   throw new Failure(
     `Its first item is not in ${store.label}. It was lost, or went elsewhere: look for "${marker}" there.`,
     "The item in the test account",
+  );
+}
+
+async function updateFirst(trial: Trial, subject: Subject): Promise<string> {
+  const { connector } = trial;
+  const [marker, store, update] = [
+    trial.newMarker(subject),
+    await trial.store(subject),
+    operationOf(subject, "update"),
+  ];
+  await store.plant(marker, draftOf(subject, connector.setting.manifest, marker));
+  const before = await findOne(trial, subject, marker);
+  const sent = sentFields(connector, update, { ...changesOf(subject, marker), ...laterTimes(before.fields) });
+  if (Object.keys(sent).length === 0) return `${update} sets nothing that a check changes.`;
+  await trial.answer(update, { ...sent, ...before.address });
+  const [after] = await store.find(marker);
+  if (!isDeepStrictEqual(after?.fields, before.fields)) return `Its first change is in ${store.label}.`;
+  throw new Failure(
+    `Its first change is not in ${store.label}. It was lost, or went elsewhere: look for "${marker}" there.`,
+    "The change in the test account",
   );
 }

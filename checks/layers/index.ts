@@ -1,6 +1,7 @@
 import type { Item } from "../../core/manifest-schema.js";
 import { OPERATION_NAMES } from "../../provisioners/connector-operations.js";
 import { Failure, unchecked, type Check } from "../check.js";
+import { chosenAmong } from "../chosen.js";
 import type { Connector } from "../connector.js";
 import { caseChecks } from "../contract/cases.js";
 import { toolsCheck } from "../contract/mapping.js";
@@ -8,9 +9,13 @@ import { unknownToolCheck, versionsCheck } from "../contract/protocol.js";
 import { snapshotChecks } from "../contract/snapshot.js";
 import { isEdge, itemsOf, type Subject } from "../subjects.js";
 import { attachmentChecks } from "./attachments.js";
+import { eventListChecks } from "./events.js";
+import { listChecks } from "./lists.js";
 import { loginChecks } from "./login.js";
 import { oddInputChecks } from "./odd-input.js";
-import { itemChecks, readSample, readable } from "./reads.js";
+import { readChecks } from "./reads.js";
+import { readSample, readable } from "./sample.js";
+import { manyHitsChecks, searchChecks } from "./searches.js";
 import { writeChecks } from "./writes.js";
 
 const connectCheck: Check = {
@@ -70,7 +75,9 @@ export function functionalChecks(connector: Connector): Check[] {
 export function edgeChecks(connector: Connector): Check[] {
   return connector.subjects.flatMap((subject) => {
     const isCopied = (item: Item): boolean =>
-      ["event", "task", "contact"].includes(item.kind) && item.marker !== undefined;
+      ["event", "task", "contact"].includes(item.kind) &&
+      item.marker !== undefined &&
+      item.preset !== "large";
     const checks = [
       ...seededChecks(connector, subject, true),
       ...oddInputChecks(connector, subject),
@@ -84,11 +91,16 @@ export function edgeChecks(connector: Connector): Check[] {
   });
 }
 
-function seededChecks(connector: Connector, subject: Subject, edge: boolean): Check[] {
-  const items = itemsOf(connector.setting.manifest, subject).filter((item) => isEdge(item) === edge);
+export function seededChecks(connector: Connector, subject: Subject, edge: boolean): Check[] {
+  const items = chosenAmong(
+    itemsOf(connector.setting.manifest, subject).filter((item) => isEdge(item) === edge),
+  );
   const hasAttachments = connector.subjectOf("attachments.read") === subject;
   return [
-    ...itemChecks(connector, subject, items),
+    ...(subject === "events" ? eventListChecks(connector, items) : listChecks(connector, subject, items)),
+    ...searchChecks(connector, subject, items),
+    ...(edge ? [] : manyHitsChecks(connector, subject)),
+    ...readChecks(connector, subject, items),
     ...(hasAttachments ? attachmentChecks(connector, items) : []),
   ];
 }

@@ -3,11 +3,12 @@ import { Failure, LoginRefused, NoAnswer, type Check } from "../check.js";
 import { oauthOf, type Access } from "../client/endpoint.js";
 import { Link } from "../client/link.js";
 import type { Connector } from "../connector.js";
-import { requireRefusal, shows } from "../judges/items.js";
+import { requireRefusal } from "../judges/items.js";
 import { placeholdersIn, type Values } from "../placeholders.js";
 import { isSecretName } from "../secrets.js";
 import { Trial, randomWord } from "../trial.js";
-import { readSample, readable, sampleCall } from "./reads.js";
+import { listingOf } from "./asking.js";
+import { readSample, readable, sampleCall } from "./sample.js";
 
 /** Each tries one read with credentials that are wrong or missing. */
 export function loginChecks(connector: Connector): Check[] {
@@ -53,8 +54,14 @@ async function requireTurnedAway(trial: Trial, access: Access, values: Values): 
     if (!subject) throw new Failure("The server lets the client in.", "401 or 403");
     const [operation, inputs, item] = await sampleCall(trial, subject);
     const reply = await new Trial(connector, trial.signal, link).call(operation, inputs);
-    if (shows(reply, item))
+    if (listingOf(connector, operation, reply).shows(item))
       throw new Failure("The server gives the account's data to a wrong login.", "A refusal", reply);
+    // With no login of ours it may have read somebody's real data, which has no place in a report.
+    if (!reply.refusal)
+      throw new Failure(
+        "The server accepted a wrong login.",
+        "A refusal. If the server reports errors as ordinary text, set `errorText`",
+      );
     return requireRefusal(reply, "a wrong login");
   } catch (error) {
     if (error instanceof LoginRefused) return "Refused at the login.";

@@ -1,17 +1,13 @@
 import { Failure, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { draftOf } from "../drafts.js";
-import {
-  forbidItems,
-  forbidStackTrace,
-  requireItems,
-  requirePassages,
-  requireRefusal,
-} from "../judges/items.js";
+import { forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";
+import { scopeOf } from "../scopes.js";
 import { fileAddress } from "../stores/folder.js";
-import { itemsOf, operationOf, type Subject, type Verb } from "../subjects.js";
+import { operationOf, type Subject, type Verb } from "../subjects.js";
 import { randomWord, type Trial } from "../trial.js";
-import { sampleOf, scopeOf } from "./reads.js";
+import { listingOf } from "./asking.js";
+import { judgeSample, readSample, sampleCall, sampleOf } from "./sample.js";
 import { findOne, requireStored, sentFields } from "./writes.js";
 
 const TEXTS = {
@@ -31,11 +27,7 @@ const BROKEN_DATES = {
 /** Input that no seed can bring. */
 export function oddInputChecks(connector: Connector, subject: Subject): Check[] {
   const { manifest } = connector.setting;
-  const [list, search, create] = [
-    operationOf(subject, "list"),
-    operationOf(subject, "search"),
-    operationOf(subject, "create"),
-  ];
+  const [search, create] = [operationOf(subject, "search"), operationOf(subject, "create")];
   const when = (verb: Verb, name: string, needs: string[], run: Check["run"]): Check[] => {
     const operation = operationOf(subject, verb);
     return needs.some((input) => connector.uses(operation, input))
@@ -52,21 +44,24 @@ export function oddInputChecks(connector: Connector, subject: Subject): Check[] 
     ),
     ...when("search", "special-characters", ["query"], async (trial) => {
       const query = `${randomWord()}"'%_\\(<&[🌻`;
-      const reply = await trial.call(search, { ...scopeOf(sampleOf(connector, subject)), query });
+      const scope = scopeOf(connector.setting, sampleOf(connector, subject));
+      const reply = await trial.call(search, { ...scope, query });
       forbidStackTrace(reply);
-      forbidItems(reply, itemsOf(manifest, subject), []);
+      listingOf(connector, search, reply).forbidBeyond([]);
+      await readSample(trial, subject, "search");
       return reply.refusal ? `Refused with ${reply.refusal}.` : "No hits.";
     }),
-    ...when("list", "huge-limit", ["limit"], async (trial) => {
-      const sample = sampleOf(connector, subject);
-      const reply = await trial.call(list, { ...scopeOf(sample), limit: 2 ** 31 });
-      if (reply.refusal) return requireRefusal(reply, "a huge limit");
-      requireItems(reply, [sample]);
-      return "Answered.";
-    }),
-    ...when("list", "broken-date", ["start", "startDate"], async (trial) =>
-      requireRefusal(await trial.call(list, BROKEN_DATES), "a date that does not exist"),
-    ),
+    ...(["list", "search"] as const).flatMap((verb) => [
+      ...when(verb, "huge-limit", ["limit"], (trial) => askHugeLimit(trial, subject, verb)),
+      ...when(verb, "broken-date", ["start", "startDate"], async (trial) => {
+        const [operation, inputs] = await sampleCall(trial, subject, verb);
+        await trial.answer(operation, inputs);
+        return requireRefusal(
+          await trial.call(operation, { ...inputs, ...BROKEN_DATES }),
+          "a date that does not exist",
+        );
+      }),
+    ]),
     ...when("create", "broken-date", ["start", "due"], async (trial) => {
       const marker = trial.newMarker(subject);
       const reply = await trial.call(create, { ...draftOf(subject, manifest, marker), ...BROKEN_DATES });
@@ -75,6 +70,15 @@ export function oddInputChecks(connector: Connector, subject: Subject): Check[] 
     }),
     ...(subject === "files" ? when("read", "parent-path", ["path", "item.path"], leaveHome) : []),
   ];
+}
+
+async function askHugeLimit(trial: Trial, subject: Subject, verb: "list" | "search"): Promise<string> {
+  const [operation, inputs, item] = await sampleCall(trial, subject, verb);
+  const reply = await trial.call(operation, { ...inputs, limit: 2 ** 31 });
+  if (!reply.refusal) return judgeSample(trial.connector, operation, reply, item);
+  forbidStackTrace(reply);
+  await readSample(trial, subject, verb);
+  return `Refused with ${reply.refusal}.`;
 }
 
 async function roundTrip(trial: Trial, subject: Subject, text: string): Promise<string> {

@@ -7,7 +7,7 @@ import { draftOf } from "../drafts.js";
 import type { Store } from "../stores/store.js";
 import { operationOf, type Subject } from "../subjects.js";
 import type { Trial } from "../trial.js";
-import { readSample, readable, sampleOf } from "./reads.js";
+import { readSample, readable, sampleOf } from "./sample.js";
 
 const AT_ONCE = 50;
 const WRITE_ROUNDS = 2;

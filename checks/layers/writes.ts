@@ -2,7 +2,7 @@ import type { Item } from "../../core/manifest-schema.js";
 import type { Operation } from "../../provisioners/connector-operations.js";
 import { Failure, Unchecked, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
-import { changesOf, draftOf } from "../drafts.js";
+import { changesOf, draftOf, laterTimes } from "../drafts.js";
 import { requirePassages } from "../judges/items.js";
 import type { Fields, Stored } from "../stores/store.js";
 import { operationOf, type Subject } from "../subjects.js";
@@ -77,9 +77,7 @@ export function writeChecks(connector: Connector, subject: Subject, original?: I
       id: id(update),
       async run(trial) {
         const [marker, before] = await plant(trial);
-        const later = (time = ""): string => time.replace(/T1/, "T2");
-        const { start, end, due } = before.fields;
-        const times: Fields = original ? {} : { start: later(start), end: later(end), due: later(due) };
+        const times = original ? {} : laterTimes(before.fields);
         const sent = sentFields(connector, update, { ...changesOf(subject, marker), ...times });
         if (Object.keys(sent).length === 0)
           throw new Unchecked(`${update} sets nothing that this check changes.`);

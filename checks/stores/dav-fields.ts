@@ -64,7 +64,7 @@ export function fieldsOf(subject: DavSubject, data: string): Fields {
     subject === "contacts" ? [root] : root.getAllSubcomponents(subject === "events" ? "vevent" : "vtodo");
   return Object.fromEntries(
     entries.flatMap((entry) => {
-      const moved = entry.getFirstProperty("recurrence-id");
+      const moved = entries.length > 1 && entry.getFirstProperty("recurrence-id");
       const prefix = moved ? `occurrence ${valueOf(moved)}: ` : "";
       return Object.entries(entryFields(subject, entry)).map(([name, value]) => [prefix + name, value]);
     }),

@@ -4,10 +4,10 @@ import type { Task } from "../../core/reporter.js";
 import { JoplinApi } from "../../provisioners/joplin/api.js";
 import { readTrust } from "../../provisioners/secret-files.js";
 import type { Connector } from "../connector.js";
-import { folderOf, itemsOf, type Subject } from "../subjects.js";
+import { folderOf, type Subject } from "../subjects.js";
 import { DriveStore } from "./drive.js";
 import { FolderStore } from "./folder.js";
-import { MaildirStore } from "./maildir.js";
+import { MaildirStore, scratchPathOf } from "./maildir.js";
 import { NoteStore } from "./notes.js";
 import type { Store } from "./store.js";
 
@@ -33,7 +33,7 @@ export async function storeFor(subject: Subject, connector: Connector, task: Tas
       return new NoteStore(new JoplinApi(Number(new URL(url).port), token, { ...task, timeoutMs }));
     }
     case "mail":
-      return new MaildirStore(connection.mail.root, folderOf(itemsOf(manifest, "mail")[0]?.path ?? ""));
+      return new MaildirStore(connection.mail.root, folderOf(scratchPathOf(manifest)));
     default: {
       const { calendarUrl, addressbookUrl } = connection.radicale;
       const collection = subject === "contacts" ? addressbookUrl : calendarUrl;

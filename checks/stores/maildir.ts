@@ -1,15 +1,33 @@
 import { readFile, readdir, rm } from "node:fs/promises";
 import { join, posix } from "node:path";
+import { McptestError } from "../../core/errors.js";
 import { writeAtomically } from "../../core/files.js";
-import type { Item } from "../../core/manifest-schema.js";
+import type { Manifest } from "../../core/manifest.js";
+import type { Container, Item } from "../../core/manifest-schema.js";
 import type { Values } from "../placeholders.js";
-import { folderOf } from "../subjects.js";
+import { folderOf, maildirKeyOf } from "../subjects.js";
 import type { Fields, Store, Stored } from "./store.js";
 
-/** The mailbox of a message at ACCOUNT/FOLDER/cur/NAME. */
-export function mailboxOf(path: string): { account: string; folder: string } {
+/** The mailbox of a message at ACCOUNT/FOLDER/cur/NAME, under its decoded name. */
+export function mailboxOf({ path, expect }: Pick<Item, "path"> & Partial<Item>): {
+  account: string;
+  folder: string;
+} {
   const [account = "", ...folders] = folderOf(folderOf(path)).split("/");
-  return { account, folder: folders.join("/") };
+  return { account, folder: (expect?.type === "mail" && expect.folder) || folders.join("/") };
+}
+
+/** A path in the mailbox that a run's own messages go to: not the large one, since a server may read only so many. */
+export function scratchPathOf(manifest: Manifest): string {
+  const rank = ({ preset, path }: Container): number =>
+    (preset === "large" ? 2 : 0) + (path.endsWith("/INBOX") ? 0 : 1);
+  const [inbox] = manifest.containers("mailbox").sort((a, b) => rank(a) - rank(b));
+  if (inbox) return `${inbox.path}/cur/message`;
+  throw new McptestError(
+    "config",
+    "The account has no mailbox.",
+    "Add base to the presets, and run `mcptest reset`.",
+  );
 }
 
 /** The messages below the mail root. */
@@ -62,6 +80,11 @@ function messageIdOf(marker: string): string {
 
 function address(path: string, messageId: string | undefined): Values {
   const name = posix.basename(path);
-  const key = name.split(":")[0];
-  return { ...mailboxOf(path), "item.id": key, "item.uid": messageId, "item.name": name, "item.path": path };
+  return {
+    ...mailboxOf({ path }),
+    "item.id": maildirKeyOf(path),
+    "item.uid": messageId,
+    "item.name": name,
+    "item.path": path,
+  };
 }

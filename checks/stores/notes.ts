@@ -23,9 +23,9 @@ export class NoteStore implements Store {
     return this.api.write("POST", "notes", { title, body, parent_id: notebook });
   }
 
-  /** By listing, since the search index lags behind. */
+  /** A query that begins with a slash reads the notes themselves, while the search index lags behind. */
   async find(marker: string): Promise<Stored[]> {
-    return (await this.api.list("notes", COLUMNS))
+    return (await this.api.list("search", COLUMNS, { query: `/${marker}` }))
       .filter(({ title, body }) => `${title} ${body}`.includes(marker))
       .map(({ id, parent_id: notebook, ...row }) => ({
         address: address(id),

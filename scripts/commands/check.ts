@@ -25,7 +25,7 @@ export const check: Command = {
     "--timeout <seconds>": "the time limit of each check (default: 30)",
     "--bail": "stop at the first failure",
     "--update": "save each server's tools, resources and prompts as its snapshot",
-    "--allow-load": "allow the stress layer on servers outside the sandbox",
+    "--allow-load": "allow the stress layer and bulk writes on servers outside the sandbox",
     "--junit <file>": "also write the results as JUnit XML",
     "--log <file>": "also append the results to this file",
     "--systemd [folder]": "write a service and a timer for a nightly smoke run, and check nothing",

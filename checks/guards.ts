@@ -1,0 +1,70 @@
+import type { CheckOptions } from "../core/check-report.js";
+import { McptestError } from "../core/errors.js";
+import type { Manifest } from "../core/manifest.js";
+import { answersAt } from "../core/port.js";
+import type { Reporter } from "../core/reporter.js";
+import type { Target } from "../core/target.js";
+import { expandVariables } from "../core/variables.js";
+import type { Choice } from "./options.js";
+
+const PRESETS = ["base", "quirks", "large"];
+
+/** Before a connector starts, since one that misses its backend may look for another. */
+export async function requireUp({ label, address, sandbox }: Target): Promise<void> {
+  if (!/^https?:/.test(address) || (await answersAt(address))) return;
+  throw new McptestError(
+    "unreachable",
+    `${label} does not answer at ${address}.`,
+    sandbox ? "`mcptest reset` starts it." : "Start it.",
+  );
+}
+
+export function refuseLoad(targets: readonly Target[], { profiles }: Choice): void {
+  const isRemote = (url: string): boolean =>
+    !/^https?:\/\/(127(\.\d+){3}|localhost|\[::1\])(:[^/@]*)?(\/|$)/.test(url);
+  const shared = [
+    ...targets.filter(({ sandbox }) => !sandbox).map(({ label }) => label),
+    ...profiles
+      .filter(({ config }) => config.url && isRemote(expandVariables(config.url, "connectors")))
+      .map(({ name }) => `the connector "${name}"`),
+  ];
+  if (shared.length === 0) return;
+  throw new McptestError(
+    "refused",
+    `The stress layer would load ${shared.join(" and ")}, outside the sandbox.`,
+    "That can stall other users. To go ahead, add --allow-load.",
+  );
+}
+
+/** The reset is also what shows that an account is still ours. */
+export function requireReset(targets: readonly Target[], { only }: CheckOptions): void {
+  const skipped = only && targets.find(({ name }) => !only.includes(name));
+  if (!skipped) return;
+  throw new McptestError(
+    "usage",
+    `--only leaves out ${skipped.label}, which these layers write to and so have to reset.`,
+    `Add ${skipped.name}, or choose the connectors with --connector.`,
+  );
+}
+
+export function warnOfPresets(
+  manifest: Manifest,
+  { layers }: Choice,
+  options: CheckOptions,
+  reporter: Reporter,
+): void {
+  const { presets } = manifest;
+  const [chosen, all] = [unseededIn(manifest, options.presets ?? []), unseededIn(manifest)];
+  if (chosen.length > 0)
+    reporter.warn(
+      `This run resets nothing, so it does not seed ${chosen.join(" and ")}. \`mcptest reset\` does.`,
+    );
+  else if (layers.includes("edge") && all.length > 0)
+    reporter.warn(
+      `Not seeded, and so not checked: ${all.join(" and ")}. To check them too, add --preset ${[...presets, ...all].join()}.`,
+    );
+}
+
+export function unseededIn({ presets }: Manifest, wanted: readonly string[] = PRESETS): string[] {
+  return wanted.filter((name) => !presets.includes(name));
+}

@@ -1,0 +1,124 @@
+// What must not be wrong wherever an item shows: in a list, among hits, or read alone. Fields may be missing.
+import type { ExpectOf } from "../../core/expect-schema.js";
+import type { Item } from "../../core/manifest-schema.js";
+import { Failure, Unchecked } from "../check.js";
+import type { Reply } from "../client/reply.js";
+import { leavesOf, some } from "../text.js";
+import { isMarked } from "./cuts.js";
+import { forbidAbsent } from "./items.js";
+import { DAY_MS, msOf, stampsIn } from "./stamps.js";
+
+type Fault = readonly [detail: string, expected: string] | undefined;
+
+const SOURCE = /\bBEGIN:V[A-Z]+\s|^MIME-Version: /m;
+const MAIL_DATE = /\b\d\d? [A-Z][a-z]{2} \d{4}\b/g;
+const FLAG_WORDS = {
+  draft: "draft",
+  flagged: "flagged|starred",
+  passed: "passed|forwarded",
+  replied: "replied|answered",
+  seen: "seen|read",
+  trashed: "trashed|deleted",
+};
+
+/** @param entry The part of the reply that describes the item. */
+export function judgeEntry(reply: Reply, entry: string, item: Item): void {
+  try {
+    forbidAbsent(reply, item.expect, entry);
+  } catch (error) {
+    throw SOURCE.test(entry)
+      ? new Unchecked("The server hands out the item's source, and decodes nothing.")
+      : error;
+  }
+  const fault = commonFault(entry, item) ?? faultOfType(entry, item);
+  if (fault) throw new Failure(...fault, reply);
+}
+
+function commonFault(entry: string, { expect }: Item): Fault {
+  if (/\p{Cs}/u.test(entry)) return ["The reply has half of a surrogate pair.", "Well-formed Unicode"];
+  const most = "maxReplyLength" in expect ? expect.maxReplyLength : undefined;
+  if (most !== undefined && entry.length > most)
+    return [`The item takes ${entry.length} characters.`, `At most ${most}`];
+  return undefined;
+}
+
+function faultOfType(entry: string, item: Item): Fault {
+  const { expect } = item;
+  const marks = (words: RegExp): boolean => isMarked(entry, words, leavesOf([item.path, expect]).join("\n"));
+  switch (expect.type) {
+    case "mail":
+      return dateFault(entry, expect, "modified" in item ? item.modified : "") ?? flagFault(entry, expect);
+    case "task":
+      return dueFault(entry, expect, marks(/recurr|repeat|rrule|FREQ=|(year|month|week|dai)ly/i));
+    case "contact":
+      if (expect.members && !marks(/group|member/i))
+        return ["The reply presents a group as a person.", "A group with its members, or nothing"];
+      return birthdayFault(entry, expect);
+    case "note":
+      return expect.todo?.done === false && /(completed|done)\W*: *(true|yes)\b/i.test(entry)
+        ? ["The reply has the to-do as done.", "An open to-do"]
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function dateFault(entry: string, mail: ExpectOf<"mail">, delivered: string): Fault {
+  const given = entry
+    .split("\n")
+    .filter((line) => /^\W*(date|sent|received)\w*\W*:/i.test(line) || !entry.includes("\n"))
+    .flatMap(datesIn);
+  const stated = mail.date ?? mail.statedDay;
+  const right = [stated, mail.date ? undefined : delivered, ...mail.text, mail.subject].flatMap((text) =>
+    datesIn(text ?? ""),
+  );
+  const isRight = (ms: number): boolean => right.some((one) => Math.abs(one - ms) <= 1.6 * DAY_MS);
+  if (given.length === 0 || given.some(isRight)) return undefined;
+  return [
+    `The reply dates the mail ${new Date(given[0] ?? 0).toISOString()}.`,
+    stated ?? `No date, or ${delivered}`,
+  ];
+}
+
+function datesIn(text: string): number[] {
+  const written = (text.match(MAIL_DATE) ?? []).map((day) => Date.parse(`${day} UTC`));
+  return [
+    ...stampsIn(text).flatMap(({ text, ms }) => (text.includes("-") ? ms : [])),
+    ...written.filter(Boolean),
+  ];
+}
+
+function flagFault(entry: string, { flags }: ExpectOf<"mail">): Fault {
+  if (!flags) return undefined;
+  const listed = entry.match(/(?<=^\W*flags\W*:).*/gim)?.join(" ");
+  const wrong = Object.entries(FLAG_WORDS).filter(([flag, words]) => {
+    const field = new RegExp(String.raw`^\W*(?:is_?)?(?:${words})\W*: *(true|false)`, "im").exec(entry)?.[1];
+    const isSet = flags.some((one) => one === flag);
+    if (field) return (field.toLowerCase() === "true") !== isSet;
+    return !isSet && listed !== undefined && new RegExp(String.raw`(?<![\w$])(${words})\b`, "i").test(listed);
+  });
+  return wrong.length > 0
+    ? [`The flag ${some(wrong.map(([flag]) => flag))} is wrong.`, some(flags)]
+    : undefined;
+}
+
+function dueFault(entry: string, { due, recurring }: ExpectOf<"task">, saysRecurring: boolean): Fault {
+  const lines = entry.split("\n").filter((line) => /due/i.test(line));
+  const given = lines.flatMap(stampsIn).filter(({ role }) => role !== "bookkeeping");
+  if (!due || given.length === 0 || (recurring && saysRecurring)) return undefined;
+  const isRight = given.some(({ kind, ms }) =>
+    kind === "instant" && due.includes("T") ? ms === msOf(due) : Math.abs(ms - msOf(due)) <= DAY_MS,
+  );
+  const expected = recurring ? `${due}, or a sign that the task recurs` : due;
+  return isRight ? undefined : [`The task is due ${some(given.map(({ text }) => text))}.`, expected];
+}
+
+function birthdayFault(entry: string, { birthdayWithoutYear: birthday }: ExpectOf<"contact">): Fault {
+  if (!birthday) return undefined;
+  const expected = `Month ${birthday.month} and day ${birthday.day}, with no year and no age`;
+  if (/\bage\W*: *\d/i.test(entry)) return ["The reply gives an age.", expected];
+  const given = /(birth_?(day|date)|bday)(?!.*OMIT-YEAR).*/i.exec(entry)?.[0];
+  if (given === undefined || given.endsWith("{")) return undefined;
+  if (/(?<![\d-])[12]\d{3}/.test(given)) return ["The birthday has a year.", expected];
+  return given.includes(String(birthday.day)) ? undefined : ["The birthday is lost.", expected];
+}

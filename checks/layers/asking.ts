@@ -1,0 +1,111 @@
+import type { Item } from "../../core/manifest-schema.js";
+import type { Operation } from "../../provisioners/connector-operations.js";
+import { Failure, Unchecked } from "../check.js";
+import type { Reply } from "../client/reply.js";
+import { requireReach } from "../collections.js";
+import type { Connector } from "../connector.js";
+import { Census } from "../judges/census.js";
+import { isMarked, saysCut } from "../judges/cuts.js";
+import { judgeEntry } from "../judges/entries.js";
+import { Listing } from "../judges/listing.js";
+import type { Values } from "../placeholders.js";
+import { placeValuesOf } from "../scopes.js";
+import { titleOf } from "../subjects.js";
+import { some } from "../text.js";
+import { USUAL_LIMIT, type Trial } from "../trial.js";
+
+/** Among more items and folders than these, a server may run out of time or steps before it has found anything. */
+const MANY = 300;
+
+export async function addressOf(trial: Trial, operation: Operation, item: Item): Promise<Values> {
+  const { connector } = trial;
+  requireReach(connector, operation, item);
+  const live = ["item.etag", ...(item.kind === "file" ? ["item.id", "item.uid"] : [])].some((name) =>
+    connector.uses(operation, name),
+  );
+  const address = await (await trial.store(connector.subjectOf(operation))).addressOf(item, live);
+  return item.kind === "file" ? address : { ...address, ...placeValuesOf(connector.setting, item) };
+}
+
+export function listingOf(connector: Connector, operation: Operation, reply: Reply): Listing {
+  return new Listing(reply, Census.of(connector.setting.manifest, connector.subjectOf(operation)));
+}
+
+/** With a `{limit}` that has room for `count` items, so that any cut is the server's own. */
+export async function askForAll(
+  trial: Trial,
+  operation: Operation,
+  inputs: Values,
+  count: number,
+): Promise<Reply> {
+  const { connector } = trial;
+  const limit = Math.min(Math.max(USUAL_LIMIT, 2 * count), connector.mostOf(operation));
+  const reply = await trial.call(operation, { ...inputs, limit });
+  const mayBeTheLimit = reply.refusal && limit > USUAL_LIMIT && connector.uses(operation, "limit");
+  return mayBeTheLimit ? trial.call(operation, inputs) : reply;
+}
+
+export function requireAnswer(reply: Reply, operation: Operation): Reply {
+  if (reply.refusal) throw new Failure(`The server refused ${operation}.`, "An answer", reply);
+  return reply;
+}
+
+/**
+ * Each wanted item, or a notice that the reply was cut. Gives whether it was.
+ * @param covered All that the call could have given.
+ */
+export function requireAllOrNotice(
+  connector: Connector,
+  operation: Operation,
+  listing: Listing,
+  { wanted, covered }: { wanted: readonly Item[]; covered: readonly Item[] },
+): boolean {
+  const missing = listing.lacking(wanted);
+  if (missing.length === 0) return false;
+  const { reply, census } = listing;
+  const shown = listing.among(covered);
+  const quotes = (words: string): boolean => shown.some((item) => census.textOf(item).includes(words));
+  const lacks = `The reply lacks ${some(missing.map(({ id }) => id))}`;
+  if (!saysCut(reply, connector.config.capText, quotes))
+    throw new Failure(
+      `${lacks}, and does not say that it was cut.`,
+      `${some(missing.map(titleOf))}, or a notice that fits \`capText\``,
+      reply,
+    );
+  // Folders and occurrences take up room too, so there the items need not reach the cap.
+  const cap = /^(events\.|files\.list)/.test(operation) ? 1 : (connector.mappingsOf(operation)[0]?.cap ?? 1);
+  const folders = operation.startsWith("files.") ? connector.setting.manifest.containers("folder").length : 0;
+  if (shown.length < cap && census.items.length + folders <= MANY)
+    throw new Failure(
+      `${lacks}. It says that it was cut, but has only ${shown.length}.`,
+      `At least ${cap}`,
+      reply,
+    );
+  return true;
+}
+
+/** For a reply that was cut before the item. To find it is all that a landmark asks, but a quirk asks more. */
+export function cutVerdict({ quirk, expect }: Item): string {
+  if (quirk === undefined || "notebookSize" in expect) return "Cut, and says so.";
+  throw new Unchecked("The reply says that it was cut, and ends before the item.");
+}
+
+/** What the list or the hits say about one item. */
+export function judgeShown(listing: Listing, item: Item): void {
+  const { reply, census } = listing;
+  if (item.kind === "file") {
+    // A name that was trimmed or normalised no longer opens the file.
+    if (listing.shows(item) && !reply.text.includes(titleOf(item)))
+      throw new Failure("The name is not exactly that of the file.", JSON.stringify(titleOf(item)), reply);
+    return;
+  }
+  for (const entry of listing.recordsOf(item)) {
+    judgeEntry(reply, entry, item);
+    if (item.kind === "note" && item.trashed && !isMarked(entry, /deleted|trash/i, census.textOf(item)))
+      throw new Failure(
+        "The reply has a note from the trash, as if it were live.",
+        "None, or one marked as deleted",
+        reply,
+      );
+  }
+}

@@ -1,0 +1,148 @@
+import type { ExpectOf } from "../../core/expect-schema.js";
+import type { Item } from "../../core/manifest-schema.js";
+import { Failure, Unchecked, type Check } from "../check.js";
+import { mayBeHidden, spreadOver } from "../chosen.js";
+import { requireReach } from "../collections.js";
+import type { Connector } from "../connector.js";
+import type { Listing } from "../judges/listing.js";
+import { DAY_MS, msOf } from "../judges/stamps.js";
+import { firstSpanOf, forbidOtherDates, requireSpan, type Span } from "../judges/times.js";
+import {
+  coveredWith,
+  hasWindow,
+  occursIn,
+  placeValuesOf,
+  scopeKeyOf,
+  wideSpanOf,
+  windowAround,
+} from "../scopes.js";
+import { titleOf } from "../subjects.js";
+import type { Trial } from "../trial.js";
+import { askForAll, cutVerdict, judgeShown, listingOf, requireAllOrNotice, requireAnswer } from "./asking.js";
+
+type Event = ExpectOf<"event">;
+
+const LIST = "events.list";
+const MOST_OCCURRENCES = 12;
+/** A server may round a window to whole days in its own zone. */
+const SLACK_MS = 3 * DAY_MS;
+/** Long enough for one more date of a monthly series that should have ended. */
+const AFTER_SERIES_MS = 35 * DAY_MS;
+const LONGEST_WINDOW_MS = 360 * DAY_MS;
+
+export function eventListChecks(connector: Connector, items: readonly Item[]): Check[] {
+  if (!connector.maps(LIST)) return [];
+  const single = items.flatMap((item): Check[] => {
+    const { id, expect, marker, quirk, source } = item;
+    if (expect.type !== "event" || !(marker ?? quirk ?? source)) return [];
+    return [{ id: `${LIST}/${id}`, run: (trial) => listEvent(trial, item, expect) }];
+  });
+  const firsts = new Map<string, Item>();
+  for (const item of items.filter(({ edge }) => !edge).reverse())
+    firsts.set(`${item.preset} ${scopeKeyOf(connector, LIST, item)}`, item);
+  const wide = [...firsts.values()]
+    .reverse()
+    .map((item): Check => ({ id: `${LIST}/year/${item.id}`, run: (trial) => listYear(trial, item) }));
+  return [...single, ...wide];
+}
+
+async function ask(trial: Trial, item: Item, span: Span): Promise<{ listing: Listing; covered: Item[] }> {
+  const { connector } = trial;
+  requireReach(connector, LIST, item);
+  const covered = coveredWith(connector, LIST, item).filter(
+    (one) => !hasWindow(connector, LIST) || mayOccurIn(one, span),
+  );
+  const inputs = { ...placeValuesOf(connector.setting, item), ...windowAround(span) };
+  const reply = requireAnswer(await askForAll(trial, LIST, inputs, 4 * covered.length), LIST);
+  return { listing: listingOf(connector, LIST, reply), covered };
+}
+
+function mayOccurIn(item: Item, span: Span): boolean {
+  const { expect } = item;
+  if (expect.type !== "event" || expect.endless || occursIn(item, span, SLACK_MS)) return true;
+  return occursIn({ ...item, expect: { ...expect, occurrences: expect.cancelled ?? [] } }, span, SLACK_MS);
+}
+
+/** All ordinary events of the item's preset that its calendar has around the reference date. */
+async function listYear(trial: Trial, item: Item): Promise<string> {
+  const span = wideSpanOf(trial.connector.setting);
+  const { listing, covered } = await ask(trial, item, span);
+  const wanted = covered.filter(
+    (one) =>
+      one.preset === item.preset &&
+      !one.quirk &&
+      !mayBeHidden(one) &&
+      titleOf(one) &&
+      occursIn(one, span, -DAY_MS),
+  );
+  if (wanted.length === 0)
+    throw new Unchecked("The calendar has no event within half a year of the reference date.");
+  const isCut = requireAllOrNotice(trial.connector, LIST, listing, { wanted, covered });
+  return `${listing.among(wanted).length} of ${wanted.length} events${isCut ? ", and says so" : ""}.`;
+}
+
+/** Each occurrence in a window of its own, and then the dates on which there is none. */
+async function listEvent(trial: Trial, item: Item, event: Event): Promise<string> {
+  const { connector } = trial;
+  const spans = spreadOver(event.occurrences, MOST_OCCURRENCES);
+  const asSeries = connector.config.recurrence === "series";
+  if (spans.length === 0) throw new Unchecked("The event has no occurrence.");
+  let unread: Unchecked | undefined;
+  for (const span of spans) {
+    const { listing, covered } = await ask(trial, item, span);
+    const { reply } = listing;
+    // With no title, and no id or description in the reply, only its time can show it.
+    const isNameless = titleOf(item) === "" && !listing.shows(item);
+    if (mayBeHidden(item) && !listing.shows(item))
+      throw new Unchecked("The server leaves the event out, as it may.");
+    if (!isNameless && requireAllOrNotice(connector, LIST, listing, { wanted: [item], covered }))
+      return cutVerdict(item);
+    listing.forbidBeyond(covered);
+    judgeShown(listing, item);
+    try {
+      const entries = isNameless ? reply.forms : listing.recordsOf(item);
+      const entry = requireSpan(reply, entries, event, (asSeries && firstSpanOf(event)) || span);
+      if (
+        !asSeries &&
+        span.location &&
+        event.location &&
+        !entry.includes(span.location) &&
+        entry.includes(event.location)
+      )
+        throw new Failure(`The occurrence of ${span.start} is at the series' place.`, span.location, reply);
+    } catch (error) {
+      if (!(error instanceof Unchecked)) throw error;
+      if (isNameless) listing.require([item]);
+      unread = error;
+    }
+  }
+  if (unread) throw unread;
+  if (event.allDay && connector.uses(LIST, "start")) await forbidDayAfter(trial, item, event);
+  if (!asSeries && (spans.length > 1 || event.cancelled)) await listSeries(trial, item, event, spans);
+  return spans.length === 1 ? "At the right time." : `${spans.length} occurrences at the right times.`;
+}
+
+async function listSeries(trial: Trial, item: Item, event: Event, spans: readonly Span[]): Promise<void> {
+  const start = Math.min(...[...spans, ...(event.cancelled ?? [])].map((span) => msOf(span.start)));
+  const last = msOf(event.occurrences.at(-1)?.end ?? "") + (event.endless ? 0 : AFTER_SERIES_MS);
+  const [from, to] = [start, Math.min(last, start + LONGEST_WINDOW_MS)].map((ms) =>
+    new Date(ms).toISOString(),
+  );
+  const window = { start: from ?? "", end: to ?? "" };
+  const { listing } = await ask(trial, item, window);
+  const isAlone = listing.census.titleSignOf(item)?.items.length === 1;
+  if (isAlone) forbidOtherDates(listing.reply, listing.recordsOf(item), event, window);
+}
+
+/** At noon in UTC it is that day in nearly every zone. */
+async function forbidDayAfter(trial: Trial, item: Item, { occurrences, endless }: Event): Promise<void> {
+  const day = occurrences.at(-1)?.end;
+  if (!item.quirk || endless || day === undefined) return;
+  const { listing } = await ask(trial, item, { start: `${day}T12:00:00Z`, end: `${day}T12:00:00Z` });
+  if (listing.shows(item))
+    throw new Failure(
+      `The event is listed on ${day}, the day after its last.`,
+      "An end that is exclusive",
+      listing.reply,
+    );
+}

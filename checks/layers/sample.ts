@@ -1,0 +1,78 @@
+// The one ordinary read that shows a server to be working.
+import { McptestError } from "../../core/errors.js";
+import type { Item } from "../../core/manifest-schema.js";
+import type { Operation } from "../../provisioners/connector-operations.js";
+import { Unchecked } from "../check.js";
+import { mayBeHidden } from "../chosen.js";
+import type { Reply } from "../client/reply.js";
+import { fixedCollection } from "../collections.js";
+import type { Connector } from "../connector.js";
+import type { Values } from "../placeholders.js";
+import { coveredWith, scopeOf } from "../scopes.js";
+import { itemsOf, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
+import type { Trial } from "../trial.js";
+import { addressOf, listingOf, requireAllOrNotice } from "./asking.js";
+import { queryFor } from "./queries.js";
+
+export type ReadVerb = "read" | "list" | "search";
+
+export function readVerbsOf(connector: Connector, subject: Subject): ReadVerb[] {
+  return (["read", "list", "search"] as const).filter((verb) => connector.maps(operationOf(subject, verb)));
+}
+
+export function readable(connector: Connector): Subject[] {
+  return connector.subjects.filter((subject) => readVerbsOf(connector, subject).length > 0);
+}
+
+/** The least odd of the items with a marker. */
+export function sampleOf(connector: Connector, subject: Subject): Item {
+  const [verb = "read"] = readVerbsOf(connector, subject);
+  const fixed = fixedCollection(connector, operationOf(subject, verb));
+  const oddity = ({ edge, quirk, expect, size }: Item): number =>
+    [edge, quirk, expect.absent, expect.mayRefuse, size > 4096].filter(Boolean).length;
+  const [sample] = itemsOf(connector.setting.manifest, subject)
+    .filter(
+      (item) => item.marker && !mayBeHidden(item) && (subject !== "files" || item.mediaType === "text/plain"),
+    )
+    .filter((item) => fixed === undefined || placeOf(item) === fixed)
+    .sort((a, b) => oddity(a) - oddity(b));
+  if (sample) return sample;
+  throw new McptestError(
+    "config",
+    `The connector "${connector.name}" reaches no seeded ${subject} with a marker, so nothing can show that it works.`,
+    "Add base to the presets, and run `mcptest reset`.",
+  );
+}
+
+export async function sampleCall(
+  trial: Trial,
+  subject: Subject,
+  chosen?: ReadVerb,
+): Promise<[Operation, Values, Item]> {
+  const { connector } = trial;
+  const verb = chosen ?? readVerbsOf(connector, subject)[0];
+  if (!verb) throw new Unchecked(`No operation reads ${subject}.`);
+  const [operation, item] = [operationOf(subject, verb), sampleOf(connector, subject)];
+  if (verb === "read") return [operation, await addressOf(trial, operation, item), item];
+  return [operation, { ...scopeOf(connector.setting, item), query: queryFor(connector, item) }, item];
+}
+
+export async function readSample(trial: Trial, subject: Subject, verb?: ReadVerb): Promise<string> {
+  const [operation, inputs, item] = await sampleCall(trial, subject, verb);
+  return judgeSample(trial.connector, operation, await trial.answer(operation, inputs), item);
+}
+
+export function judgeSample(connector: Connector, operation: Operation, reply: Reply, item: Item): string {
+  if (item.marker && reply.reveals(item.marker)) return `${operation} shows ${item.id}.`;
+  const listing = listingOf(connector, operation, reply);
+  if (listing.shows(item) || operation.endsWith(".read")) {
+    listing.require([item]);
+    return `${operation} shows ${item.id}.`;
+  }
+  const covered = coveredWith(connector, operation, item);
+  requireAllOrNotice(connector, operation, listing, { wanted: [item], covered });
+  // A list that was cut proves as much by any other seeded item, and beside a read so does the notice.
+  const isOnlyProof = operation.endsWith(readVerbsOf(connector, subjectOf(item))[0] ?? "");
+  if (isOnlyProof && listing.among(covered).length === 0) listing.require([item]);
+  return `${operation} is cut, and says so.`;
+}

@@ -1,0 +1,99 @@
+import type { Item } from "../../core/manifest-schema.js";
+import { Unchecked, type Check } from "../check.js";
+import { mayBeHidden } from "../chosen.js";
+import { fixedCollection, requireReach } from "../collections.js";
+import type { Connector } from "../connector.js";
+import { Census } from "../judges/census.js";
+import type { Listing } from "../judges/listing.js";
+import { DAY_MS, msOf } from "../judges/stamps.js";
+import type { Values } from "../placeholders.js";
+import { coveredWith, hasWindow, occursIn, scopeOf, wideSpanOf, windowAround } from "../scopes.js";
+import { isEdge, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
+import { some } from "../text.js";
+import type { Trial } from "../trial.js";
+import { askForAll, cutVerdict, judgeShown, listingOf, requireAllOrNotice, requireAnswer } from "./asking.js";
+import { commonestWord, queryFor } from "./queries.js";
+import { readSample } from "./sample.js";
+
+/** What a search with no window of ours has to cover, after the reference date. */
+const NEAR_DAYS = 21;
+
+export function searchChecks(connector: Connector, subject: Subject, items: readonly Item[]): Check[] {
+  const operation = operationOf(subject, "search");
+  if (!connector.maps(operation)) return [];
+  return items
+    .filter((item) => item.marker ?? item.source)
+    .filter((item) => (!mayBeHidden(item) || "trashed" in item) && queryFor(connector, item) !== "")
+    .map((item) => ({ id: `${operation}/${item.id}`, run: (trial) => search(trial, item) }));
+}
+
+/** A search with more hits than a server may give. */
+export function manyHitsChecks(connector: Connector, subject: Subject): Check[] {
+  const operation = operationOf(subject, "search");
+  return connector.maps(operation)
+    ? [{ id: `${operation}/many-hits`, run: (trial) => findMany(trial, subject) }]
+    : [];
+}
+
+async function search(trial: Trial, item: Item): Promise<string> {
+  const { connector } = trial;
+  const [subject, { expect }] = [subjectOf(item), item];
+  const operation = operationOf(subject, "search");
+  requireReach(connector, operation, item);
+  const queries = [queryFor(connector, item), ...(("foundBy" in expect && expect.foundBy) || [])];
+  for (const query of queries) {
+    const [listing, hits] = await ask(trial, subject, query, scopeOf(connector.setting, item));
+    judgeShown(listing, item);
+    if (mayBeHidden(item)) {
+      await readSample(trial, subject, "search");
+      return "Left out, or marked as deleted.";
+    }
+    const isCut = requireAllOrNotice(connector, operation, listing, { wanted: [item], covered: hits });
+    listing.forbidBeyond([item, ...hits]);
+    if (isCut) return cutVerdict(item);
+  }
+  return `Found by ${some(queries)}.`;
+}
+
+async function findMany(trial: Trial, subject: Subject): Promise<string> {
+  const { connector } = trial;
+  const { setting } = connector;
+  const operation = operationOf(subject, "search");
+  const fixed = fixedCollection(connector, operation);
+  const [[first] = []] = [...Census.of(setting.manifest, subject).places.values()]
+    .filter(([one]) => one && (fixed ?? placeOf(one)) === placeOf(one))
+    .sort((a, b) => b.length - a.length);
+  const start = setting.manifest.referenceDate;
+  const span = hasWindow(connector, operation)
+    ? wideSpanOf(setting)
+    : { start, end: new Date(msOf(start) + NEAR_DAYS * DAY_MS).toISOString() };
+  const findable = (first ? coveredWith(connector, operation, first) : []).filter(
+    (item) =>
+      !mayBeHidden(item) &&
+      !(isEdge(item) && item.marker) &&
+      (subject !== "events" || occursIn(item, span, -DAY_MS)),
+  );
+  const [query, wanted] = commonestWord(connector, findable) ?? [];
+  if (!first || !query || !wanted)
+    throw new Unchecked(`No word finds ordinary ${subject}. The preset base has some.`);
+  const [listing, hits] = await ask(trial, subject, query, {
+    ...scopeOf(setting, first),
+    ...windowAround(span),
+  });
+  const isCut = requireAllOrNotice(connector, operation, listing, { wanted, covered: hits });
+  return `${listing.among(wanted).length} of ${wanted.length} hits for "${query}"${isCut ? ", and says so" : ""}.`;
+}
+
+/** Gives the reply, and every item that has the query anywhere. */
+async function ask(trial: Trial, subject: Subject, query: string, scope: Values): Promise<[Listing, Item[]]> {
+  const { connector } = trial;
+  const operation = operationOf(subject, "search");
+  const census = Census.of(connector.setting.manifest, subject);
+  const fold = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const word = fold(query);
+  const hits = census.items.filter((item) =>
+    fold(`${item.marker ?? ""} ${item.path} ${census.textOf(item)}`).includes(word),
+  );
+  const reply = await askForAll(trial, operation, { ...scope, query }, hits.length);
+  return [listingOf(connector, operation, requireAnswer(reply, operation)), hits];
+}
