@@ -19,7 +19,7 @@ interface Time {
 const TASK_STATES = ["NEEDS-ACTION", "IN-PROCESS", "COMPLETED", "CANCELLED"] as const;
 const [LISTED_WHEN_ENDLESS, MOST_LISTED] = [5, 100];
 /** Some rules, such as every 30 February, keep the parser searching for ever. */
-const RULE_LIMIT_MS = 5000;
+const RULE_LIMIT_MS = 3000;
 
 /** @param entries A series before the dates that it overrides. */
 export function expectEntry(entries: readonly Block[], clocks: Clocks): ExpectOf<"event" | "task"> {
@@ -78,13 +78,13 @@ function occurrencesOf(
 ): { endless: boolean; occurrences: Span[] } {
   const [first] = timesOf(main, "DTSTART", clocks) as [Time];
   const rule = valueOf(main, "RRULE");
-  const { starts, endless } = rule
-    ? withinLimit(() => expand(rule, first))
-    : { starts: [valueOfTime(first)], endless: false };
   const skipped = [
     ...timesOf(main, "EXDATE", clocks),
     ...overrides.flatMap((one) => timesOf(one, "RECURRENCE-ID", clocks)),
   ].map(valueOfTime);
+  const { starts, endless } = rule
+    ? withinLimit(() => expand(rule, first, skipped.length))
+    : { starts: [valueOfTime(first)], endless: false };
   const endOf = lengthOf(main, clocks);
   const kept = [...new Set([...starts, ...timesOf(main, "RDATE", clocks).map(valueOfTime)])]
     .filter((start) => !skipped.some((time) => start.startsWith(time)))
@@ -101,9 +101,10 @@ function occurrencesOf(
 }
 
 /** On the wall clock, so that a series keeps its time across a clock change. */
-function expand(text: string, first: Time): { starts: string[]; endless: boolean } {
+function expand(text: string, first: Time, skipped: number): { starts: string[]; endless: boolean } {
   const rule = ICAL.Recur.fromString(text.toUpperCase().replace(/;+$/, ""));
   const until = rule.until?.toString();
+  const most = (until || rule.count ? MOST_LISTED : LISTED_WHEN_ENDLESS) + skipped;
   rule.until = null;
   const isPast = (written: string): boolean => {
     if (until === undefined) return false;
@@ -113,7 +114,7 @@ function expand(text: string, first: Time): { starts: string[]; endless: boolean
   // The first date counts even where the rule would not give it.
   const starts = new Set([valueOfTime(first)]);
   for (let next; (next = iterator.next() as ICAL.Time | null) && !isPast(next.toString());) {
-    if (starts.size >= MOST_LISTED) return { starts: [...starts], endless: true };
+    if (starts.size >= most) return { starts: [...starts], endless: true };
     starts.add(first.resolve(next.toString()));
   }
   return { starts: [...starts], endless: false };

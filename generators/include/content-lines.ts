@@ -23,6 +23,8 @@ export interface Block {
 const HEAD = /^(?:[\w-]+\.)?([\w-]+)(?:;(?:[^":]|"[^"]*")*)?(?=:)/;
 const QUOTED_PRINTABLE = /;(?:ENCODING=)?QUOTED-PRINTABLE(?=;|$)/i;
 const CHARSET = /;CHARSET="?([^;"]*)"?/i;
+/** Anywhere else, blanks at the end of a line are an accident that a server may refuse. */
+const PROSE = /^(SUMMARY|DESCRIPTION|NOTE)\b/i;
 const DEEPEST = 10;
 
 export function line(head: string, value: string): Line {
@@ -112,7 +114,7 @@ function unfold(text: string): { text: string; lineNumber: number }[] {
           : undefined;
       lines.push({ text: clean, lineNumber: index + 1 });
     }
-    hasSoftBreak = raw.endsWith("=");
+    hasSoftBreak = raw.trimEnd().endsWith("=");
   }
   return lines;
 }
@@ -122,9 +124,10 @@ function parseLine(text: string, lineNumber: number): Line | undefined {
   const [head] = HEAD.exec(text) ?? [];
   if (head === undefined) return undefined;
   let value = text.slice(head.length + 1);
+  if (!PROSE.test(head)) value = value.replace(/(?<![ \t])[ \t]+$/, "");
   if (QUOTED_PRINTABLE.test(head))
     value = value
-      .replace(/=(\n|$)/g, "")
+      .replace(/=[ \t]*(\n|$)/g, "")
       .replace(/=([0-9A-F]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
   const decode = (part: string): string => {
     if (!/[\x80-\xff]/.test(part)) return part;

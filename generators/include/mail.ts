@@ -94,5 +94,5 @@ function expectationOf(email: Email | undefined): ExpectOf<"mail"> {
 }
 
 function mailboxesOf(addresses: readonly Address[] = []): Mailbox[] {
-  return addresses.flatMap((one) => one.group ?? [one]).map(({ name, address = "" }) => ({ name, address }));
+  return addresses.flatMap((one) => one.group ?? [one]).map(({ name, address }) => ({ name, address }));
 }

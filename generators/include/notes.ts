@@ -35,7 +35,7 @@ export async function readNote(source: Source): Promise<Seed[]> {
 
 /** As Joplin and Obsidian write it. It stays in the body, so that nothing is lost. */
 function frontMatterOf(body: string): Record<string, unknown> {
-  const [, yaml] = /^---\n(.{0,20000}?)\n---(?:\n|$)/s.exec(body) ?? [];
+  const [, yaml] = /^--- *\n(.{0,20000}?)\n--- *(?:\n|$)/s.exec(body) ?? [];
   const document = parseDocument(yaml ?? "", { schema: "failsafe" });
   const value: unknown = document.errors.length === 0 ? document.toJS() : undefined;
   return isRecord(value) ? value : {};

@@ -130,6 +130,13 @@ describe("an include folder", () => {
     expect(found).toEqual(wanted);
   });
 
+  test("takes no blank at the end of a line for part of a UID, a rule or a soft line break", async () => {
+    const clean = { "calendar/a.ics": CALENDAR, "contacts/a.vcf": CONTACTS };
+    const pad = (text: string) => text.replace(/^((UID|RRULE|TZ|DT|N;|END).*)\r/gm, "$1 \r");
+    const padded = { "calendar/a.ics": pad(CALENDAR), "contacts/a.vcf": pad(CONTACTS) };
+    expect(await generated(padded)).toEqual(await generated(clean));
+  });
+
   test("reads a fold inside a character, a labelled charset, and files that were joined", async () => {
     const card = (...lines: string[]) =>
       Buffer.from(crlf("BEGIN:VCARD", "VERSION:2.1", ...lines, "END:VCARD"), "latin1");
@@ -208,6 +215,10 @@ describe("a file that cannot be seeded", () => {
     "calendar/february.ics": [
       calendarOf(...eventOf("f", "DTSTART:20260230T100000Z")),
       /line 6 .*DTSTART is "20260230T100000Z"/,
+    ],
+    "calendar/never.ics": [
+      calendarOf(...eventOf("n", "DTSTART:20260101T100000Z", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")),
+      /RRULE gives no date/,
     ],
     "calendar/twins.ics": [
       calendarOf(...twice("A"), ...twice("B")),
