@@ -1,6 +1,7 @@
 import type { Choice } from "../core/choice.js";
 import { isCustom, type Customs } from "../core/custom.js";
 import { catalogueOf } from "../seeds/index.js";
+import { keepHeapTight } from "./heap.js";
 import { planCatalogue, type BuildOptions, type FixturePlan } from "./plan.js";
 
 export type { Ffmpeg, FixturePlan } from "./plan.js";
@@ -12,6 +13,7 @@ export interface FixtureOptions extends BuildOptions, Choice {
 /** Compares the output folder with the seeds. Nothing is written or installed before `apply`. */
 export async function planFixtures(options: FixtureOptions): Promise<FixturePlan> {
   const { presets, referenceDate, scale, counts, custom: given } = options;
+  await keepHeapTight(counts);
   const customs = (given ? [given.config, given.api] : []).filter(isCustom);
   const custom = customs.length > 0 || undefined;
   const catalogue = custom

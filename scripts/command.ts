@@ -16,6 +16,8 @@ export interface Options {
   readonly adopt?: string;
   readonly workers?: number;
   readonly deep?: boolean;
+  readonly kind?: string[];
+  readonly quirk?: string[];
   readonly check?: boolean;
   readonly dotenv?: boolean;
   readonly yes?: boolean;
