@@ -1,53 +1,48 @@
-"""PDF, Word, Excel and PowerPoint."""
+"""Word, Excel and PowerPoint."""
 
 from datetime import datetime
 
 import docx
 import openpyxl
 import pptx
+from docx.text.paragraph import Paragraph
 from fixture import Fixture
-from pypdf import PdfReader
-
-
-def pdf(fixture: Fixture) -> dict:
-    reader = PdfReader(fixture.path, strict=True)
-    locked = reader.is_encrypted and not reader.decrypt("")
-    if locked:
-        reader.decrypt(fixture.password)
-    text = " ".join(page.extract_text() for page in reader.pages).strip()
-    ocr_text = None
-    if not text:
-        scans = [scan.image for page in reader.pages for scan in page.images]
-        ocr_text = [line for scan in scans for line in fixture.programs.ocr(scan)]
-    return {
-        "type": "pdf",
-        "title": reader.metadata.title,
-        "pages": len(reader.pages),
-        "textLayer": bool(text),
-        "text": [text] if text else [],
-        "ocrText": ocr_text,
-        "password": fixture.password if locked else None,
-    }
+from pptx.shapes.group import GroupShape
 
 
 def rows(table) -> list[list[str]]:
     return [[cell.text for cell in row.cells] for row in table.rows]
 
 
+def accepted_text(paragraph: Paragraph) -> str:
+    """Without what is deleted or moved away."""
+    return "".join(run.text for run in paragraph._p.xpath("w:r | w:hyperlink/w:r | w:ins/w:r | w:moveTo/w:r"))
+
+
 def word(fixture: Fixture) -> dict:
     document = docx.Document(str(fixture.path))
+    body = document.element.body
     headings, paragraphs = [], []
-    for paragraph in document.paragraphs:
-        style = paragraph.style.name
+    for element in body.xpath("w:p | w:sdt/w:sdtContent/w:p"):
+        paragraph = Paragraph(element, document)
+        style, text = paragraph.style.name, accepted_text(paragraph)
         if style.startswith("Heading"):
-            headings.append({"level": int(style[-1]), "text": paragraph.text})
-        elif style != "Title" and paragraph.text:
-            paragraphs.append(paragraph.text)
+            headings.append({"level": int(style[-1]), "text": text})
+        elif style != "Title" and text:
+            paragraphs.append(text)
+    boxes = [
+        each.text for each in body.xpath(".//w:txbxContent[not(ancestor::*[local-name()='Fallback'])]/w:p")
+    ]
+    new = [run.text.strip() for run in body.xpath(".//w:ins/w:r | .//w:moveTo/w:r")]
+    whole = "\n".join(paragraphs + boxes)
     return {
         "type": "document",
         "title": document.core_properties.title,
         "headings": headings,
         "paragraphs": paragraphs,
+        "textBoxes": boxes or None,
+        "once": [text for text in boxes + new if whole.count(text) == 1] or None,
+        "deleted": [str(text) for text in body.xpath(".//w:del//w:delText/text()")] or None,
         "tables": [rows(table) for table in document.tables],
         "images": [str(alt) for alt in document.element.xpath("//wp:docPr/@descr")],
         "footer": document.sections[0].footer.paragraphs[0].text,
@@ -80,6 +75,14 @@ def workbook(fixture: Fixture) -> dict:
     return {"type": "spreadsheet", "sheets": sheets}
 
 
+def ungrouped(shapes) -> list:
+    return [
+        leaf
+        for shape in shapes
+        for leaf in (ungrouped(shape.shapes) if isinstance(shape, GroupShape) else [shape])
+    ]
+
+
 def slide_content(slide) -> dict:
     found = {
         "title": slide.shapes.title.text,
@@ -87,7 +90,7 @@ def slide_content(slide) -> dict:
         "notes": slide.notes_slide.notes_text_frame.text,
         "images": [str(a) for a in slide.element.xpath("//p:pic//p:cNvPr/@descr")],
     }
-    for shape in slide.shapes:
+    for shape in ungrouped(slide.shapes):
         if shape.has_text_frame and shape != slide.shapes.title:
             found["text"] += [line.text for line in shape.text_frame.paragraphs]
         elif shape.has_table:

@@ -24,6 +24,8 @@ class Programs:
     ffmpeg: str
 
     def ocr(self, image: Image.Image, *options: str) -> list[str]:
+        if not self.tesseract:
+            return []
         png = io.BytesIO()
         image.convert("L").save(png, "PNG")
         command = [self.tesseract, "-", "-", "-l", "deu+eng", *options]

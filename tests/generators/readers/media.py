@@ -7,9 +7,11 @@ from itertools import groupby, pairwise
 from xml.etree import ElementTree
 
 from fixture import Fixture, run
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps
 
 CAPTION_HEIGHT = 48
+# One block of text. Otherwise tesseract turns a page by itself.
+AS_IT_LIES = ("--psm", "6")
 SAMPLE_RATE = 16_000
 WINDOW = SAMPLE_RATE // 2
 
@@ -40,14 +42,19 @@ def image(fixture: Fixture) -> dict:
     if fixture.path.suffix == ".svg":
         return svg(fixture)
     with Image.open(fixture.path) as picture:
-        width, height = picture.size
-        band = picture.crop((0, height - CAPTION_HEIGHT, width, height))
+        upright = ImageOps.exif_transpose(picture)
+        width, height = upright.size
+        band = upright.crop((0, height - CAPTION_HEIGHT, width, height))
+        orientation = picture.getexif().get(ExifTags.Base.Orientation, 1)
+        is_text = "ocrText" in fixture.item["expect"]
         return {
             "type": "image",
             "encoding": picture.format.lower(),
             "width": width,
             "height": height,
-            "caption": " ".join(fixture.programs.ocr(band, "--psm", "7")),
+            "caption": "" if is_text else " ".join(fixture.programs.ocr(band, "--psm", "7")),
+            "ocrText": fixture.programs.ocr(upright, *AS_IT_LIES) if is_text else None,
+            "orientation": orientation if orientation > 1 else None,
             "exif": exif(picture),
         }
 

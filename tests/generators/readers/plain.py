@@ -1,16 +1,17 @@
-"""Text, structured data and archives."""
+"""Text and structured data."""
 
 import ast
+import codecs
 import csv
 import io
 import json
-import tarfile
-import zipfile
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import yaml
 from fixture import Fixture
+
+BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 
 
 class VisibleText(HTMLParser):
@@ -24,20 +25,39 @@ class VisibleText(HTMLParser):
             self.passages.append(data.strip())
 
 
+def codec_of(charset: str) -> str:
+    # Python knows this name only since 3.13.
+    return "cp932" if charset == "windows-31j" else charset
+
+
+def decode(fixture: Fixture) -> tuple[str, dict]:
+    """The text, and how it is encoded."""
+    raw = fixture.path.read_bytes()
+    bom = next((mark for mark in BOMS if raw.startswith(mark)), b"")
+    charset = BOMS.get(bom) or fixture.item["expect"].get("charset", "utf-8")
+    encoding = {"charset": None if charset == "utf-8" else charset, "bom": True if bom else None}
+    return raw.removeprefix(bom).decode(codec_of(charset)), encoding
+
+
 def text(fixture: Fixture) -> dict:
+    content, encoding = decode(fixture)
     if fixture.path.suffix == ".py":
-        ast.parse(fixture.text)
-    return {"type": "text", "text": fixture.text}
+        ast.parse(content)
+    return {"type": "text", "text": content, **encoding}
+
+
+def table(content: str) -> dict:
+    delimiter = csv.Sniffer().sniff(content.splitlines()[0], ",;\t|").delimiter
+    rows = list(csv.reader(io.StringIO(content), delimiter=delimiter, strict=True))
+    return {"value": rows, "delimiter": None if delimiter == "," else delimiter}
 
 
 def data(fixture: Fixture) -> dict:
-    parsers = {
-        "json": json.loads,
-        "yaml": yaml.safe_load,
-        "csv": lambda text: list(csv.reader(io.StringIO(text), strict=True)),
-    }
+    content, encoding = decode(fixture)
     syntax = fixture.path.suffix[1:]
-    return {"type": "data", "syntax": syntax, "value": parsers[syntax](fixture.text)}
+    parsers = {"json": json.loads, "yaml": yaml.safe_load}
+    parsed = table(content) if syntax == "csv" else {"value": parsers[syntax](content)}
+    return {"type": "data", "syntax": syntax, **parsed, **encoding}
 
 
 def markup(fixture: Fixture) -> dict:
@@ -52,34 +72,3 @@ def markup(fixture: Fixture) -> dict:
 
 def binary(fixture: Fixture) -> dict:
     return {"type": "binary", "size": fixture.path.stat().st_size}
-
-
-def refuses(archive: zipfile.ZipFile, name: str, password: bytes | None) -> bool:
-    try:
-        archive.read(name, password)
-    except RuntimeError:
-        return True
-    return False
-
-
-def archive(fixture: Fixture) -> dict:
-    password = None
-    if zipfile.is_zipfile(fixture.path):
-        container = "zip"
-        with zipfile.ZipFile(fixture.path) as packed:
-            names = packed.namelist()
-            wrong = (None, b"falsch")
-            if all(refuses(packed, name, key) for name in names for key in wrong):
-                password = fixture.password
-                packed.setpassword(password.encode())
-            contents = {name: packed.read(name) for name in names}
-    else:
-        container = "tar.gz"
-        with tarfile.open(fixture.path, "r:gz") as packed:
-            contents = {each.name: packed.extractfile(each).read() for each in packed}
-    return {
-        "type": "archive",
-        "container": container,
-        "members": [{"path": p, "text": c.decode()} for p, c in contents.items()],
-        "password": password,
-    }
