@@ -8,7 +8,9 @@ import { Pace } from "./pace.js";
 import type { Recipes } from "./recipes.js";
 import { Workshop } from "./workshop.js";
 
-const FILES_AT_ONCE = 32;
+/** How many files of each queue are made at once. Waiting for ffmpeg holds up nothing else. */
+const QUEUES = { media: 32, big: 2, others: 32 };
+const BIG_BYTES = 4e6;
 
 interface Site extends Task {
   readonly folder: OutputFolder;
@@ -45,14 +47,22 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
   reporter.progress(`Generating ${stale.length} ${stale.length === 1 ? "file" : "files"}`);
   // A few documents take as long as thousands of filler items, and at the start would spoil the estimate.
   const ordered = stale.toSorted((a, b) => Number(b.filler ?? false) - Number(a.filler ?? false));
-  // Media have a queue of their own, so that waiting for ffmpeg holds up nothing else.
-  const queues = [true, false].map((media) => ordered.filter(({ recipe }) => recipe.usesFfmpeg === media));
-  await mapLimited(queues, queues.length, (queue) =>
-    mapLimited(queue, FILES_AT_ONCE, async (output) => {
-      signal.throwIfAborted();
-      await write(output).catch((error: unknown) => (failures[0] ??= error));
-      await pace.advance();
-    }),
+  const queues = Object.entries(QUEUES);
+  await mapLimited(queues, queues.length, ([name, atOnce]) =>
+    mapLimited(
+      ordered.filter((output) => queueOf(output) === name),
+      atOnce,
+      async (output) => {
+        signal.throwIfAborted();
+        await write(output).catch((error: unknown) => (failures[0] ??= error));
+        await pace.advance();
+      },
+    ),
   );
   if (failures.length > 0) throw failures[0];
+}
+
+function queueOf({ recipe: { usesFfmpeg, source } }: Output): keyof typeof QUEUES {
+  if (usesFfmpeg) return "media";
+  return "size" in source && Number(source.size) > BIG_BYTES ? "big" : "others";
 }

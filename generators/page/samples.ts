@@ -33,7 +33,8 @@ export function sampleKeyOf({ sha256, mediaType }: Item): string {
 }
 
 function isMedia({ mediaType, expect }: Item): boolean {
-  const mayBeScan = expect.type === "pdf" ? !expect.textLayer : mediaType === PDF;
+  const mayBeScan =
+    expect.type === "pdf" ? !expect.textLayer || expect.ocrText !== undefined : mediaType === PDF;
   return mayBeScan || /^(image|audio|video)\//.test(mediaType);
 }
 

@@ -16,7 +16,7 @@ export const list: Command = {
     "--quirk <names>": "only the items of these quirks",
   },
   async run({ open, options, operands: words }) {
-    const { kind: kinds, quirk: quirks } = options as { kind?: string[]; quirk?: string[] };
+    const { kind: kinds, quirk: quirks } = options;
     const listing = await (await open()).list({ ...options, words, kinds, quirks });
     const { items, fillerLeftOut } = listing;
     const named = words.length === 1 ? items.find(({ id }) => id === words[0]) : undefined;

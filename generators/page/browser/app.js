@@ -41,7 +41,8 @@ function cardOf(row) {
   if (row.report) tags.append(element("span.report", webLink(row.report, "report")));
   const preview = previewOf(row, samples[row.sample]);
   preview.ariaHidden = "true";
-  return element("li.card", preview, element("h2", opener), element("p.about", row.about), tags);
+  const name = row.kind === "file" && element("p.name", row.path.split("/").at(-1));
+  return element("li.card", preview, element("h2", opener), name, element("p.about", row.about), tags);
 }
 
 function showMore() {

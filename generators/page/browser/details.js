@@ -14,7 +14,7 @@ export function tagsOf({ kind, preset, quirk, edge, deliveredAsFile }) {
     element(`span.tag.kind.${kind}`, kind),
     element("span.tag", preset),
     quirk ? element("span.tag.odd", quirk) : edge && element("span.tag.odd", "edge"),
-    deliveredAsFile && element("span.tag", "delivered as a file"),
+    deliveredAsFile && element("span.tag", "as a file"),
   );
 }
 
@@ -62,7 +62,7 @@ export function detailsOf(row, sample) {
       controls: true,
     });
   const facts = definitions([
-    ["Path", row.path],
+    ["Path", element("span.string", row.path)],
     ["Fixture", fixtureLink(row.file)],
     ["Type", `${row.mediaType}, ${sizeOf(row.size)}`],
     ["Marker", row.marker],
