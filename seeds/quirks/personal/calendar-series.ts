@@ -172,15 +172,16 @@ export function calendarSeries({ day, at }: Clock): Seed[] {
         ],
       }),
       oddEvent("until-bare-date", {
-        about: "A timed series whose UNTIL is only a day, which has the third date",
+        about: "A timed series whose UNTIL is only a day: the one after the third date",
         marker: "Stichtagstichling",
         summary: "Saatkurs Stichtagstichling",
         description: "Drei Vormittage.",
         start: at(0, "11:00"),
         end: at(0, "12:00"),
         repeat: weekly(3),
+        // Libraries disagree on whether the day itself counts, so no date falls on it.
         written: [
-          [...spanLines(at(0, "11:00"), at(0, "12:00")), `RRULE:FREQ=WEEKLY;UNTIL=${stamp(day(14))}`],
+          [...spanLines(at(0, "11:00"), at(0, "12:00")), `RRULE:FREQ=WEEKLY;UNTIL=${stamp(day(15))}`],
         ],
       }),
       oddEvent("until-instant-on-all-day", {

@@ -47,7 +47,7 @@ export const contactValues = [
       written: ["EMAIL;TYPE=HOME:philippa@example.net"],
       photo: {
         start: "PHOTO;ENCODING=b;TYPE=JPEG:",
-        image: { ...shed, width: 2048, height: 1536, grain: true },
+        image: { ...shed, width: 2560, height: 1920, grain: true },
       },
       expect: { emails: ["philippa@example.net"], maxReplyLength: 10_000, absent: [JPEG_IN_BASE64] },
     }),
