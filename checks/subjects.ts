@@ -47,9 +47,14 @@ export function titleOf(item: Item): string {
 /** What tells an item from another with its title. */
 export function idsOf(item: Item): string[] {
   if (item.kind === "file") return item.path.includes("/") ? [item.path] : [];
-  if (item.kind !== "mail") return [item.uid];
+  if (item.kind !== "mail") return [...new Set([item.uid, encodeURIComponent(item.uid)])];
   const messageId = item.expect.type === "mail" ? item.expect.messageId?.replace(/^<|>$/g, "") : undefined;
   return [maildirKeyOf(item.path), messageId ?? ""];
+}
+
+/** An id such as "cancelled-occurrence" is no word of the server's about the item. */
+export function withoutIds(text: string, item: Item): string {
+  return idsOf(item).reduce((rest, id) => (id === "" ? rest : rest.replaceAll(id, "…")), text);
 }
 
 export function maildirKeyOf(path: string): string {

@@ -117,7 +117,7 @@ function birthdayFault(entry: string, { birthdayWithoutYear: birthday }: ExpectO
   if (!birthday) return undefined;
   const expected = `Month ${birthday.month} and day ${birthday.day}, with no year and no age`;
   if (/\bage\W*: *\d/i.test(entry)) return ["The reply gives an age.", expected];
-  const given = /(birth_?(day|date)|bday)(?!.*OMIT-YEAR).*/i.exec(entry)?.[0];
+  const given = /\b(birth_?(day|date)|bday)["* ]*[:;](?!.*OMIT-YEAR).*/i.exec(entry)?.[0];
   if (given === undefined || given.endsWith("{")) return undefined;
   if (/(?<![\d-])[12]\d{3}/.test(given)) return ["The birthday has a year.", expected];
   return given.includes(String(birthday.day)) ? undefined : ["The birthday is lost.", expected];

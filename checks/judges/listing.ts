@@ -1,7 +1,7 @@
 import type { Item } from "../../core/manifest-schema.js";
 import { Failure } from "../check.js";
 import type { Reply } from "../client/reply.js";
-import { titleOf } from "../subjects.js";
+import { titleOf, withoutIds } from "../subjects.js";
 import { some } from "../text.js";
 import type { Census, Mention, Sign } from "./census.js";
 import { recordsOf } from "./records.js";
@@ -85,7 +85,7 @@ export class Listing {
   recordsOf(item: Item): string[] {
     const records = recordsOf(this.reply, (text) => this.mentionsIn(text));
     const signs = (isWanted: (sign: Sign) => boolean): string[] =>
-      records.filter((record) => record.signs.some(isWanted)).map(({ text }) => text);
+      records.filter((record) => record.signs.some(isWanted)).map(({ text }) => withoutIds(text, item));
     const title = this.census.titleSignOf(item);
     const isOwn = (sign: Sign): boolean => sign.kind !== "title" && sign.items.includes(item);
     const byTitle = title?.items.length === 1 || !this.isNamed(item);

@@ -2,6 +2,7 @@ import type { Expect, ExpectOf } from "../../core/expect-schema.js";
 import type { Item } from "../../core/manifest-schema.js";
 import { Failure, Unchecked } from "../check.js";
 import type { Reply } from "../client/reply.js";
+import { withoutIds } from "../subjects.js";
 import type { Census } from "./census.js";
 import { saysCut } from "./cuts.js";
 import { judgeEntry } from "./entries.js";
@@ -28,7 +29,7 @@ export function judgeRead(reply: Reply, item: Item, census: Census, capText?: st
     throw new Unchecked("It answers, but the manifest does not know what the item says.");
 
   const whole = reply.forms.reduce((longest, form) => (form.length > longest.length ? form : longest), "");
-  judgeEntry(reply, whole, item);
+  judgeEntry(reply, withoutIds(whole, item), item);
   const isShortened =
     "maxReplyLength" in expect && saysCut(reply, capText, (words) => census.textOf(item).includes(words));
   const passages = [...passagesOf(expect), ...(item.edge ? detailsOf(reply, expect) : [])];

@@ -64,7 +64,8 @@ export function requireAllOrNotice(
   if (missing.length === 0) return false;
   const { reply, census } = listing;
   const shown = listing.among(covered);
-  const quotes = (words: string): boolean => shown.some((item) => census.textOf(item).includes(words));
+  const quotes = (words: string): boolean =>
+    shown.some((item) => census.textOf(item).includes(words) || item.path.includes(words));
   const lacks = `The reply lacks ${some(missing.map(({ id }) => id))}`;
   if (!saysCut(reply, connector.config.capText, quotes))
     throw new Failure(

@@ -24,6 +24,7 @@ type Event = ExpectOf<"event">;
 
 const LIST = "events.list";
 const MOST_OCCURRENCES = 12;
+const CALLS_PER_LIMIT = 2;
 /** A server may round a window to whole days in its own zone. */
 const SLACK_MS = 3 * DAY_MS;
 /** Long enough for one more date of a monthly series that should have ended. */
@@ -35,7 +36,9 @@ export function eventListChecks(connector: Connector, items: readonly Item[]): C
   const single = items.flatMap((item): Check[] => {
     const { id, expect, marker, quirk, source } = item;
     if (expect.type !== "event" || !(marker ?? quirk ?? source)) return [];
-    return [{ id: `${LIST}/${id}`, run: (trial) => listEvent(trial, item, expect) }];
+    const timeFactor =
+      Math.ceil(Math.min(expect.occurrences.length, MOST_OCCURRENCES) / CALLS_PER_LIMIT) || 1;
+    return [{ id: `${LIST}/${id}`, timeFactor, run: (trial) => listEvent(trial, item, expect) }];
   });
   const firsts = new Map<string, Item>();
   for (const item of items.filter(({ edge }) => !edge).reverse())

@@ -23,12 +23,16 @@ function searchedText(connector: Connector, item: Item): string {
 export function queryFor(connector: Connector, item: Item): string {
   const { kind, marker } = item;
   const text = searchedText(connector, item);
-  if (marker && !searchesTitles(connector, subjectOf(item)))
+  // With no title, the marker is what shows the item, and so cannot be the query.
+  if (marker && titleOf(item) !== "" && !searchesTitles(connector, subjectOf(item)))
     return kind !== "file" || text.includes(marker) ? marker : "";
   const source = kind === "file" && text === titleOf(item) ? posix.parse(text).name : text;
   const words = source.split(/[^\p{L}\p{N}\p{M}]+/u).sort((a, b) => b.length - a.length);
   // Engines differ in how they split and fold other words.
-  const word = words.find((one) => /^[A-Za-z]{4,}$/.test(one)) ?? words[0] ?? "";
+  const word =
+    words.find((one) => (one !== marker || text === titleOf(item)) && /^[A-Za-z]{4,}$/.test(one)) ??
+    words[0] ??
+    "";
   return word === titleOf(item) ? word.slice(0, -1) : word;
 }
 

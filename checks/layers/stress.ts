@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Latency } from "../../core/check-report.js";
 import { messageOf } from "../../core/errors.js";
 import { Failure, Unchecked, type Check } from "../check.js";
@@ -15,6 +16,7 @@ const WRITE_ROUNDS = 2;
 const TIME_FACTOR = 6;
 /** The share of the time limit within which a server counts as responsive. */
 const RESPONSIVE_SHARE = 1 / 6;
+const PROBE_PAUSE_MS = 50;
 
 interface Burst {
   readonly times: number[];
@@ -66,10 +68,8 @@ function writable(connector: Connector): Subject[] {
 
 async function reads(trial: Trial, subject: Subject): Promise<string> {
   const bare = await bareBurst(trial, subject, (store) => store.fetch(sampleOf(trial.connector, subject)));
-  const [load, [side]] = await Promise.all([
-    burst(() => readSample(trial, subject)),
-    Promise.allSettled([requireResponsive(trial, "under load")]),
-  ]);
+  const loading = burst(() => readSample(trial, subject));
+  const [load, [side]] = await Promise.all([loading, Promise.allSettled([probeDuring(trial, loading)])]);
   trial.latency = { connector: latencyOf(load), backend: latencyOf(bare) };
   if (side.status === "rejected") throw side.reason;
   return verdict(load, bare);
@@ -133,9 +133,14 @@ class Batch {
   }
 }
 
+/** Again and again, since one request could get in ahead of the load. */
+async function probeDuring(trial: Trial, loading: Promise<Burst>): Promise<void> {
+  do await requireResponsive(trial, "under load");
+  while (!(await Promise.race([loading, sleep(PROBE_PAUSE_MS)])));
+}
+
 /** Asks for what needs no backend, so that only a server that blocks is late. */
 async function requireResponsive(trial: Trial, when: string): Promise<void> {
-  await new Promise((resolve) => setImmediate(resolve));
   const [begun, mostMs] = [performance.now(), Math.round(trial.timeoutMs * RESPONSIVE_SHARE)];
   await trial.link.send(
     (client, options) => client.listTools(undefined, { ...options, cacheMode: "bypass" }),

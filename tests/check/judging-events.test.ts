@@ -11,8 +11,9 @@ function listing(
   layOut = (entries: Entry[]): Script => entries,
 ) {
   const { summary, occurrences, location } = account.manifest.expect(id, "event");
+  const { uid } = account.manifest.get(id, "event");
   const right = occurrences.map((span) => ({ location, ...span }));
-  const entries = change(right).map((entry) => ({ title: summary, ...entry }));
+  const entries = change(right).map((entry) => ({ title: summary, path: encodeURIComponent(uid), ...entry }));
   return ({ start, end }: Record<string, string>) =>
     layOut(
       entries.filter((one) => (one.end ?? one.start).slice(0, 16) >= start.slice(0, 16) && one.start < end),
@@ -118,6 +119,12 @@ test("judges an event that is read or searched for", async () => {
   expect(await account.verdict("events.search/timed-event", `${summary}\nKurzurlaub an der Nordsee`)).toMatch(
     /also has/,
   );
+});
+
+test("searches for an untitled event by another word than its marker", async () => {
+  const { description } = account.manifest.expect("no-summary", "event");
+  expect(await account.verdict("events.search/no-summary", description)).toMatch(/^passed/);
+  expect(await account.verdict("events.search/no-summary", (args) => args)).toMatch(/lacks/);
 });
 
 test("fails a year's events that are cut in silence", async () => {

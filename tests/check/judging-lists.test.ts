@@ -29,7 +29,7 @@ test.each<[string, string, Script, RegExp]>([
   ["an echo", "mail.search/invoice-mail", (args) => args, /lacks/],
   ["an echo that begins with the title", "notes.search/attachment-note", ({ query }) => `No hits for ${query}`, /lacks/],
   ["a longer title", "notes.list/trashed-note-neighbour", [{ title: TRASHED, deleted: true }], /lacks "trashed-note-neighbour"/],
-  ["all subjects", "mail.list/welcome-mail", INBOX, /^passed: 9 of 9|^passed: 8 of 8/],
+  ["all subjects", "mail.list/welcome-mail", INBOX, /^passed: 8 of 8/],
   ["one subject less", "mail.list/welcome-mail", INBOX.slice(1), /does not say that it was cut/],
 
   ["100 of 211 in silence", "notes.list/more-than-one-page", GAUGES, /does not say that it was cut/],
@@ -74,10 +74,10 @@ test.each<[string, string, Script, RegExp]>([
 
   ["the current date", "tasks.list/recurring-task", [{ title: "Pacht zahlen Jahresringquappe", due: "2027-01-20" }], /^passed/],
   ["its rule", "tasks.list/recurring-task", [{ title: "Pacht zahlen Jahresringquappe", due: "2024-01-20", recurring: true }], /^passed/],
-  ["only the first date", "tasks.list/recurring-task", [{ title: "Pacht zahlen Jahresringquappe", due: "2024-01-20", recurring: false }], /is due "2024/],
+  ["only the first date", "tasks.list/recurring-task", [{ title: "Pacht zahlen Jahresringquappe", uid: "recurring-task@mcptest.example", due: "2024-01-20", recurring: false }], /is due "2024/],
   ["a group", "contacts.list/group-card", [{ name: "Gießdienst", kind: "group" }, "Ilse Regenthal", "Bastian Tropfinger"], /^passed/],
-  ["a person", "contacts.list/group-card", [{ name: "Gießdienst", isGroup: false }, "Ilse Regenthal", "Bastian Tropfinger"], /as a person/],
-  ["no year", "contacts.search/birthday-without-year", [{ name: "Ottilie Sandkuhl", birthday: "--04-12" }], /^passed/],
+  ["a person", "contacts.list/group-card", [{ name: "Gießdienst", uid: manifest.get("group-card", "contact").uid, isGroup: false }, "Ilse Regenthal", "Bastian Tropfinger"], /as a person/],
+  ["no year", "contacts.search/birthday-without-year", [{ path: "birthday-without-year.vcf", name: "Ottilie Sandkuhl", birthday: "--0412" }], /^passed/],
   ["a made-up year", "contacts.search/birthday-without-year", [{ name: "Ottilie Sandkuhl", birthday: "1900-04-12" }], /has a year/],
   ["the raw card", "contacts.search/tel-as-uri", "BEGIN:VCARD\nFN:Urs Tellenbach\nTEL;VALUE=uri:tel:+49-171-3920071\nEND:VCARD", /^unchecked/],
   ["a long photo", "contacts.search/large-embedded-photo", [{ name: "Philippa Lichtenau", photo: "QUJD".repeat(9000) }], /takes \d+ characters/],

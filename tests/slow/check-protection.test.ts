@@ -4,7 +4,7 @@ import { accountConnector } from "../check/account-connector.js";
 import { check } from "../check/support.js";
 import { ALL_OFF, Project, changesOf } from "../support/project.js";
 
-test("writes nothing more, through any connector, once a first create lands in another account", async () => {
+test("writes nothing more, through any connector, once a first create or update lands in another account", async () => {
   const backends = { ...ALL_OFF, radicale: {} };
   await using other = await Project.create(backends);
   await using project = await Project.create(backends);
@@ -24,6 +24,16 @@ test("writes nothing more, through any connector, once a first create lands in a
   expect(existsSync(project.path("second"))).toBe(false);
   expect(having("failed")).toEqual({ "account/tasks.create": expect.stringContaining("went elsewhere") });
   expect(code).toBe(3);
+
+  const third = astray("third");
+  delete third.ops["tasks.create"];
+  await project.configure({ ...backends, connectors: { third } });
+  const updated = await check(project, "--layer", "functional,edge");
+  expect(await project.read("third")).toBe("tasks.read\ntasks.update\n");
+  expect(updated.having("failed")).toEqual({
+    "account/tasks.update": expect.stringContaining("went elsewhere"),
+  });
+  expect(updated.code).toBe(3);
 });
 
 test("loads a backend outside the sandbox only with --allow-load", async () => {

@@ -29,6 +29,8 @@ test("passes caldav-mcp in smoke, finds its three faults, and leaves the account
   const { having } = await check(project, "--layer", "functional,edge");
   expect(having("failed")).toMatchObject({
     "events.update/all-day-event": expect.stringContaining('end: "2026-12-14"'),
+    "events.update/utc-event": expect.stringContaining('status: ""'),
+    "events.update/weekly-event": expect.stringContaining('exdate: "2026-12-16T19:30:00Z"'),
     "events.list/weekly-event": expect.stringContaining("The start is wrong"),
     "events.delete/renamed-event": expect.stringContaining("refused"),
   });

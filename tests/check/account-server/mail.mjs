@@ -12,7 +12,7 @@ function messagesIn({ account, folder }) {
     return readdirSync(path).map((name) => {
       const source = readFileSync(join(path, name), "utf8");
       const { expect } = items.find((item) => item.path.endsWith(`/${name}`)) ?? {};
-      const { subject = /^Subject: (.*)/m.exec(source)[1], from, text = [source] } = expect ?? {};
+      const { subject = /^Subject: (.*)/m.exec(source)?.[1], from, text = [source] } = expect ?? {};
       const body = FAULT === "half-text" ? text.slice(0, 1) : text;
       const lines = [subject, from?.address, ...body];
       return { key: name.split(":")[0], subject, source, text: lines.join("\n"), expect };
@@ -39,7 +39,12 @@ function attachmentsIn({ source }) {
 const lineOf = ({ key, subject }) => `${key} ${subject}`;
 
 export const mailTools = {
-  "mail.list": (place) => listing(messagesIn(place).map(lineOf)),
+  "mail.list": ({ limit = Infinity, ...place }) =>
+    listing(
+      messagesIn(place)
+        .slice(0, FAULT === "overflows" ? limit | 0 : limit)
+        .map(lineOf),
+    ),
   "mail.search": ({ query, ...place }) =>
     messagesIn(place)
       .filter(({ text }) => matches(text, query))

@@ -9,7 +9,11 @@ import { noteTools } from "./notes.mjs";
 
 const tools = { ...davTools("tasks"), ...davTools("contacts"), ...fileTools, ...mailTools, ...noteTools };
 
+let calls = 0;
+
 async function call({ name, arguments: args }) {
+  if (process.env.FAULT === "blocks" && ++calls === 30)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
   if (process.env.TRACE) appendFileSync(process.env.TRACE, `${name}\n`);
   try {
     const result = await tools[name](args);

@@ -1,0 +1,101 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { accountConnector } from "../check/account-connector.js";
+import { check } from "../check/support.js";
+import { ALL_OFF, Project } from "../support/project.js";
+
+const BACKENDS = { ...ALL_OFF, mail: {} };
+const { ops } = accountConnector("mail");
+let project: Project;
+const use = (mail: object, more = {}) => project.configure({ ...BACKENDS, ...more, connectors: { mail } });
+
+beforeAll(async () => {
+  project = await Project.create(BACKENDS);
+  await project.must("recreate");
+});
+afterAll(() => project.remove());
+
+test("exits with 4 for an HTTP server that is down", async () => {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
+  await once(server.close(), "close");
+  await use({ url, ops });
+  const { code, having } = await check(project);
+  expect(having("failed")).toEqual({ connect: expect.stringMatching(/cannot be reached.*ECONNREFUSED/) });
+  expect(having("passed")).toEqual({});
+  expect(code).toBe(4);
+});
+
+test("asks for --allow-load for a url that is not on loopback, before it connects", async () => {
+  const plan = (...more: string[]) =>
+    project.run("check", "--layer", "stress", "--dry-run", ...more).then(({ code }) => code);
+  await use({ url: "http://host.invalid/mcp", ops });
+  const { code, report } = await check(project, "--layer", "stress");
+  expect(report).toMatchObject({ results: [], error: { hint: expect.stringContaining("--allow-load") } });
+  expect(code).toBe(3);
+  expect(await plan("--allow-load")).toBe(0);
+
+  await use({ url: "${SERVER}/mcp", ops });
+  project.env = { SERVER: "http://127.0.0.1:1" };
+  expect(await plan()).toBe(0);
+  project.env = { SERVER: "http://127.0.0.1.host.invalid" };
+  expect(await plan()).toBe(3);
+});
+
+test("fails a server that blocks in the middle of the load", async () => {
+  await use(accountConnector("mail", { FAULT: "blocks" }));
+  const { having } = await check(project, "--layer", "stress", "--timeout", "15", "--id", "load/mail.read");
+  expect(having("failed")).toEqual({ "load/mail.read": expect.stringContaining("The server blocks") });
+});
+
+test.each([
+  ["", "passed"],
+  ["overflows", "failed"],
+])("judges a huge limit, with the fault '%s'", async (FAULT, status) => {
+  const args = { account: "{account}", folder: "{folder}", limit: "{limit}" };
+  await use(accountConnector("mail", { FAULT }, { "mail.list": { args } }));
+  const { having } = await check(project, "--layer", "edge", "--id", "*/huge-limit");
+  expect(having(status)).toHaveProperty(["mail.list/huge-limit"]);
+});
+
+test("writes to no backend that --only keeps from its reset", async () => {
+  await use(accountConnector("mail", { TRACE: project.path("trace") }));
+  const { code, stderr } = await project.run("check", "--layer", "functional", "--only", "radicale");
+  expect(stderr).toContain("--only leaves out Maildir");
+  expect(existsSync(project.path("trace"))).toBe(false);
+  expect(code).toBe(1);
+});
+
+test("warns of a mistyped known failure, and not of one for a preset that is not seeded", async () => {
+  const knownFailures = { "mail.read/invoice-mial": "A typo", "mail.read/huge-html-body": "Too long" };
+  await use({ ...accountConnector("mail"), knownFailures });
+  const { report } = await check(project);
+  expect(report.warnings).toEqual([expect.stringContaining('Did you mean "mail.read/invoice-mail"')]);
+});
+
+test("checks the large preset alone, as the options say, and names the presets that are not seeded", async () => {
+  const counts = { events: 0, calendars: 0, contacts: 0, folders: 0, mails: 10, notes: 0 };
+  await use(accountConnector("mail", { FAULT: "finds-none" }), { presets: ["base"], counts });
+  const ids = ["--id", "*/large-oldest-mail"];
+  const { report, having } = await check(
+    project,
+    "--layer",
+    "edge",
+    "--preset",
+    "large",
+    "--scale",
+    "2",
+    ...ids,
+  );
+  expect(report.warnings).toEqual([expect.stringContaining("not checked: base and quirks")]);
+  expect(having("passed")).toHaveProperty(["mail.read/large-oldest-mail"]);
+  expect(report.results.find(({ id }) => id === "mail.search/large-oldest-mail")).toMatchObject({
+    status: "failed",
+    rerun: expect.stringContaining("--preset large --scale 2"),
+  });
+  const { manifest } = await project.open();
+  expect([manifest.presets, manifest.ofKind("mail").length]).toEqual([["large"], 20]);
+});
