@@ -64,5 +64,5 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
 
 function queueOf({ recipe: { usesFfmpeg, source } }: Output): keyof typeof QUEUES {
   if (usesFfmpeg) return "media";
-  return "size" in source && Number(source.size) > BIG_BYTES ? "big" : "others";
+  return "size" in source && source.size > BIG_BYTES ? "big" : "others";
 }

@@ -8,5 +8,5 @@ const MANY_ITEMS = 50_000;
  */
 export async function keepHeapTight(counts: Counts | undefined): Promise<void> {
   const items = Object.values(counts ?? {}).reduce((sum, count) => sum + count, 0);
-  if (items > MANY_ITEMS) (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
+  if (items > MANY_ITEMS) (await import("node:v8")).setFlagsFromString("--heap-growing-percent=10");
 }
