@@ -173,13 +173,14 @@ describe("a long run", () => {
     const interruption = new AbortController();
     const written: string[] = [];
     const detail = (message: string) =>
-      written.push(message.replace("Wrote", "create")) === 50 && interruption.abort();
+      written.push(message.replace("Wrote ", "")) === 50 && interruption.abort();
     const options = { signal: interruption.signal, reporter: { ...silentReporter, detail } };
     await expect(generate(many, options)).rejects.toMatchObject({ name: "AbortError" });
     await appendFile(join(output, ".build-index.jsonl"), '{"file":"fixtures/fi');
-    const left = await changes(many);
+    const left = (await plan(many)).changes.map(({ item }) => item);
     expect(written.length).toBeLessThan(100);
-    expect(left.filter((change) => written.includes(change))).toEqual([]);
+    expect(left.filter((item) => written.includes(item))).toEqual([]);
+    expect(left.length + written.length).toBe(203);
     expect((await generate(many)).size).toBe(200);
     expect(await changes(many)).toEqual([]);
   });

@@ -13,6 +13,7 @@ import { Manifest } from "../../core/manifest.js";
 import { planFixtures } from "../../generators/index.js";
 import { encodeBmp } from "../../generators/parts/bmp.js";
 import { catalogueOf } from "../../seeds/index.js";
+import { inOrder } from "../support/in-order.js";
 import { readerPython, tool } from "../support/tools.js";
 import { optionsFor, REFERENCE_DATE, scratch } from "./support.js";
 
@@ -36,13 +37,6 @@ beforeAll(async () => {
   ]);
   readings = JSON.parse(stdout);
 });
-
-function inOrder(passages: string[]): unknown {
-  const escaped = passages.map((passage) =>
-    passage.replace(/[^\p{L}\d\s]/gu, "\\$&").replace(/\s+/g, "\\s+"),
-  );
-  return passages.length === 0 ? [] : [expect.stringMatching(new RegExp(escaped.join("[^]*")))];
-}
 
 /** Exact, apart from the tolerances that the schema states. */
 function matcherFor(wanted: Expect): object {
