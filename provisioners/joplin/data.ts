@@ -49,7 +49,7 @@ export function planData(
     const { notebooks, notes } = acceptedOf(manifest, refusals);
     const seededAttachments = new Set(notes.flatMap(({ attachments }) => attachments.map(({ uid }) => uid)));
     const live = await liveNotes({ api, reporter, now, since, seededNotes: notes.length, seededAttachments });
-    const writer = now ? new BulkWriter(api) : new SingleWriter(api);
+    const writer = now ? new BulkWriter(api, manifest) : new SingleWriter(api, manifest);
     const seeded = seededNotes(notebooks, notes, { only: live.only, withOwnTimes: now !== undefined });
     const stages = new Steps(api, writer, manifest, seeded, live).stages();
     const steps = stages.flat();

@@ -1,58 +1,70 @@
+import { mapLimited } from "../../core/concurrency.js";
+import type { Manifest } from "../../core/manifest.js";
+import type { Fixture } from "../../core/manifest-schema.js";
 import type { JoplinApi, Row } from "./api.js";
 
+interface NoteWrite {
+  /** All but the body, which is the fixture. */
+  readonly row: Row;
+  readonly fixture: Fixture;
+  readonly exists: boolean;
+}
+
 export interface NoteWriter {
-  save(note: Row, exists: boolean): Promise<void>;
+  save(note: NoteWrite): Promise<void>;
   remove(id: string): Promise<void>;
   /** Returns when all that it was given is written. */
   flush(): Promise<void>;
 }
 
-/** A batch is indexed before it is answered, which has to be well within the deadline of a request. */
+/** At some 30 fields each, well below the 32,766 values that SQLite takes in a statement. */
 const MOST_NOTES = 200;
-const MOST_CHARACTERS = 1_000_000;
+const MOST_BYTES = 1_000_000;
+const FILES_AT_ONCE = 16;
 
 /** Through our preload, many notes in a transaction. */
 export class BulkWriter implements NoteWriter {
-  private batch = emptyBatch();
-  private notes = 0;
-  private characters = 0;
+  private readonly saves: NoteWrite[] = [];
+  private readonly removals: string[] = [];
+  private bytes = 0;
 
-  constructor(private readonly api: JoplinApi) {}
+  constructor(
+    private readonly api: JoplinApi,
+    private readonly manifest: Manifest,
+  ) {}
 
-  save(note: Row, exists: boolean): Promise<void> {
-    this.batch[exists ? "update" : "create"].push(note);
-    this.characters += String(note.body).length;
-    return this.added();
+  async save(note: NoteWrite): Promise<void> {
+    this.bytes += note.fixture.size;
+    if (this.saves.push(note) >= MOST_NOTES || this.bytes >= MOST_BYTES) await this.flush();
   }
 
-  remove(id: string): Promise<void> {
-    this.batch.remove.push(id);
-    return this.added();
+  async remove(id: string): Promise<void> {
+    if (this.removals.push(id) >= MOST_NOTES) await this.flush();
   }
 
   async flush(): Promise<void> {
-    if (this.notes === 0) return;
-    const { batch } = this;
-    [this.batch, this.notes, this.characters] = [emptyBatch(), 0, 0];
-    await this.api.write("PUT", "mcptest/notes", batch);
+    const [saves, remove] = [this.saves.splice(0), this.removals.splice(0)];
+    this.bytes = 0;
+    if (saves.length + remove.length === 0) return;
+    const rowsOf = (notes: NoteWrite[]): Promise<Row[]> =>
+      mapLimited(notes, FILES_AT_ONCE, (note) => withBody(note, this.manifest));
+    const create = await rowsOf(saves.filter(({ exists }) => !exists));
+    const update = await rowsOf(saves.filter(({ exists }) => exists));
+    await this.api.write("PUT", "mcptest/notes", { create, update, remove });
   }
-
-  private async added(): Promise<void> {
-    if (++this.notes >= MOST_NOTES || this.characters >= MOST_CHARACTERS) await this.flush();
-  }
-}
-
-function emptyBatch(): { create: Row[]; update: Row[]; remove: string[] } {
-  return { create: [], update: [], remove: [] };
 }
 
 /** Through the Data API alone. */
 export class SingleWriter implements NoteWriter {
-  constructor(private readonly api: JoplinApi) {}
+  constructor(
+    private readonly api: JoplinApi,
+    private readonly manifest: Manifest,
+  ) {}
 
-  async save({ id, ...fields }: Row, exists: boolean): Promise<void> {
+  async save(note: NoteWrite): Promise<void> {
+    const { id, ...fields } = await withBody(note, this.manifest);
     // A POST would download the images that the body links to, and rewrite it. A PUT does neither.
-    if (!exists) await this.api.write("POST", "notes", { id, parent_id: fields.parent_id });
+    if (!note.exists) await this.api.write("POST", "notes", { id, parent_id: fields.parent_id });
     await this.api.write("PUT", `notes/${id}`, fields);
   }
 
@@ -63,4 +75,8 @@ export class SingleWriter implements NoteWriter {
   flush(): Promise<void> {
     return Promise.resolve();
   }
+}
+
+async function withBody({ row, fixture }: NoteWrite, manifest: Manifest): Promise<Row> {
+  return { ...row, body: (await manifest.read(fixture)).toString() };
 }

@@ -17,10 +17,21 @@ type Route = (
   ...rest: unknown[]
 ) => Promise<unknown>;
 
+interface Batch {
+  readonly create: Row[];
+  readonly update: Row[];
+  readonly remove: string[];
+}
+
+interface Statement {
+  readonly sql: string;
+  readonly params: readonly unknown[];
+}
+
 interface Database {
   selectOne(sql: string): Promise<Record<string, unknown>>;
   selectAll(sql: string, params: unknown[]): Promise<Row[]>;
-  transactionExecBatch(queries: unknown[]): Promise<void>;
+  transactionExecBatch(queries: (string | Statement)[]): Promise<void>;
 }
 
 interface Internals {
@@ -36,11 +47,10 @@ interface Internals {
     readonly TYPE_UPDATE: number;
     saveCalls_: unknown[];
     waitForAllSaved(): Promise<void>;
-    addMulti(itemType: number, ids: string[], change: number): Promise<void>;
   };
   readonly Note: {
     modelType(): number;
-    saveQuery(note: Row, options: object): unknown;
+    saveQuery(note: Row, options: object): Statement;
     batchDelete(ids: string[], options: object): Promise<void>;
   };
 }
@@ -49,6 +59,8 @@ const PROFILE = __dirname;
 /** There while writes may be missing from the index. After a kill, only a rebuild finds them. */
 const UNINDEXED = path.join(PROFILE, "mcptest-unindexed");
 const NOTES_IN_A_PAGE = 500;
+/** Joplin indexes a note about this many times faster when it starts over. */
+const REBUILD_GAIN = 8;
 /** After this long an answer says that indexing goes on, so that no request runs into its deadline. */
 const PATIENCE_MS = 500;
 
@@ -78,7 +90,7 @@ function findInternals(): Internals | undefined {
   const changes = loaded("models/ItemChange") as Internals["changes"] | undefined;
   const Note = loaded("models/Note") as Internals["Note"] | undefined;
   if (!Api || !SearchEngine || !Note || !Array.isArray(changes?.saveCalls_)) return undefined;
-  if (!("addMulti" in changes && "saveQuery" in Note)) return undefined;
+  if (!("saveQuery" in Note)) return undefined;
   return { api: Api.prototype, search: SearchEngine.instance(), changes, Note };
 }
 
@@ -103,20 +115,32 @@ async function readNotes(database: Database, { since, after = "" }: Query): Prom
   return { items, has_more: items.length === NOTES_IN_A_PAGE };
 }
 
-/** One transaction for all, where the Data API takes four for each note. It fetches no image. */
-async function writeNotes({ search, changes, Note }: Internals, body: string): Promise<void> {
-  const { create, update, remove } = JSON.parse(body) as { create: Row[]; update: Row[]; remove: string[] };
-  await search
-    .db()
-    .transactionExecBatch(
-      [...create, ...update].flatMap((note) => [
-        { sql: "DELETE FROM notes WHERE id = ?", params: [note.id] },
-        Note.saveQuery(note, { isNew: true, autoTimestamp: false }),
-      ]),
-    );
-  const idsOf = (notes: Row[]): string[] => notes.map(({ id }) => id);
-  await changes.addMulti(Note.modelType(), idsOf(create), changes.TYPE_CREATE);
-  await changes.addMulti(Note.modelType(), idsOf(update), changes.TYPE_UPDATE);
+/** A few statements for all, where the Data API takes four transactions for each. All have the same fields. */
+async function writeNotes(
+  { search, changes, Note }: Internals,
+  { create, update, remove }: Batch,
+): Promise<void> {
+  const transaction = [create, update].flatMap((notes): Statement[] => {
+    const inserts = notes.map((note) => Note.saveQuery(note, { isNew: true, autoTimestamp: false }));
+    const [head, values] = inserts[0]?.sql.split(" VALUES ") ?? [];
+    if (head === undefined) return [];
+    const ids = notes.map(({ id }) => id);
+    const among = `IN (${ids.map(() => "?").join()})`;
+    const change = notes === create ? changes.TYPE_CREATE : changes.TYPE_UPDATE;
+    return [
+      { sql: `DELETE FROM notes WHERE id ${among}`, params: ids },
+      {
+        sql: `${head} VALUES ${ids.map(() => values).join()}`,
+        params: inserts.flatMap(({ params }) => params),
+      },
+      { sql: `DELETE FROM item_changes WHERE item_id ${among}`, params: ids },
+      {
+        sql: `INSERT INTO item_changes (item_type, type, created_time, item_id) SELECT ?, ?, ?, id FROM notes WHERE id ${among}`,
+        params: [Note.modelType(), change, Date.now(), ...ids],
+      },
+    ];
+  });
+  await search.db().transactionExecBatch(transaction);
   if (remove.length > 0) await Note.batchDelete(remove, { toTrash: false, sourceDescription: "mcptest" });
 }
 
@@ -127,11 +151,16 @@ function install(internals: Internals): void {
   let writesBegun = 0;
   let writesEnded = 0;
   let attachmentWrites = 0;
+  let backlog = 0;
   let indexed = "";
   let queue: Promise<unknown> = search.db().transactionExecBatch(JOURNAL);
 
   // Joplin's own version of this sleeps for at least 100 ms.
   changes.waitForAllSaved = () => until(() => changes.saveCalls_.length === 0);
+
+  // Joplin's one timer would work through a bulk write in the slow way.
+  const syncTables = search.syncTables.bind(search);
+  search.syncTables = () => (backlog > 0 ? Promise.resolve() : syncTables());
 
   /** Indexes all that was written so far, and gives numbers that move with every write. */
   const catchUp = (): Promise<object> => {
@@ -146,6 +175,11 @@ function install(internals: Internals): void {
       const revision = { epoch: `${started}-${String(data_version)}`, writes, notes, attachments };
       if (JSON.stringify(revision) === indexed) return revision;
       await until(() => !search.isIndexing_);
+      if (backlog > 0) {
+        const { total } = await search.db().selectOne("SELECT count(*) AS total FROM notes");
+        rebuild ||= backlog * REBUILD_GAIN > Number(total) + NOTES_IN_A_PAGE;
+      }
+      backlog = 0;
       await (rebuild ? search.rebuildIndex() : search.syncTables());
       rebuild = false;
       indexed = JSON.stringify(revision);
@@ -186,8 +220,9 @@ function install(internals: Internals): void {
       await route.call(this, "GET", "tags", { token: query?.token, limit: 1 });
       if (below !== "notes") return identify();
       if (method === "GET") return readNotes(search.db(), query ?? {});
-      await writing(name, () => writeNotes(internals, String(rest[0])));
-      return catchUp();
+      const batch = JSON.parse(String(rest[0])) as Batch;
+      backlog += batch.create.length + batch.update.length + batch.remove.length;
+      return writing(name, () => writeNotes(internals, batch));
     }
     if (name === "search") await catchUp();
     const pass = (): Promise<unknown> => route.call(this, method, requested, query, ...rest);

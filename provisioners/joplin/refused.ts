@@ -1,6 +1,7 @@
 // A note is refused along with its notebook, any notebook above that, a tag or an attachment.
 import type { Manifest } from "../../core/manifest.js";
 import type { ContainerOf, ItemOf } from "../../core/manifest-schema.js";
+import { foldersAbove } from "../../core/paths.js";
 import type { Refusals } from "../../core/refusals.js";
 import { refusedItems, type Refusal } from "../../core/refused-items.js";
 
@@ -51,8 +52,8 @@ export function assertNoneRefused(manifest: Manifest, refusals: Refusals): void 
   if (refusals.size === 0) return;
   const causes = new Causes(manifest, refusals);
   const notes = manifest.ofKind("note");
-  const filled = new Set(notes.map(({ notebookUid }) => notebookUid));
-  const empty = manifest.containers("notebook").filter(({ uid }) => !filled.has(uid));
+  const filled = new Set(notes.flatMap(({ path }) => foldersAbove(path)));
+  const empty = manifest.containers("notebook").filter(({ path }) => !filled.has(path));
   const all = [
     ...notes.map((item) => ({ item, cause: causes.ofNote(item) })),
     ...empty.map(({ uid, path }) => ({ item: { id: `${path}/` }, cause: refusals.causeOf(uid) })),

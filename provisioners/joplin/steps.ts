@@ -1,8 +1,7 @@
-import { isUtf8 } from "node:buffer";
 import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { Change } from "../../core/plan.js";
-import { Rejection, type JoplinApi, type Row } from "./api.js";
+import type { JoplinApi, Row } from "./api.js";
 import type { LiveNotes } from "./live.js";
 import type { NoteWriter } from "./note-writer.js";
 import type { SeededNotes, Wanted } from "./notes.js";
@@ -80,15 +79,8 @@ export class Steps {
   private notes(): Step[] {
     const isWrong = (row: Row, wanted: Wanted & Content): string | undefined =>
       differs(row, wanted) ?? differsInContent(sha256(String(row.body)), wanted);
-    return restore(
-      this.seeded.notes,
-      this.live.notes,
-      isWrong,
-      async (id, { name, fields, fixture }, exists) => {
-        const body = await this.manifest.read(fixture);
-        if (!isUtf8(body)) throw new Rejection(`The note ${name} is not UTF-8.`, "it is not UTF-8");
-        await this.writer.save({ id, ...fields, body: body.toString() }, exists);
-      },
+    return restore(this.seeded.notes, this.live.notes, isWrong, (id, { fields, fixture }, exists) =>
+      this.writer.save({ row: { id, ...fields }, fixture, exists }),
     );
   }
 

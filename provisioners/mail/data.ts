@@ -4,15 +4,24 @@ import { join } from "node:path";
 import { mapLimited } from "../../core/concurrency.js";
 import { systemCode } from "../../core/errors.js";
 import { makeFolder, writeAtomically } from "../../core/files.js";
-import { entriesOf, isClosedFolder, openFolder, removeTree, type TreeEntry } from "../../core/folder-tree.js";
+import { openFolder, removeTree } from "../../core/folder-tree.js";
 import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
-import { MARK_FILE } from "../../core/mark.js";
-import { settling, type Change, type Plan } from "../../core/plan.js";
+import { NOTHING_TO_DO, settling, type Change, type Plan } from "../../core/plan.js";
 import { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
 import { Refusals } from "../../core/refusals.js";
-import { seededMaildir, type MaildirFile, type SeededMaildir } from "./seeded.js";
+import { digestOfListing, listEntries, sortOut } from "./listing.js";
+import { seededMaildir, type MaildirFile } from "./seeded.js";
+
+interface Evidence {
+  /** While the manifest's checksum and the digest of the listing stay, no item of the manifest is needed. */
+  readonly manifest: string | undefined;
+  readonly folders: readonly string[];
+  readonly listing: string;
+  /** Of the files whose bytes were found right. One text loads far faster than as many values. */
+  readonly stamps: string;
+}
 
 const FILES_AT_ONCE = 16;
 
@@ -32,11 +41,15 @@ const stampOf = ({ ino, ctimeMs }: Stats, file: MaildirFile): string =>
 export function planData(root: string, context: Context, manifest: Manifest, deep: boolean): Promise<Plan> {
   const { memory, reporter, signal } = context;
   const refusals = new Refusals();
-  // The stamps of the files whose bytes were found right. One text loads far faster than as many values.
-  let evidence = !deep && typeof memory.evidence === "string" ? memory.evidence : "";
+  const { checksum } = manifest.data;
+  const recorded = deep ? undefined : (memory.evidence as Evidence | undefined);
+  let stamps = recorded?.stamps ?? "";
 
   /** The files that are not as seeded. */
-  async function compare(files: Iterable<MaildirFile>, live: Survey["live"]): Promise<MaildirFile[]> {
+  async function compare(
+    files: Iterable<MaildirFile>,
+    live: ReadonlyMap<string, Stats>,
+  ): Promise<MaildirFile[]> {
     const stale: MaildirFile[] = [];
     const present: { file: MaildirFile; stats: Stats; stamp: string }[] = [];
     for (const file of files) {
@@ -44,9 +57,7 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
       if (stats && hasItsTime(stats, file)) present.push({ file, stats, stamp: stampOf(stats, file) });
       else stale.push(file);
     }
-    if (present.map(({ stamp }) => stamp).join() === evidence) return stale;
-
-    const right = new Set(evidence.split(","));
+    const right = new Set(stamps.split(","));
     const doubtful = present.filter(({ stamp }) => !right.has(stamp));
     const progress = new Progress(reporter, "Maildir: compared files", doubtful.length);
     await mapLimited(doubtful, FILES_AT_ONCE, async ({ file, stats, stamp }) => {
@@ -56,7 +67,7 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
       else stale.push(file);
       progress.advance();
     });
-    evidence = present.flatMap(({ stamp }) => (right.has(stamp) ? stamp : [])).join();
+    stamps = present.flatMap(({ stamp }) => (right.has(stamp) ? stamp : [])).join();
     return stale;
   }
 
@@ -75,8 +86,12 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
   }
 
   async function look(): Promise<Plan> {
+    const isSameSeed = recorded?.manifest === checksum && refusals.size === 0;
+    const early = isSameSeed ? await listEntries(root, new Set(recorded.folders)) : undefined;
+    if (early && digestOfListing(early) === recorded?.listing) return NOTHING_TO_DO;
     const seeded = seededMaildir(manifest, refusals);
-    const { live, extra, closed } = await survey(root, seeded);
+    const entries = early ?? (await listEntries(root, seeded.folders));
+    const { live, extra, closed } = sortOut(entries, seeded);
     // What a closed folder holds is compared in the next look, once it is open.
     const isVisible = (path: string): boolean => !closed.some((folder) => path.startsWith(`${folder.path}/`));
     const missing = [...seeded.folders].filter((path) => !live.has(path) && isVisible(path));
@@ -110,37 +125,18 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
         progress.advance();
       });
       if (changes.length > 0) return;
-      if (evidence !== memory.evidence) await memory.record(evidence);
+      await memory.record({
+        manifest: refusals.size === 0 ? checksum : undefined,
+        folders: [...seeded.folders],
+        listing: digestOfListing(entries),
+        stamps,
+      } satisfies Evidence);
       refusals.assertNoneAmong("The Maildir", manifest, "mail");
     };
     return { changes, apply };
   }
 
   return settling("The Maildir", look);
-}
-
-interface Survey {
-  /** The seeded files and folders that are there. */
-  readonly live: Map<string, Stats>;
-  readonly extra: TreeEntry[];
-  readonly closed: TreeEntry[];
-}
-
-async function survey(root: string, { folders, files }: SeededMaildir): Promise<Survey> {
-  const found: Survey = { live: new Map(), extra: [], closed: [] };
-  const enter = async (folder: TreeEntry["location"], prefix: string): Promise<void> => {
-    const inner: TreeEntry[] = [];
-    for (const entry of await entriesOf(folder, prefix)) {
-      const { path, stats } = entry;
-      if (stats.isFile() ? files.has(path) : stats.isDirectory() && folders.has(path)) {
-        found.live.set(path, stats);
-        if (stats.isDirectory()) (isClosedFolder(stats) ? found.closed : inner).push(entry);
-      } else if (path !== MARK_FILE && path !== ".gitignore") found.extra.push(entry);
-    }
-    for (const { location, path } of inner) await enter(location, `${path}/`);
-  };
-  await enter(root, "");
-  return found;
 }
 
 const hasItsTime = (stats: Stats, file: MaildirFile): boolean =>

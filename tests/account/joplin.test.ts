@@ -17,6 +17,7 @@ let found: string[][];
 
 const notes = () => account.manifest.ofKind("note");
 const read = () => readJoplin(joplin, [note.marker!, "damaged"]);
+const untagged = () => notes().find(({ tags }) => tags.length === 0)!;
 const linksOf = ({ tags, path }: ItemOf<"note">) => tags.map(({ title }) => `create tag ${title} on ${path}`);
 
 beforeAll(async () => {
@@ -114,6 +115,11 @@ test.each<[string, () => Promise<unknown>, () => string[]]>([
       await joplin.must("DELETE", `tags/${note.tags[0]!.uid}/notes/${note.uid}`);
     },
     () => ["delete tag extra", linksOf(note)[0]!],
+  ],
+  [
+    "a seeded tag on a note that has none",
+    () => joplin.must("POST", `tags/${note.tags[0]!.uid}/notes`, { id: untagged().uid }),
+    () => [`delete tag ${note.tags[0]!.title} on ${untagged().path}`],
   ],
   [
     "a tag whose title another has taken",
