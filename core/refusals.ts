@@ -26,6 +26,11 @@ export class Refusals {
     this.writes.set(key, (this.writes.get(key) ?? 0) + 1);
   }
 
+  /** For a write that something else may have spoilt. */
+  allowAnotherWrite(key: string): void {
+    if (this.isHopeless(key)) this.writes.set(key, WRITES_BEFORE_GIVING_UP - 1);
+  }
+
   /** For something that still differs: whether another write is of no use. */
   isHopeless(key: string): boolean {
     return (this.writes.get(key) ?? 0) >= WRITES_BEFORE_GIVING_UP;

@@ -69,8 +69,8 @@ export function giveUpOnAltered(
     doubted.add(parentOf(path));
   }
   // A file may differ only because one of those has landed on it.
-  if (lost.length > 0) return true;
+  if (lost.length > 0) for (const { path } of changed) refusals.allowAnotherWrite(path);
   const altered = changed.filter(({ path }) => refusals.isHopeless(path));
   for (const { path } of altered) refusals.add(path, "it is stored with other content or another time");
-  return altered.length > 0;
+  return lost.length + altered.length > 0;
 }

@@ -78,11 +78,7 @@ test.each<[string, () => Promise<unknown>, () => string[]]>([
     () => joplin.must("PUT", `notes/${note.uid}`, { body: "damaged" }),
     () => [`update ${note.path}`],
   ],
-  [
-    "a trashed note",
-    () => joplin.must("DELETE", `notes/${note.uid}`),
-    () => [`update ${note.path}`],
-  ],
+  ["a trashed note", () => joplin.must("DELETE", `notes/${note.uid}`), () => [`update ${note.path}`]],
   [
     "a deleted note",
     () => joplin.must("DELETE", `notes/${note.uid}?permanent=1`),

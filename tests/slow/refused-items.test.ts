@@ -9,7 +9,7 @@ import { mail, note } from "../../dist/seeds/builders.js";
 import { ALL_OFF, changesOf, Project, SANDBOX_OCIS } from "../support/project.js";
 import { startProxy } from "../support/proxy.js";
 import { clientsOf, readDrive, readJoplin } from "../support/read-back.js";
-import { serveProfile, startOcis } from "../support/servers.js";
+import { freePort, serveProfile, startOcis } from "../support/servers.js";
 import { NO_COUNTS } from "./large/watching.js";
 
 const ONLY_OWN = { ...ALL_OFF, presets: ["large"], counts: NO_COUNTS, include: "data" };
@@ -24,7 +24,7 @@ const linesOf = ({ error }: Report) => error!.message.split("\n  ").slice(1);
 
 async function refusalsOf(project: Project, command: string): Promise<string[]> {
   const { code, json } = await project.run(command, "--json", "--allow-load");
-  expect(code).toBe(1);
+  expect(code, json.error?.message).toBe(1);
   return linesOf(json);
 }
 
@@ -101,9 +101,10 @@ test("Joplin: notebooks that it rejects or renames, and images that it must not 
     fetched.push(request.url);
     response.end();
   });
+  const port = await freePort();
   const body = `---\ntags: trip\n---\n![Beach](${images.url}/beach.png) ![Dot](data:image/gif;base64,R0lGODlhAQABAAAAACw=)\n`;
   await using project = await projectWith(
-    { joplin: {} },
+    { joplin: { profile: "profile", port } },
     {
       "notes/Trips/beach.md": body,
       "notes/Conflicts/Old/quarrel.md": "---\ntags: family\n---\n",
@@ -129,10 +130,7 @@ test("Joplin: notebooks that it rejects or renames, and images that it must not 
     `notes/${account.manifest.get("notes/Trips/beach.md", "note").uid}?permanent=1`,
   );
   await account.stop();
-  await using _server = await serveProfile(
-    project.path(".mcptest/sandbox/joplin-mcptest"),
-    Number(new URL(joplin.base).port),
-  );
+  await using _server = await serveProfile(project.path("profile"), port);
   expect(await refusalsOf(project, "reset")).toEqual(expected);
   expect(await readJoplin(joplin)).toEqual(seeded);
   expect(fetched).toEqual([]);
@@ -169,14 +167,14 @@ test("the Maildir: names that are too long for the disk", async () => {
   const long = "x".repeat(240);
   const seeds = [
     mail("good", "box/INBOX", fields),
-    mail(long, "box/INBOX", fields),
+    mail("flagged", "box/INBOX", { ...fields, flags: long }),
     { ...mail("boxed", `box/${long}${long}`, fields), source: "mail/boxed.eml" },
   ];
   const account = await openAccount({ config: project.path("mcptest.yaml"), seeds });
   const { report } = await account.recreate().catch((error) => error);
-  expect(linesOf(report)).toEqual([
+  expect(linesOf(report), report.error.message).toEqual([
+    "flagged: the name is too long for the disk",
     expect.stringMatching(/^mail\/boxed\.eml.*: its folder "box\/x+": the name is too long for the disk$/),
-    `${long}: the name is too long for the disk`,
   ]);
   expect(await readdir(project.path("maildir/box"))).toEqual(["INBOX"]);
   expect(await readdir(project.path("maildir/box/INBOX/cur"))).toEqual([expect.stringContaining(".good.")]);
