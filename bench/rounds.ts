@@ -6,7 +6,7 @@ import { BIN, Project } from "../tests/support/project.js";
 import { clientsOf } from "../tests/support/read-back.js";
 import { check, run, type Samples } from "./measure.js";
 
-const QUICK_REPEATS = 9;
+export const QUICK_REPEATS = 9;
 const PRINT_PEAK_MEMORY =
   "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
@@ -56,11 +56,19 @@ export async function measureCommand(samples: Samples, project: Project): Promis
 
 export async function measureGenerate(samples: Samples): Promise<void> {
   await using project = await Project.create({}, { generated: false });
-  const args = ["--import", PRINT_PEAK_MEMORY, BIN, "generate", "--quiet"];
-  const { stderr } = await samples.time("generate", () =>
-    run(process.execPath, args, { cwd: project.folder }),
-  );
-  samples.add("generate, MB", Number(stderr) / 1024);
+  await timeGenerate(samples, "generate", project);
   const { json } = await samples.time("generate, nothing changed", () => mcptest(project, "generate"));
   check(json.changes.length === 0, "nothing to generate");
+}
+
+/** Also adds its peak memory, as "NAME, MB". */
+export async function timeGenerate(
+  samples: Samples,
+  name: string,
+  project: Project,
+  ...options: string[]
+): Promise<void> {
+  const args = ["--import", PRINT_PEAK_MEMORY, BIN, "generate", "--quiet", ...options];
+  const { stderr } = await samples.time(name, () => run(process.execPath, args, { cwd: project.folder }));
+  samples.add(`${name}, MB`, Number(stderr) / 1024);
 }

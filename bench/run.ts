@@ -1,73 +1,18 @@
-// npm run bench [-- ROUNDS]. With MCPTEST_OCIS_COMMAND set, it runs on the real oCIS.
+// npm run bench [-- [base|large] [ROUNDS]]. With MCPTEST_OCIS_COMMAND set, it runs on the real oCIS.
 import { cpus } from "node:os";
-import { table } from "../scripts/render.js";
-import { OCIS_COMMAND, Project } from "../tests/support/project.js";
-import { startOcis } from "../tests/support/servers.js";
-import { Baselines } from "./baselines.js";
-import { Samples, check, dropStartUpCosts } from "./measure.js";
-import { measureAccount, measureCommand, measureGenerate } from "./rounds.js";
+import { benchBase } from "./base.js";
+import { benchLarge } from "./large.js";
+import { check } from "./measure.js";
 
-type Goal = { readonly timesFaster: number } | { readonly timesAtMost: number };
+const PARTS = { base: benchBase, large: benchLarge };
 
-const MOST_MEGABYTES = 400;
-const ROWS: readonly [work: string, baseline: string, goal: Goal][] = [
-  ["reset, nothing changed", "by hand: reset", { timesFaster: 50 }],
-  ["reset, one change each", "by hand: reset", { timesFaster: 10 }],
-  ["mcptest reset", "node -e 0", { timesAtMost: 6 }],
-  ["recreate", "by hand: recreate", { timesFaster: 3 }],
-  ["generate", "generate.py", { timesAtMost: 1.25 }],
-  ["generate, nothing changed", "generate.py", { timesFaster: 6 }],
-];
+const args = process.argv.slice(2);
+const [count, ...others] = args.filter((arg) => !Object.hasOwn(PARTS, arg));
+check(others.length === 0 && /^[1-9]\d*$/.test(count ?? "1"), "base or large, and a number of rounds");
+const chosen = Object.entries(PARTS).filter(([name]) => args.includes(name));
 
-async function measure(rounds: number): Promise<Samples> {
-  const samples = new Samples();
-  const baselines = await Baselines.prepare();
-  dropStartUpCosts();
-  await using ocis = await startOcis();
-  await using sandbox = await Project.create();
-  await sandbox.must("recreate");
-  for (let round = 1; round <= rounds; round++) {
-    console.error(`Round ${round} of ${rounds}`);
-    await baselines.byHand(samples, ocis);
-    await measureAccount(samples, ocis.config);
-    await measureCommand(samples, sandbox);
-    await baselines.generate(samples);
-    await measureGenerate(samples);
-  }
-  return samples;
+console.log(`${cpus().length} × ${cpus()[0]?.model ?? "unknown processor"}, Node ${process.versions.node}`);
+for (const [name, bench] of chosen.length > 0 ? chosen : Object.entries(PARTS)) {
+  const lines = await bench(count === undefined ? undefined : Number(count));
+  console.log(["", `The ${name} preset. ${lines.join("\n")}`].join("\n"));
 }
-
-function report(samples: Samples, rounds: number): string[] {
-  const time = (name: string): string => `${samples.median(name).toFixed(0)} ms`;
-  const rows = ROWS.map(([work, baseline, goal]) => {
-    const share = samples.median(work) / samples.median(baseline);
-    const [ratio, wanted, isMet] =
-      "timesFaster" in goal
-        ? [`${(1 / share).toFixed(1)}× faster`, `${goal.timesFaster}× faster`, 1 / share >= goal.timesFaster]
-        : [`${share.toFixed(2)}×`, `at most ${goal.timesAtMost}×`, share <= goal.timesAtMost];
-    const binds = OCIS_COMMAND !== undefined || !baseline.startsWith("by hand");
-    return [
-      work,
-      time(work),
-      baseline,
-      time(baseline),
-      ratio,
-      wanted,
-      !binds ? "binds only on oCIS" : isMet ? "met" : "MISSED",
-    ];
-  });
-  const megabytes = samples.median("generate, MB");
-  return [
-    `Medians of ${rounds} rounds on ${OCIS_COMMAND ? "the real oCIS" : "the oCIS stand-in"}; \`mcptest reset\` always on the stand-in.`,
-    `${cpus().length} × ${cpus()[0]?.model ?? "unknown processor"}, Node ${process.versions.node}`,
-    "",
-    ...table([["Work", "Time", "Baseline", "Time", "Ratio", "Goal", ""], ...rows]),
-    "",
-    `The floor, one bare request to each server at once: ${time("floor")}`,
-    `Peak memory of generate: ${megabytes.toFixed(0)} MB (goal: under ${MOST_MEGABYTES}, ${megabytes < MOST_MEGABYTES ? "met" : "MISSED"})`,
-  ];
-}
-
-const rounds = Number(process.argv[2] ?? 5);
-check(Number.isInteger(rounds) && rounds > 0, "a number of rounds");
-console.log(report(await measure(rounds), rounds).join("\n"));

@@ -12,8 +12,8 @@ import { FILES_AT_ONCE } from "./read-back.js";
 const COST = { inBulk: 1.5, request: 6, uidSearchPerItem: 0.04 };
 /** A server may be this many times slower before a load counts as failed. */
 const SLOWEST = 30;
-/** And this many before a load whose answer was lost counts as never received. */
-const SLOWEST_UNHEARD = 4;
+/** How long a load whose answer was lost may take to show, before it counts as never received. */
+const UNHEARD = { leastMs: 5000, timesAsLong: 4 };
 /** With fewer, a load would save next to nothing. */
 export const FEWEST_CHANGES = 50;
 /** Past this many items, a write on a server with real users needs `--allow-load`. */
@@ -92,8 +92,8 @@ export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[]
 async function send(repair: Repair, collection: LiveCollection, parts: readonly Part[]): Promise<Outcome> {
   const { home, writer, evidence, context } = repair;
   const estimate = parts.length * COST.inBulk;
-  const loading = { etag: collection.etag, until: Date.now() + POLL_MS + SLOWEST_UNHEARD * estimate };
-  evidence.loading = loading;
+  const { etag } = collection;
+  evidence.loading = { etag, until: Date.now() + UNHEARD.leastMs + UNHEARD.timesAsLong * estimate };
   await repair.checkpoint();
 
   const started = performance.now();
@@ -112,7 +112,9 @@ async function send(repair: Repair, collection: LiveCollection, parts: readonly 
   } catch (error) {
     if (!(error instanceof McptestError) || error.code !== "unreachable") throw error;
     // A proxy may give up while Radicale goes on, and a server may hang up on a body over its limit.
-    const landed = await hasLanded(repair, collection.name, loading);
+    clearInterval(ticker);
+    const until = Date.now() + UNHEARD.timesAsLong * (performance.now() - started);
+    const landed = await hasLanded(repair, collection.name, { etag, until });
     delete evidence.loading;
     return landed ? "overtaken" : "too large";
   } finally {

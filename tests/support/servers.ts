@@ -51,7 +51,7 @@ export async function startRadicale({
   const [users, data] = [join(folder, "etc/users"), join(folder, "data")];
   const sections = {
     ...settings,
-    server: { hosts: `127.0.0.1:${port}` },
+    server: { hosts: `127.0.0.1:${port}`, ...settings.server },
     auth: {
       type: "htpasswd",
       htpasswd_filename: users,

@@ -1,0 +1,122 @@
+// A user's exports, large enough for the bulk load, with items that Radicale refuses or alters among them.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { calendarOf, eventOf } from "../../own-data/exports.js";
+import { changesOf } from "../../support/project.js";
+import { debianRadicale, pinnedRadicale } from "../../support/tools.js";
+import { NONE, only, watchedRadicale, writesIn, type Watched } from "./radicale-support.js";
+
+const CONFIG = { counts: NONE, include: "data" };
+const UTC = "DTSTART:20260701T120000Z";
+const ALARM = ["BEGIN:VALARM", "ACTION:DISPLAY", "DESCRIPTION:Soon", "TRIGGER:-P0DT0H10M0S", "END:VALARM"];
+
+const many = <T>(count: number, make: (index: number) => T[]): T[] =>
+  Array.from({ length: count }, (_, index) => make(index)).flat();
+const cardOf = (uid: string, version: string, ...lines: string[]) =>
+  ["BEGIN:VCARD", `VERSION:${version}`, `UID:${uid}`, `FN:Card ${uid}`, ...lines, "END:VCARD", ""].join(
+    "\r\n",
+  );
+
+// Every tenth UID cannot be a file's name, as in Apple's exports.
+const uidAt = (index: number) => (index % 10 === 0 ? `urn:uuid:${index}` : `item-${index}@example.org`);
+const events = (count: number) =>
+  many(count, (index) =>
+    eventOf(uidAt(index), index % 8 === 0 ? "DTSTART;TZID=Asia/Tokyo:20260701T120000" : UTC, ...ALARM),
+  );
+const cards = (count: number) =>
+  many(count, (index) => [cardOf(uidAt(index), "3.0", "TEL;type=CELL;type=pref:1")]);
+
+async function storedText({ stored, storage }: Watched, collection: string): Promise<string> {
+  const read = (name: string) => readFile(join(storage(collection), name), "utf8");
+  return (await Promise.all((await stored(collection)).map(read))).join("");
+}
+
+test.for([
+  ["the pinned Radicale", pinnedRadicale],
+  ["Debian's Radicale", debianRadicale],
+] as const)(
+  "on %s, the refused and the altered are named, and all others are seeded",
+  async ([, program]) => {
+    await using radicale = await watchedRadicale(CONFIG, { program: await program() });
+    const { project, stored } = radicale;
+    const odd = [
+      ...eventOf("comma", UTC, "LOCATION:Hof, hinten"),
+      ...eventOf("both", UTC, "DTEND:20260701T130000Z", "DURATION:PT1H"),
+    ];
+    await project.write("data/calendar/work.ics", calendarOf(...events(160), ...odd));
+    const photo = cardOf("photo", "4.0", "PHOTO:data:image/png;base64,iVBORw0KGgo=", "NICKNAME:Jo,Hanni");
+    await project.write("data/contacts/phone.vcf", [...cards(120), photo].join(""));
+    await project.write("data/contacts/other.vcf", cardOf("fails", "3.0"));
+    radicale.proxy.fault = (request) =>
+      request.endsWith("/fails.vcf") ? { status: 500, body: "Out of luck" } : undefined;
+
+    const first = await project.run("recreate", "--allow-load", "--json");
+    expect([first.code, ...first.json.error!.message.split("\n")]).toEqual([
+      1,
+      expect.stringContaining("Radicale refused 2 items"),
+      expect.stringMatching(/calendar\/work\.ics.*both.*: 400 \(Bad Request\), .*DTEND and DURATION/),
+      expect.stringMatching(/contacts\/other\.vcf.*: 500 \(Out of luck\)/),
+    ]);
+    expect(first.json.warnings).toEqual([
+      expect.stringMatching(/calendar\/work\.ics as it is\. It changed LOCATION in \S+comma\.$/),
+      expect.stringMatching(
+        /contacts\/phone\.vcf as it is\. It changed NICKNAME in \S+photo(; PHOTO in \S+photo)?\.$/,
+      ),
+    ]);
+    expect(only(/^PUT .*-test\/$/, radicale.proxy.requests)).toHaveLength(2);
+    expect([(await stored("calendar-test")).length, (await stored("contacts-test")).length]).toEqual([
+      161, 121,
+    ]);
+    const calendar = await storedText(radicale, "calendar-test");
+    expect(calendar).not.toContain("Placeholder");
+    expect(calendar.match(/^PRODID:.*/gm)).toEqual(Array(161).fill(/^PRODID:.*/m.exec(calendarOf())![0]));
+
+    await project.configure({ ...radicale.config, exclude: ["*/both", "*/fails"] });
+    expect(writesIn(await radicale.during(() => project.must("reset")))).toEqual([]);
+    expect(await project.must("reset", "--deep")).toMatchObject({
+      changes: [],
+      warnings: first.json.warnings,
+    });
+    const comma = "calendar-test/comma.ics";
+    await (await radicale.home()).must("PUT", comma, calendarOf(...eventOf("comma", UTC)));
+    expect(changesOf(await project.must("reset"))).toEqual([`update ${comma}`]);
+    expect(await storedText(radicale, "calendar-test")).toBe(calendar);
+  },
+);
+
+test("a card that makes Radicale refuse the whole load is found", async () => {
+  await using radicale = await watchedRadicale(CONFIG, {
+    settings: { server: { max_resource_size: "5000" } },
+  });
+  const { project } = radicale;
+  await project.write(
+    "data/contacts/phone.vcf",
+    [...cards(300), cardOf("big", "3.0", `NOTE:${"x".repeat(6000)}`)].join(""),
+  );
+  const { code, json } = await project.run("recreate", "--allow-load", "--json");
+  expect([code, json.error?.message]).toEqual([
+    1,
+    expect.stringMatching(/refused an item.*\n.*contacts\/phone\.vcf.*big.*: 412.*max_resource_size/),
+  ]);
+  expect(await radicale.stored("contacts-test")).toHaveLength(300);
+  expect(await storedText(radicale, "contacts-test")).not.toContain("Placeholder");
+  expect(changesOf((await project.run("verify", "--json")).json)).toEqual(["create contacts-test/big.vcf"]);
+});
+
+test("a run that is killed among the items' own writes is followed by one that writes only the rest", async () => {
+  await using radicale = await watchedRadicale(CONFIG);
+  await radicale.project.write("data/calendar/work.ics", calendarOf(...events(200)));
+  let written = 0;
+  await radicale.recreateUntil((request, kill) => {
+    if (!/^PUT .*\.ics$/.test(request) || ++written <= 120) return undefined;
+    kill();
+    return "stall";
+  });
+  expect(await storedText(radicale, "calendar-test")).toContain("Placeholder");
+  const writes = writesIn(await radicale.during(() => radicale.project.must("reset")));
+  // Up to three writes were under way beside the one that was stopped.
+  expect(writes.length).toBeLessThanOrEqual(83);
+  expect(await storedText(radicale, "calendar-test")).not.toContain("Placeholder");
+  expect((await radicale.project.must("verify", "--deep")).changes).toEqual([]);
+});
