@@ -47,16 +47,16 @@ test.for([
     await project.write("data/calendar/work.ics", calendarOf(...events(160), ...odd));
     const photo = cardOf("photo", "4.0", "PHOTO:data:image/png;base64,iVBORw0KGgo=", "NICKNAME:Jo,Hanni");
     await project.write("data/contacts/phone.vcf", [...cards(120), photo].join(""));
-    await project.write("data/contacts/other.vcf", cardOf("fails", "3.0"));
+    await project.write("data/calendar/other.ics", calendarOf(...eventOf("fails", UTC)));
     radicale.proxy.fault = (request) =>
-      request.endsWith("/fails.vcf") ? { status: 500, body: "Out of luck" } : undefined;
+      request.endsWith("/fails.ics") ? { status: 500, body: "Out of luck" } : undefined;
 
     const first = await project.run("recreate", "--allow-load", "--json");
     expect([first.code, ...first.json.error!.message.split("\n")]).toEqual([
       1,
       expect.stringContaining("Radicale refused 2 items"),
+      expect.stringMatching(/calendar\/other\.ics.*: 500 \(Out of luck\)/),
       expect.stringMatching(/calendar\/work\.ics.*both.*: 400 \(Bad Request\), .*DTEND and DURATION/),
-      expect.stringMatching(/contacts\/other\.vcf.*: 500 \(Out of luck\)/),
     ]);
     expect(first.json.warnings).toEqual([
       expect.stringMatching(/calendar\/work\.ics as it is\. It changed LOCATION in \S+comma\.$/),
