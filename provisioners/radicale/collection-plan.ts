@@ -4,7 +4,7 @@ import { warnOfAltered } from "./altered-warnings.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
 import type { DavItem, Job } from "./job.js";
-import { propertiesDiffer, type SeededCollection } from "./properties.js";
+import { hasMark, propertiesDiffer, type SeededCollection } from "./properties.js";
 import { recognise } from "./read-back.js";
 
 /** How one collection differs from its seed. */
@@ -17,6 +17,8 @@ export interface Findings {
   /** The names of the seeded items that are missing or changed. */
   readonly stale: readonly string[];
   readonly wrongProperties: boolean;
+  /** If not, it may be a symlink to a real user's collection, whose items must stay. */
+  readonly familiar: boolean;
   /** Only of the items that were seen to be right. */
   readonly evidence: CollectionEvidence;
   /** What was recorded of the items before. */
@@ -32,13 +34,16 @@ export interface CollectionPlan {
 
 export async function planCollection(
   job: Job,
-  wanted: SeededCollection,
+  container: SeededCollection,
   seeded: ReadonlyMap<string, DavItem>,
   live: LiveCollection | undefined,
   recorded: CollectionEvidence = { propertyNames: [], items: {} },
 ): Promise<CollectionPlan> {
   const { home, deep, refused } = job;
-  const { path } = wanted;
+  const { path } = container;
+  // The items of a user's export have the names that they have in the user's real collection.
+  const ourNames = [...seeded].filter(([, { source }]) => source === undefined).map(([name]) => name);
+  const wanted = seeded.size > 0 && ourNames.length === 0 ? { ...container, marked: true } : container;
   const seed = digestOf([wanted, [...seeded].map(([name, item]) => [name, item.sha256])]);
   if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed)
     return { changes: [], evidence: recorded };
@@ -46,12 +51,13 @@ export async function planCollection(
   const usable = live?.kind === wanted.kind;
   const etags = usable ? await home.items(live) : new Map<string, string>();
   const wrongProperties = !usable || (await propertiesDiffer(home, wanted, recorded.propertyNames));
+  const familiar = usable && (ourNames.some((name) => etags.has(name)) || (await hasMark(home, wanted)));
   // A repair usually brings the old ETag back, and the next look then needs no listing.
   const evidence: CollectionEvidence = { ...recorded, items: {} };
   const toRead = new Map<string, DavItem>();
   for (const [name, item] of seeded) {
     const known = recorded.items[name];
-    if (!etags.has(name)) continue;
+    if (!familiar || !etags.has(name)) continue;
     // An interrupted run may have written it.
     if (known?.sha256 !== item.sha256) toRead.set(name, item);
     else if (known.etag !== etags.get(name)) continue;
@@ -72,7 +78,17 @@ export async function planCollection(
     ),
   ];
   if (changes.length > 0) {
-    const findings = { wanted, live, seeded, etags, stale, wrongProperties, evidence, known: recorded.items };
+    const findings = {
+      wanted,
+      live,
+      seeded,
+      etags,
+      stale,
+      wrongProperties,
+      familiar,
+      evidence,
+      known: recorded.items,
+    };
     return { changes, evidence, findings };
   }
   if (live && lacking.length === 0) evidence.settled = { etag: live.etag, seed };

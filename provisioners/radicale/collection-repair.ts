@@ -84,15 +84,13 @@ async function repairCollection(
 async function ownCollection(
   { home }: Job,
   writer: Writer,
-  { wanted, live, seeded, etags }: Findings,
+  { wanted, live, familiar, etags }: Findings,
 ): Promise<LiveCollection | undefined> {
-  const usable = live?.kind === wanted.kind;
-  // With none of our items in it, it may be a symlink to a real user's, whose items must stay.
-  if (usable && [...etags.keys()].some((name) => seeded.has(name))) return live;
+  if (familiar) return live;
   if (await makeAnew(writer, wanted, live)) return home.collection(wanted.path);
   // Something that the listing did not show has the name, so nothing may be written into it.
   if (!live) return undefined;
-  if (!usable) throw irreplaceable(wanted);
+  if (live.kind !== wanted.kind) throw irreplaceable(wanted);
   if (etags.size > 0) throw strangersItems(wanted);
   return live;
 }
@@ -117,7 +115,7 @@ function irreplaceable({ path, kind }: SeededCollection): McptestError {
 function strangersItems({ path }: SeededCollection): McptestError {
   return new McptestError(
     "refused",
-    `"${path}" in Radicale holds only items that are not ours, and the server forbids replacing it (403).`,
+    `"${path}" in Radicale holds no item that is known to be ours, and the server forbids replacing it (403).`,
     "It may be a link to another user's collection. If it is not, delete its items yourself.",
   );
 }

@@ -10,17 +10,23 @@ import {
 } from "../../core/webdav.js";
 import { CALDAV, CARDDAV, type Home } from "./home.js";
 
-export type SeededCollection = ContainerOf<"calendar" | "addressbook">;
+export type SeededCollection = ContainerOf<"calendar" | "addressbook"> & {
+  /** Whether it gets a property that shows it to be ours, since the names of its items do not. */
+  readonly marked?: boolean;
+};
 
 const COMPONENTS = `{${CALDAV}}supported-calendar-component-set`;
+const MARK = "{urn:mcptest}mark";
 
 function seededProperties(collection: SeededCollection): Map<string, string> {
   const title = ["{DAV:}displayname", collection.title] as const;
+  const mark = collection.marked ? [[MARK, "managed by mcptest"] as const] : [];
   if (collection.kind === "addressbook") {
-    return new Map([title, [`{${CARDDAV}}addressbook-description`, collection.description]]);
+    return new Map([title, ...mark, [`{${CARDDAV}}addressbook-description`, collection.description]]);
   }
   return new Map([
     title,
+    ...mark,
     [`{${CALDAV}}calendar-description`, collection.description],
     ["{http://apple.com/ns/ical/}calendar-color", collection.color],
     [COMPONENTS, collection.components.join(",")],
@@ -45,6 +51,10 @@ export async function readProperties(
       return [name, name === COMPONENTS ? components.join(",") : (element.textContent ?? "")];
     }),
   );
+}
+
+export async function hasMark(home: Home, { path, marked }: SeededCollection): Promise<boolean> {
+  return marked === true && Boolean((await readProperties(home, path, [MARK])).get(MARK));
 }
 
 /** @param knownNames The names that the collection had when its properties were last put right. */

@@ -1,9 +1,10 @@
 // A user's exports, large enough for the bulk load, with items that Radicale refuses or alters among them.
-import { readFile } from "node:fs/promises";
+import { readFile, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calendarOf, eventOf } from "../../own-data/exports.js";
 import { changesOf } from "../../support/project.js";
+import { readTree } from "../../support/read-back.js";
 import { debianRadicale, pinnedRadicale } from "../../support/tools.js";
 import { NONE, only, watchedRadicale, writesIn, type Watched } from "./radicale-support.js";
 
@@ -52,7 +53,7 @@ test.for([
       request.endsWith("/fails.ics") ? { status: 500, body: "Out of luck" } : undefined;
 
     const first = await project.run("recreate", "--allow-load", "--json");
-    expect([first.code, ...first.json.error!.message.split("\n")]).toEqual([
+    expect([first.code, ...first.json.error!.message.split("\n")], first.stderr).toEqual([
       1,
       expect.stringContaining("Radicale refused 2 items"),
       expect.stringMatching(/calendar\/other\.ics.*: 500 \(Out of luck\)/),
@@ -119,4 +120,26 @@ test("a run that is killed among the items' own writes is followed by one that w
   expect(writes.length).toBeLessThanOrEqual(83);
   expect(await storedText(radicale, "calendar-test")).not.toContain("Placeholder");
   expect((await radicale.project.must("verify", "--deep")).changes).toEqual([]);
+});
+
+test("the real calendar that an export came from keeps its events when it is linked in the copy's place", async () => {
+  await using radicale = await watchedRadicale(CONFIG);
+  const { server, project, storage } = radicale;
+  const exported = [eventOf("same", UTC), eventOf("moved", UTC)];
+  await project.write("data/calendar/family/export.ics", calendarOf(...exported.flat()));
+  const real = [exported[0]!, eventOf("moved", "DTSTART:20260801T120000Z"), eventOf("newer", UTC)];
+  await server.as("anna").must("PUT", "family/", calendarOf(...real.flat()));
+  const annas = () => readTree(server.storageOf("anna"), { exact: true, skip: /\.Radicale\.cache/ });
+  const before = await annas();
+  const account = await project.open();
+  await account.recreate({ allowLoad: true });
+
+  await radicale.removeFrom("family", 1);
+  expect(writesIn(await radicale.during(() => account.reset()))).toEqual(["PUT family/moved.ics"]);
+
+  await rm(storage("family"), { recursive: true });
+  await symlink(join(server.storageOf("anna"), "family"), storage("family"));
+  await account.reset();
+  expect(await annas()).toEqual(before);
+  expect(await radicale.stored("family")).toEqual(["moved.ics", "same.ics"]);
 });
