@@ -82,18 +82,23 @@ export class Writer {
   }
 
   /**
-   * False where it cannot be done, as behind a proxy that gives the server another address.
+   * False where it cannot be done, as below a path prefix that the server is not told of.
    * @param to Must need no encoding, since Radicale 3.1 does not decode it.
    */
   async renameItem(collection: string, from: string, to: string): Promise<boolean> {
     const { home } = this;
-    const { status } = await home.http.send({
-      method: "MOVE",
-      path: home.pathOf(collection, from),
-      headers: { destination: home.http.urlOf(home.pathOf(collection)) + to, overwrite: "F" },
-      expect: [201, 204, 400, 403, 404, 405, 409, 412, 502],
-    });
-    return status < 300;
+    const url = new URL(home.http.urlOf(home.pathOf(collection)));
+    // Radicale 3.1 takes only a URL. Behind a proxy, later ones may take that for another server's (502).
+    for (const folder of [url.pathname, url.href]) {
+      const { status } = await home.http.send({
+        method: "MOVE",
+        path: home.pathOf(collection, from),
+        headers: { destination: folder + to, overwrite: "F" },
+        expect: [201, 204, 400, 403, 404, 405, 409, 412, 502],
+      });
+      if (status !== 502) return status < 300;
+    }
+    return false;
   }
 
   async deleteItem(collection: string, name: string): Promise<void> {

@@ -50,7 +50,7 @@ test.for([
     await project.write("data/contacts/phone.vcf", [...cards(120), photo].join(""));
     await project.write("data/calendar/other.ics", calendarOf(...eventOf("fails", UTC)));
     radicale.proxy.fault = (request) =>
-      request.endsWith("/fails.ics") ? { status: 500, body: "Out of luck" } : undefined;
+      /^PUT .*\/fails\.ics$/.test(request) ? { status: 500, body: "Out of luck" } : undefined;
 
     const first = await project.run("recreate", "--allow-load", "--json");
     expect([first.code, ...first.json.error!.message.split("\n")], first.stderr).toEqual([
