@@ -82,7 +82,9 @@ async function mediaSample(item: Item, folder: OutputFolder): Promise<Sample | u
   if (isModest) return { picture: dataUrl(mediaType, bytes) };
   if (mediaType.startsWith("image/")) return thumbnail(bytes);
   const page = expect.type === "pdf" || !bytes.includes("/Font") ? firstJpegIn(bytes) : undefined;
-  return page && thumbnail(page);
+  if (!page) return undefined;
+  const isSmall = expect.type === "pdf" && page.length <= LARGEST_AS_IT_IS;
+  return isSmall ? { picture: dataUrl("image/jpeg", page) } : thumbnail(page);
 }
 
 /** A scanner stores each page as a JPEG stream. */
