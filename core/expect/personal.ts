@@ -68,7 +68,7 @@ const event = calendarEntry.extend({
 
 const task = calendarEntry.extend({
   type: z.literal("task"),
-  status: z.enum(["NEEDS-ACTION", "IN-PROCESS", "COMPLETED"]),
+  status: z.enum(["NEEDS-ACTION", "IN-PROCESS", "COMPLETED", "CANCELLED"]),
   due: dayOrInstant.optional().describe("Of a recurring task, the first after the reference date"),
   recurring: z.object({ every: z.enum(["day", "week", "month", "year"]), firstDue: dayOrInstant }).optional(),
   completed: instant.optional(),

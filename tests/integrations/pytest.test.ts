@@ -48,7 +48,7 @@ test("only a read-only test after a read-only test goes without a reset", async 
 test("items become parameters with no account and no server", async () => {
   const project = await mailProject({ radicale: {} });
   const source = `
-    @pytest.mark.mcptest_items(kind="file", type=["event", "contact"])
+    @pytest.mark.mcptest_items(kind="file", preset="base", type=["event", "contact"])
     def test_a(mcptest_item):
         assert mcptest_item.file.stat().st_size == mcptest_item.size
 
@@ -73,6 +73,7 @@ test("items become parameters with no account and no server", async () => {
 
 test.for([
   ['kind="note", type="pdf"', "no item with kind 'note' and type 'pdf'"],
+  ['preset="quirks"', "no item with preset 'quirks'"],
   ['id=["text-pdf", "txet-pdf"]', "no item with id 'txet-pdf'"],
   ["id=[]", "no item with id in an empty list"],
   ['knid="note"', "Give any of kind, id, type, path by name"],

@@ -54,7 +54,13 @@ class Manifest:
         return self.select(id=id)[0]
 
     def select(
-        self, *, kind: Filter = None, id: Filter = None, type: Filter = None, path: Filter = None
+        self,
+        *,
+        kind: Filter = None,
+        id: Filter = None,
+        type: Filter = None,
+        path: Filter = None,
+        preset: Filter = None,
     ) -> list[Item]:
         """The items that pass every filter, in the manifest's order.
 
@@ -62,7 +68,7 @@ class Manifest:
         A value that selects nothing is an error, or a typing mistake would quietly drop tests.
         """
         __tracebackhide__ = True
-        given = {"kind": kind, "id": id, "type": type, "path": path}
+        given = {"kind": kind, "id": id, "type": type, "path": path, "preset": preset}
         filters = {
             name: [values] if isinstance(values, str) else list(values)
             for name, values in given.items()
@@ -93,6 +99,7 @@ class Manifest:
 _MATCHES: dict[str, Callable[[Item, str], bool]] = {
     "kind": lambda item, kind: item.kind == kind,
     "id": lambda item, id: item.id == id,
+    "preset": lambda item, preset: item.preset == preset,
     "type": lambda item, type: item.expect["type"] == type,
     # Some paths have brackets, which a pattern would read as a set.
     "path": lambda item, pattern: item.path == pattern or fnmatchcase(item.path, pattern),

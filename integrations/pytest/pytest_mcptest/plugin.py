@@ -11,7 +11,7 @@ from ._manifest import Item
 from ._run import Run
 
 _RUN = pytest.StashKey[Run]()
-_FILTERS = ("kind", "id", "type", "path")
+_FILTERS = ("kind", "id", "type", "path", "preset")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
