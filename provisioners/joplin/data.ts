@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { digestOf } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
@@ -76,6 +77,8 @@ async function run(
   refusals: Refusals,
   progress: Progress,
 ): Promise<void> {
+  // A long comparison can outlast an idle connection. Its timer has to drop it before a POST is sent on it.
+  await sleep(1);
   for (const stage of stages) {
     for (const step of stage) {
       if (step.needs?.some((id) => refusals.causeOf(id) !== undefined)) continue;
