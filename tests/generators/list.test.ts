@@ -34,7 +34,7 @@ test("every preset is listed, the filler only with its preset's name, and nothin
 
 test("an item has to fit every filter", async () => {
   const presets = ["base"];
-  expect(await idsOf({ presets, words: ["CROOKED", "stempelreiher"] })).toEqual(["scanned-pdf"]);
+  expect(await idsOf({ presets, words: ["PDF", "stempelreiher"] })).toEqual(["scanned-pdf"]);
   expect(await idsOf({ presets, words: ["jo\u0308rg"], kinds: ["contact"] })).toEqual(["joerg-mueller"]);
   expect(await idsOf({ presets, words: ["unicode"], only: ["joplin"] })).toEqual(["unicode-note"]);
   expect(await idsOf({ presets: ["include"], words: ["grüße"] })).toEqual(["files/plain.txt"]);
