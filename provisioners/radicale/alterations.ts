@@ -62,6 +62,8 @@ function valueOf(line: ContentLine): string | string[] {
     const seconds = SECONDS.reduce((sum, unit, index) => sum + unit * Number(duration[index + 2] ?? 0), 0);
     return String(duration[1] === "-" ? -seconds : seconds);
   }
+  // A URI is no text, so a reader takes no escape out of it.
+  if (/^data:\w+\//.test(value)) return value;
   if (!STRUCTURED.has(name)) return textValue(value);
   // Radicale escapes the comma in an ORG, and pads a short N or ADR.
   const part = name === "ORG" ? /(?:\\.|[^;])+|;/gs : /(?:\\.|[^;,])+|[;,]/gs;

@@ -16,7 +16,8 @@ export interface Part {
 /** Well below the 100 MB that Radicale takes by default. */
 const MOST_BYTES = 32 * 2 ** 20;
 const PLAIN_NAME = /^\w[\w.@+=-]{0,240}$/;
-const PLAIN_UID = /^[^\s\\,;\p{Cc}]{1,200}$/u;
+/** Radicale 3.7 and later would name an item after a UID with : ' " * ? ` or $, and then refuse that name. */
+const PLAIN_UID = /^[^\s\\,;:'"*?`$\p{Cc}]{1,200}$/u;
 const PLAIN_CALENDAR =
   /^BEGIN:VCALENDAR\r\nVERSION:2\.0\r\nPRODID:.*\r\n(BEGIN:V(?:EVENT|TODO)\r\n[^]*)END:VCALENDAR\r\n$/;
 

@@ -28,6 +28,7 @@ describe("what Radicale stores", () => {
   test.for([
     ["SUMMARY", event("SUMMARY:a, b"), event("SUMMARY:a")],
     ["PHOTO", card("PHOTO:data:image/png;base64,AAAA"), card("PHOTO:data:image/png\\;base64")],
+    ["LOGO", card("LOGO:data:image/png;base64,AAAA"), card("LOGO:data:image/png\\;base64\\,AAAA")],
     ["TEL", card("TEL;CELL:1"), card("TEL:1")],
     ["EMAIL", card("EMAIL:a", "EMAIL:a"), card("EMAIL:a")],
     ["ORG", card("ORG:a\\;b"), card("ORG:a;b")],

@@ -19,8 +19,9 @@ const cardOf = (uid: string, version: string, ...lines: string[]) =>
     "\r\n",
   );
 
-// Every tenth UID cannot be a file's name, as in Apple's exports.
-const uidAt = (index: number) => (index % 10 === 0 ? `urn:uuid:${index}` : `item-${index}@example.org`);
+// Every tenth UID is not the item's name in the manifest, and Radicale refuses the first in any URL.
+const uidAt = (index: number) =>
+  index === 0 ? "urn:uuid:0" : index % 10 === 0 ? `{${index}}` : `item-${index}@example.org`;
 const events = (count: number) =>
   many(count, (index) =>
     eventOf(uidAt(index), index % 8 === 0 ? "DTSTART;TZID=Asia/Tokyo:20260701T120000" : UTC, ...ALARM),
@@ -34,11 +35,11 @@ async function storedText({ stored, storage }: Watched, collection: string): Pro
 }
 
 test.for([
-  ["the pinned Radicale", pinnedRadicale],
-  ["Debian's Radicale", debianRadicale],
+  ["the pinned Radicale", pinnedRadicale, false],
+  ["Debian's Radicale", debianRadicale, true],
 ] as const)(
   "on %s, the refused and the altered are named, and all others are seeded",
-  async ([, program]) => {
+  async ([, program, cutsAtCommas]) => {
     await using radicale = await watchedRadicale(CONFIG, { program: await program() });
     const { project, stored } = radicale;
     const odd = [
@@ -59,12 +60,16 @@ test.for([
       expect.stringMatching(/calendar\/other\.ics.*: 500 \(Out of luck\)/),
       expect.stringMatching(/calendar\/work\.ics.*both.*: 400 \(Bad Request\), .*DTEND and DURATION/),
     ]);
-    expect(first.json.warnings).toEqual([
-      expect.stringMatching(/calendar\/work\.ics as it is\. It changed LOCATION in \S+comma\.$/),
-      expect.stringMatching(
-        /contacts\/phone\.vcf as it is\. It changed NICKNAME in \S+photo(; PHOTO in \S+photo)?\.$/,
-      ),
-    ]);
+    const altered = (file: string, ...changes: string[]) =>
+      `Radicale does not store ${file} as it is. It changed ${changes.map((change) => change.replace(" ", ` in ${file}/`)).join("; ")}.`;
+    expect(first.json.warnings).toEqual(
+      cutsAtCommas
+        ? [
+            altered("calendar/work.ics", "LOCATION comma"),
+            altered("contacts/phone.vcf", "NICKNAME photo", "PHOTO photo"),
+          ]
+        : [altered("contacts/phone.vcf", "PHOTO photo")],
+    );
     expect(only(/^PUT .*-test\/$/, radicale.proxy.requests)).toHaveLength(2);
     expect([(await stored("calendar-test")).length, (await stored("contacts-test")).length]).toEqual([
       161, 121,
@@ -74,8 +79,9 @@ test.for([
     expect(calendar.match(/^PRODID:.*/gm)).toEqual(Array(161).fill(/^PRODID:.*/m.exec(calendarOf())![0]));
 
     await project.configure({ ...radicale.config, exclude: ["*/both", "*/fails"] });
-    expect(writesIn(await radicale.during(() => project.must("reset")))).toEqual([]);
-    expect(await project.must("reset", "--deep")).toMatchObject({
+    expect(writesIn(await radicale.during(() => project.must("reset", "--allow-load")))).toEqual([]);
+    const deep = await project.must("reset", "--deep");
+    expect({ ...deep, warnings: deep.warnings.toSorted() }).toMatchObject({
       changes: [],
       warnings: first.json.warnings,
     });
