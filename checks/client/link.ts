@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   Client,
   ProtocolError,
@@ -77,6 +78,9 @@ export class Link {
 
   /** For a request that has to succeed. */
   async send<T>(request: Request<T>, { signal, timeoutMs }: Limits): Promise<T> {
+    // While a long reply was judged, the server may have closed an idle socket. Two turns let us learn of it.
+    await nextTurn();
+    await nextTurn();
     try {
       return await request(this.client, { signal, timeout: timeoutMs });
     } catch (error) {

@@ -4,6 +4,7 @@ import type { Reply } from "../client/reply.js";
 import { titleOf, withoutIds } from "../subjects.js";
 import { some } from "../text.js";
 import type { Census, Mention, Sign } from "./census.js";
+import { saysCut } from "./cuts.js";
 import { recordsOf } from "./records.js";
 
 /** A shorter title could be a word of the server's own. */
@@ -76,7 +77,9 @@ export class Listing {
       .filter(({ items }) => !items.some((item) => own.has(item)))
       .slice(0, MOST_SUSPECTS)
       .filter(({ text }) => !allowed.some((item) => this.census.textOf(item).includes(text)));
-    if (extra.length === 0) return;
+    const isCursor =
+      extra.length === 1 && extra[0]?.kind === "id" && saysCut(this.reply, undefined, () => false);
+    if (extra.length === 0 || isCursor) return;
     const ids = new Set(extra.flatMap(({ items }) => items[0]?.id ?? []));
     throw new Failure(`The reply also has ${some([...ids])}.`, "Only what was asked for", this.reply);
   }

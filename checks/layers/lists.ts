@@ -1,11 +1,14 @@
+import { posix } from "node:path";
 import type { Item } from "../../core/manifest-schema.js";
-import type { Check } from "../check.js";
+import { Failure, type Check } from "../check.js";
 import { mayBeHidden } from "../chosen.js";
 import { requireReach } from "../collections.js";
 import type { Connector } from "../connector.js";
+import { saysCut } from "../judges/cuts.js";
 import { forbidStackTrace } from "../judges/items.js";
 import { coveredWith, placeValuesOf, scopeKeyOf } from "../scopes.js";
-import { isEdge, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
+import { folderOf, isEdge, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
+import { some } from "../text.js";
 import type { Trial } from "../trial.js";
 import { askForAll, cutVerdict, judgeShown, listingOf, requireAllOrNotice, requireAnswer } from "./asking.js";
 import { readSample } from "./sample.js";
@@ -64,8 +67,29 @@ async function list(trial: Trial, item: Item): Promise<string> {
   if (wanted.length === 0) await readSample(trial, subjectOf(item), "list");
   const isCut = requireAllOrNotice(connector, operation, listing, { wanted, covered });
   for (const one of item.quirk ? [item] : wanted.filter(({ marker }) => marker)) judgeShown(listing, one);
+  if (item.kind === "file" && isEdge(item) && connector.uses(operation, "path"))
+    await listParent(trial, item);
   if (isCut && !listing.shows(item)) return cutVerdict(item);
   return `${listing.among(covered).length} of ${covered.length} items${isCut ? ", and says so" : ""}.`;
+}
+
+/** A client gets to a file by way of its folder, which may have an odd name or many others beside it. */
+async function listParent(trial: Trial, item: Item): Promise<void> {
+  const { setting, config } = trial.connector;
+  const [own, path] = [placeOf(item), folderOf(placeOf(item))];
+  if (own === "") return;
+  const beside = setting.manifest.containers("folder").filter((one) => folderOf(one.path) === path);
+  const reply = requireAnswer(await askForAll(trial, "files.list", { path }, beside.length), "files.list");
+  const missing = beside
+    .filter((one) => one.path === own || (!item.quirk && one.preset === item.preset))
+    .map((one) => posix.basename(one.path))
+    .filter((name) => !reply.text.includes(name));
+  if (missing.length > 0 && !saysCut(reply, config.capText, () => false))
+    throw new Failure(
+      `The list of "${path}" lacks the folder ${some(missing)}, and does not say that it was cut.`,
+      "Each folder under its exact name, or a notice that fits `capText`",
+      reply,
+    );
 }
 
 /** So that a quirk fails only the checks that bear its name. */

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { expect, test } from "vitest";
 import { titleOf, placeOf } from "../../dist/checks/subjects.js";
 import { Scripted, refusal, type Script } from "./scripted.js";
@@ -19,7 +20,12 @@ const MEETINGS = ["notes-share-title", "notes-share-title-second", "notes-share-
 const meetings = (ids: string[]) => ids.map((id) => ({ id: uid(id), title: "Board meeting" }));
 const LIVE = "Paint for the kitchen";
 const TRASHED = "Paint for the kitchen, first idea";
-const NAMES = titles("name-with-percent");
+const folder =
+  (change = (name: string) => name, from = manifest) =>
+  ({ path }: Record<string, string>) =>
+    [...from.containers("folder"), ...from.ofKind("file")]
+      .filter((one) => posix.dirname(one.path) === path)
+      .map((one) => change(posix.basename(one.path)));
 
 // prettier-ignore
 test.each<[string, string, Script, RegExp]>([
@@ -40,6 +46,8 @@ test.each<[string, string, Script, RegExp]>([
   ["100 of 211", "notes.list/more-than-one-page", `Showing 100 of 211\n${GAUGES.join("\n")}`, /^passed/],
   ["100 of 100", "notes.list/more-than-one-page", `Showing 100 of 100\n${GAUGES.join("\n")}`, /^failed/],
   ["a notice and nothing else", "mail.list/welcome-mail", "Truncated.", /has only 0/],
+  ["an id as the cursor", "notes.search/plain-note", { items: ["Idee: Einfallseisvogel"], nextCursor: uid("table-note") }, /^passed/],
+  ["another id as a hit", "notes.search/plain-note", ["Idee: Einfallseisvogel", uid("table-note")], /also has/],
   ["a search cut in silence", "notes.search/many-hits", GAUGES.slice(0, 30), /does not say that it was cut/],
   ["a search cut with a notice", "notes.search/many-hits", [...GAUGES.slice(0, 30), "Narrow the query."], /^passed: 30 of/],
 
@@ -60,9 +68,10 @@ test.each<[string, string, Script, RegExp]>([
   ["every term", "notes.search/cjk-text-without-spaces", "From the partner garden in Suzhou", /^passed/],
   ["only the Latin term", "notes.search/cjk-text-without-spaces", ({ query }) => (query === "Hanziheron" ? "From the partner garden in Suzhou" : ""), /lacks/],
 
-  ["exact names", "files.list/name-with-percent-20", NAMES, /^passed/],
-  ["names decoded twice", "files.list/name-with-percent-20", NAMES.map((name) => name.replace("%20", " ")), /lacks "name-with-percent-20"/],
-  ["composed names", "files.list/name-decomposed-hangul", ({ path }) => manifest.ofKind("file").filter((item) => placeOf(item) === path).map((item) => titleOf(item).normalize()), /not exactly/],
+  ["exact names", "files.list/name-with-percent-20", folder(), /^passed/],
+  ["names decoded twice", "files.list/name-with-percent-20", folder((name) => name.replace("%20", " ")), /lacks "name-with-percent-20"/],
+  ["composed names", "files.list/name-decomposed-hangul", folder((name) => name.normalize()), /not exactly/],
+  ["a folder's name cut at #", "files.list/name-with-hash", folder((name) => name.replace("#3", "")), /lacks the folder "Beet #3"/],
 
   ["no date", "mail.search/date-header-missing", [{ subject: "Scan vom Kopierer", date: null }], /^passed/],
   ["the time of reading", "mail.search/date-header-missing", [{ subject: "Scan vom Kopierer", date: "2031-05-05T10:00:00Z" }], /dates the mail/],
@@ -136,6 +145,11 @@ test("makes few checks of the large preset, and wants each landmark or a notice"
     /^passed: Cut/,
   );
   expect(await large.verdict("mail.list/large-oldest-mail", lines)).toMatch(/does not say that it was cut/);
+  const all = folder(undefined, large.manifest);
+  expect(await large.verdict("files.list/large-last-folder-file", all)).toMatch(/^passed/);
+  expect(await large.verdict("files.list/large-last-folder-file", (args) => all(args).slice(0, 100))).toMatch(
+    /lacks the folder/,
+  );
   expect(await large.verdict("files.search/large-deepest-file", "large/wide/Zuletzt/fund.txt")).toMatch(
     /lacks/,
   );

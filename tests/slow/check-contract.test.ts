@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { Link } from "../../dist/checks/client/link.js";
 import { check } from "../check/support.js";
 import { ALL_OFF, CHECKOUT, Project } from "../support/project.js";
 
@@ -114,4 +115,18 @@ test("warns of a known failure that names no check of any layer", async () => {
 test("fails a smoke run whose only cases expect a refusal", async () => {
   const { having } = await run({ ...onStdio(), cases: { "no-page": cases["no-page"] } });
   expect(having("failed")).toEqual({ read: "Nothing reads from the server." });
+});
+
+test("does not blame a server for closing an idle socket while a reply was judged", async () => {
+  const { url } = await onHttp({ LOGIN: "bearer" });
+  const limits = { signal: new AbortController().signal, timeoutMs: 60_000 };
+  const link = await Link.open({ url: new URL(url), headers: { authorization: `Bearer ${SECRET}` } }, limits);
+  const sum = () =>
+    link.send((client) => client.callTool({ name: "add", arguments: { a: 1, b: 2 } }), limits);
+  await Promise.all([sum(), sum(), sum()]);
+  await sum();
+  // Past the six seconds for which Node's server keeps it.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 7500);
+  expect((await sum()).structuredContent).toMatchObject({ sum: 3 });
+  await link.close();
 });
