@@ -3,9 +3,9 @@ import { join, posix } from "node:path";
 import { McptestError } from "../../core/errors.js";
 import { writeAtomically } from "../../core/files.js";
 import type { Manifest } from "../../core/manifest.js";
-import type { Container, Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest-schema.js";
 import type { Values } from "../placeholders.js";
-import { folderOf, maildirKeyOf } from "../subjects.js";
+import { folderOf, maildirKeyOf, placeOf } from "../subjects.js";
 import type { Fields, Store, Stored } from "./store.js";
 
 /** The mailbox of a message at ACCOUNT/FOLDER/cur/NAME, under its decoded name. */
@@ -19,10 +19,9 @@ export function mailboxOf({ path, expect }: Pick<Item, "path"> & Partial<Item>):
 
 /** A path in the mailbox that a run's own messages go to: not the large one, since a server may read only so many. */
 export function scratchPathOf(manifest: Manifest): string {
-  const rank = ({ preset, path }: Container): number =>
-    (preset === "large" ? 2 : 0) + (path.endsWith("/INBOX") ? 0 : 1);
-  const [inbox] = manifest.containers("mailbox").sort((a, b) => rank(a) - rank(b));
-  if (inbox) return `${inbox.path}/cur/message`;
+  const usual = manifest.ofKind("mail").find(({ preset }) => preset !== "large");
+  const mailbox = usual ? placeOf(usual) : manifest.containers("mailbox")[0]?.path;
+  if (mailbox !== undefined) return `${mailbox}/cur/message`;
   throw new McptestError(
     "config",
     "The account has no mailbox.",
