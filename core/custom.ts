@@ -3,10 +3,12 @@ import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { unlessMissing } from "./errors.js";
 import { writeAtomically } from "./files.js";
-import { walk } from "./folder-tree.js";
 import { digestOf } from "./hash.js";
+import { entriesOf } from "./include-folder.js";
 import { parseObject } from "./json.js";
 import type { Manifest } from "./manifest.js";
+import type { Reporter } from "./reporter.js";
+import { wildcard } from "./wildcard.js";
 
 export interface Custom {
   /** A folder of files, mails, calendars, contacts and notes. */
@@ -37,14 +39,18 @@ export class CustomStamp {
   }
 
   /** What a program gave to the API stays while nobody gives anything else, as the presets do. */
-  async fits({ folder, data }: Manifest): Promise<boolean> {
+  async fits({ folder, data }: Manifest, reporter: Reporter): Promise<boolean> {
     if (!data.custom) return this.config === undefined && this.api === undefined;
     const saved = parseObject((await unlessMissing(readFile(join(folder, STAMP_FILE), "utf8"))) ?? "");
-    return (
-      saved?.manifest === data.checksum &&
-      saved.config === this.config &&
-      saved.api === (this.api ?? saved.api)
-    );
+    if (saved?.manifest !== data.checksum) return false;
+    if (saved.api === undefined || this.api !== undefined)
+      return saved.config === this.config && saved.api === this.api;
+    if (saved.config !== this.config)
+      reporter.warn(
+        "Your own data has changed, but the manifest also holds what a program gave to `openAccount`. " +
+          "A reset keeps it as it is. Run that program to update it, or `mcptest recreate` to drop its part.",
+      );
+    return true;
   }
 
   async save({ folder, data }: Manifest): Promise<void> {
@@ -65,7 +71,7 @@ export function seedsAt(seeds: unknown, referenceDate: string): unknown {
 
 async function stampOf(custom: Custom, referenceDate: string): Promise<string | undefined> {
   if (!isCustom(custom)) return undefined;
-  const { include, seeds, exclude } = custom;
+  const { include, seeds, exclude = [] } = custom;
   // No program can set the ctime, so it shows every edit.
   const facts: unknown[] = [
     exclude,
@@ -73,10 +79,10 @@ async function stampOf(custom: Custom, referenceDate: string): Promise<string | 
       ? [seeds, (await unlessMissing(stat(seeds)))?.ctimeMs]
       : seedsAt(seeds, referenceDate),
   ];
-  if (include !== undefined) {
-    facts.push(include, (await unlessMissing(stat(include)))?.ino);
-    for await (const { path, stats } of walk(include, (name) => name !== ".git"))
-      facts.push([path, stats.size, stats.ino, stats.isFile() && stats.ctimeMs]);
-  }
+  const patterns = exclude.map(wildcard);
+  const entries =
+    include === undefined ? [] : await entriesOf(include, (name) => patterns.some((one) => one.test(name)));
+  for (const { path, stats } of entries)
+    facts.push([path, stats.size, stats.ino, stats.isFile() && stats.ctimeMs]);
   return digestOf(facts);
 }

@@ -16,6 +16,8 @@ export class Fixtures {
   private checked?: FixturePlan;
   /** Whether the manifest is a dry run's, for fixtures that do not exist yet. */
   isPreview = false;
+  /** Whether the large preset is being added to the manifest on disk. */
+  turnsLarge = false;
 
   private constructor(
     private readonly project: Project,
@@ -37,8 +39,11 @@ export class Fixtures {
     const present = (await folder.readMark()) && (await Manifest.load(project.config.output));
     const wanted = choose(options, project.config, present, run.reporter);
     const stamp = await CustomStamp.take(project.config.custom, wanted.referenceDate);
-    const fitting = present && isSameChoice(present.data, wanted) && (await stamp.fits(present));
-    return new Fixtures(project, run, folder, fitting ? present : undefined, wanted, stamp, kinds);
+    const fitting =
+      present && isSameChoice(present.data, wanted) && (await stamp.fits(present, run.reporter));
+    const fixtures = new Fixtures(project, run, folder, fitting ? present : undefined, wanted, stamp, kinds);
+    fixtures.turnsLarge = wanted.presets.includes("large") && present?.presets.includes("large") === false;
+    return fixtures;
   }
 
   /** The manifest on disk, if it is whole for these kinds and as chosen. */

@@ -13,6 +13,9 @@ export interface Plan {
 
 export const NOTHING_TO_DO: Plan = { changes: [], apply: () => Promise.resolve() };
 
+/** With more changes than this, a plan for a server with other users needs `--allow-load`. */
+export const MOST_WRITES = 500;
+
 const MOST_ROUNDS = 4;
 
 /**

@@ -30,9 +30,9 @@ export async function customCatalogue(
   const sets = new Map<string, Preset>(
     [...ours].map(([name, load]) => [name, (...given) => without(load(...given))]),
   );
-  const folders = customs.flatMap(({ include }) => include ?? []);
+  const folder = customs.find(({ include }) => include !== undefined)?.include;
   const modules = customs.flatMap(({ seeds }) => (seeds === undefined ? [] : [seeds]));
-  for (const folder of folders) {
+  if (folder !== undefined) {
     const entries = await (await import("./include/index.js")).readInclude(folder, { ...request, isOff });
     sets.set("include", () => withContainers(entries));
   }

@@ -22,11 +22,11 @@ export interface Output {
 // Ids name the files, since a Maildir name or a note's title is not valid on every disk.
 const PLACES: Record<Kind, (seed: Seed) => string> = {
   file: ({ path }) => `files/${path}`,
-  mail: ({ id }) => `mail/${id}.eml`,
+  mail: ({ id, source }) => source ?? `mail/${id}.eml`,
   event: ({ id }) => `calendar/${id}.ics`,
   task: ({ id }) => `calendar/${id}.ics`,
   contact: ({ id }) => `contacts/${id}.vcf`,
-  note: ({ id }) => `notes/${id}.md`,
+  note: ({ id, source }) => source ?? `notes/${id}.md`,
 };
 
 function fileOf(seed: Seed): string {

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { seedsAt } from "../core/custom.js";
 import { McptestError, messageOf, unlessMissing } from "../core/errors.js";
 import { containerSchema, itemSchema } from "../core/manifest-schema.js";
+import { isTzName } from "../seeds/dates.js";
 import { isSeed } from "../seeds/own.js";
 import type { ContainerSeed, Seed } from "../seeds/seed.js";
 
@@ -60,8 +61,12 @@ function problemOf(entry: Entry): string | undefined {
     return "needs an id of at most 100 letters, digits, dots, - and _";
   const format = (entry.content as Seed["content"] | undefined)?.format;
   if (format === undefined) return "has no `content` with a `format`";
-  // Text written out by hand could hold a wrong VTIMEZONE.
-  if ((entry.kind === "event" || entry.kind === "task") && format !== entry.kind)
-    return `must be made with \`${entry.kind}()\`. Put an .ics file into the \`include\` folder instead`;
+  if (!["event", "task", "contact"].includes(entry.kind)) return undefined;
+  // Text written out by hand could hold a wrong VTIMEZONE, which Radicale takes up even where it refuses the item.
+  const { content } = entry;
+  if (format !== entry.kind || ("source" in content && content.source !== undefined))
+    return `must be made with \`${entry.kind}()\` from fields alone. Put a file into the \`include\` folder instead`;
+  if ("zone" in content && !isTzName(content.zone))
+    return `has the zone "${content.zone}", which is no name of the tz database, such as Europe/London`;
   return undefined;
 }

@@ -11,6 +11,8 @@ export type Zone = NamedZone | "UTC" | (string & {});
 /** Every date that has no meaning of its own: of files, archive members, documents and calendar stamps. */
 export const FIXED_INSTANT = "2026-07-01T08:00:00Z";
 
+export const DAY_MS = 86_400_000;
+
 export function isDay(time: string): boolean {
   return !time.includes("T");
 }
@@ -23,7 +25,7 @@ export function addDays(time: string, days: number): string {
 }
 
 export function daysBetween(from: string, to: string): number {
-  return (Date.parse(to.slice(0, 10)) - Date.parse(from.slice(0, 10))) / 86_400_000;
+  return (Date.parse(to.slice(0, 10)) - Date.parse(from.slice(0, 10))) / DAY_MS;
 }
 
 /** Without milliseconds, as the manifest has it. */
@@ -48,6 +50,19 @@ export function resolve(time: string, zone: Zone): string {
   if (isDay(time)) return time;
   const asUtc = Date.parse(`${time}Z`);
   if (zone === "UTC") return formatInstant(asUtc);
-  // The first guess can lie on the other side of a clock change.
-  return formatInstant(asUtc - offsetAt(asUtc - offsetAt(asUtc, zone), zone));
+  const [before, after] = [-DAY_MS, DAY_MS].map((shift) => offsetAt(asUtc + shift, zone)) as [number, number];
+  // RFC 5545 reads an hour that a clock change repeats or skips with the offset before it.
+  const isAfter =
+    before !== after && offsetAt(asUtc - before, zone) !== before && offsetAt(asUtc - after, zone) === after;
+  return formatInstant(asUtc - (isAfter ? after : before));
+}
+
+/** Intl also takes abbreviations such as IST and BST, which mean another zone to other programs. */
+export function isTzName(name: string): boolean {
+  try {
+    offsetAt(0, name);
+  } catch {
+    return false;
+  }
+  return /^(UTC|GMT|CET|EET|WET|[A-Z][a-z]\w*(\/[\w+-]+)*|US\/\w+)$/.test(name);
 }

@@ -1,7 +1,7 @@
 // A bulk write blocks the other users of a server, for minutes in Radicale.
 import { McptestError } from "../errors.js";
 import type { Fixtures } from "../fixtures.js";
-import type { Plan } from "../plan.js";
+import { MOST_WRITES, type Plan } from "../plan.js";
 import type { Run } from "../run.js";
 import type { Member } from "../session.js";
 import { everythingFor } from "./provision.js";
@@ -10,8 +10,6 @@ export interface LoadOptions {
   /** Allow a bulk write on a server outside the sandbox. */
   readonly allowLoad?: boolean;
 }
-
-const MOST_WRITES = 500;
 
 /** For a run that may have to seed everything. It records what stands against that, before the first write. */
 export async function checkSeeding(
@@ -32,9 +30,8 @@ export async function checkSeeding(
 }
 
 export function assertMayApply(member: Member, { changes }: Plan, { allowLoad }: LoadOptions): void {
-  if (allowLoad || !member.hasOtherUsers) return;
-  const { length } = changes.filter(({ action }) => action !== "delete");
-  if (length > MOST_WRITES) throw refusal(member, length);
+  if (member.hasOtherUsers && !allowLoad && changes.length > MOST_WRITES)
+    throw refusal(member, changes.length);
 }
 
 function refusal({ label, address }: Member, items: number): McptestError {

@@ -41,10 +41,9 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       const kinds = members.flatMap((member) => member.kinds);
       const fixtures = await Fixtures.open(project, run, options, options.only && kinds);
       await run.check(members, (member) => assertRecorded(project, session, member));
-      const current = fixtures.current(kinds);
-      if (!current && !run.dryRun) await checkSeeding(members, fixtures, run, options);
+      if (fixtures.turnsLarge) await checkSeeding(members, fixtures, run, options);
       run.haltIfFailed();
-      const manifest = current ?? (await fixtures.generate());
+      const manifest = fixtures.current(kinds) ?? (await fixtures.generate());
 
       await run.finish(members, async (member) => {
         if (run.dryRun) return previewData(member, run, manifest, fixtures.isPreview);

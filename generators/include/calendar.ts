@@ -1,10 +1,11 @@
 import { readFile } from "node:fs/promises";
+import { messageOf } from "../../core/errors.js";
 import { CALENDAR } from "../../seeds/builders.js";
 import { FIXED_INSTANT } from "../../seeds/dates.js";
 import type { Seed } from "../../seeds/seed.js";
 import { expectEntry } from "./calendar-expect.js";
 import { format, line, parseBlocks, valueOf, withDefault, type Block } from "./content-lines.js";
-import { describing, placeOf, withUids } from "./dav-item.js";
+import { placeOf, withUids } from "./dav-item.js";
 import { Flaw, type Source } from "./source.js";
 import { Zones } from "./zones.js";
 
@@ -36,40 +37,58 @@ function seedsOf(calendar: Block, source: Source): Seed[] {
     line("PRODID", valueOf(calendar, "PRODID") ?? "-//mcptest//fixtures//EN"),
   ];
 
-  return seriesIn(calendar).flatMap(([first, ...others]): Seed[] => {
-    const place = placeOf(source, CALENDAR, valueOf(first, "UID") ?? "", ".ics");
+  const byUid = groupBy(withUids(calendar.blocks.filter(({ name }) => KINDS.has(name))), "UID");
+  return [...byUid].flatMap(([uid, written]): Seed[] => {
+    const [{ name, lineNumber }] = written;
+    const place = placeOf(source, CALENDAR, uid, ".ics");
     if (source.isOff(place.id)) return [];
-    return describing(first, place.id, () => {
-      const stamped = [first, ...others].map((entry) => withDefault(entry, "DTSTAMP", () => STAMP));
+    try {
+      const stamped = seriesOf(written, source).map((entry) => withDefault(entry, "DTSTAMP", () => STAMP));
       const { entries, definitions, clocks } = zones.makeSafe(stamped);
-      const text = format({ ...calendar, lines, blocks: [...definitions, ...entries] });
-      const kind = KINDS.get(first.name) ?? "event";
+      const content = {
+        format: "text",
+        text: format({ ...calendar, lines, blocks: [...definitions, ...entries] }),
+      } as const;
       return [
         {
-          kind,
+          kind: KINDS.get(name) ?? "event",
           ...place,
           mediaType: "text/calendar",
-          content: { format: "text", text },
+          content,
           expect: expectEntry(entries, clocks),
         },
       ];
-    });
+    } catch (error) {
+      source.reject(
+        `has a ${name} in line ${lineNumber} (id ${place.id}) that cannot be read: ${messageOf(error)}`,
+      );
+      return [];
+    }
   });
 }
 
-/** The entries of each UID: a series and the dates that it overrides. */
-function seriesIn({ blocks }: Block): [Block, ...Block[]][] {
-  const series = new Map<string, [Block, ...Block[]]>();
-  for (const entry of withUids(blocks.filter(({ name }) => KINDS.has(name)))) {
-    const uid = valueOf(entry, "UID") ?? "";
-    const known = series.get(uid);
-    const twin = known?.find((other) => valueOf(other, "RECURRENCE-ID") === valueOf(entry, "RECURRENCE-ID"));
-    if (twin && format(twin) !== format(entry))
-      throw new Flaw(
-        `has two different entries with the UID ${uid}, in lines ${twin.lineNumber} and ${entry.lineNumber}.`,
-      );
-    if (!known) series.set(uid, [entry]);
-    else if (!twin) known[valueOf(entry, "RECURRENCE-ID") === undefined ? "unshift" : "push"](entry);
+/** The latest version of each entry of one UID: the series, and then the dates that it overrides. */
+function seriesOf(entries: readonly Block[], source: Source): Block[] {
+  const sequenceOf = (entry: Block): number => Number(valueOf(entry, "SEQUENCE")) || 0;
+  const dates = [...groupBy(entries, "RECURRENCE-ID")].sort(
+    ([a], [b]) => Number(a !== "") - Number(b !== ""),
+  );
+  return dates.map(([, versions]) => {
+    const [latest, ...others] = versions.sort((a, b) => sequenceOf(b) - sequenceOf(a));
+    const rival = others.find((other) => format(other) !== format(latest));
+    if (rival && sequenceOf(rival) === sequenceOf(latest))
+      throw new Error(`line ${rival.lineNumber} has another entry with its UID.`);
+    if (rival)
+      source.warn(`has an older version of the entry in line ${latest.lineNumber}, which is left out.`);
+    return latest;
+  });
+}
+
+function groupBy(entries: readonly Block[], property: string): Map<string, [Block, ...Block[]]> {
+  const groups = new Map<string, [Block, ...Block[]]>();
+  for (const entry of entries) {
+    const key = valueOf(entry, property) ?? "";
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
   }
-  return [...series.values()];
+  return groups;
 }

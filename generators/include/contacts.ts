@@ -56,7 +56,8 @@ function asVersion3({ name, head, value }: Line): Line {
   ].join(";");
   if (encoding.length > 0) return line(newHead, value.replace(/\s/g, ""));
   if (NOT_TEXT.test(name)) return line(newHead, value);
-  return line(newHead, value.replace(STRUCTURED.test(name) ? /(?<!\\),/g : /(?<!\\)[,;]/g, "\\$&"));
+  // In 2.1 a backslash escapes nothing but a semicolon.
+  return line(newHead, value.replace(STRUCTURED.test(name) ? /\\(?!;)|,/g : /\\(?!;)|,|(?<!\\);/g, "\\$&"));
 }
 
 function nameOf(card: Block): string {

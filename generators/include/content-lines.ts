@@ -50,8 +50,14 @@ export function withDefault(block: Block, name: string, value: () => string): Bl
 }
 
 export function format({ name, lines, blocks }: Block): string {
-  const folded = lines.map(({ head, value }) => `${ICAL.helpers.foldline(`${head}:${value}`)}\r\n`);
+  const folded = lines.map(({ head, value }) => `${fold(`${head}:${value}`.replaceAll("\n", "\\n"))}\r\n`);
   return `BEGIN:${name}\r\n${folded.join("")}${blocks.map(format).join("")}END:${name}\r\n`;
+}
+
+/** ical.js folds character by character, which takes seconds for a photo. */
+function fold(text: string): string {
+  if (Buffer.byteLength(text) > text.length) return ICAL.helpers.foldline(text);
+  return text.replace(/.{74}(?=.)/gs, "$&\r\n ");
 }
 
 /** The blocks of this name that the file consists of. */
@@ -95,12 +101,12 @@ function asBytes(bytes: Buffer): string {
 function unfold(text: string): { text: string; lineNumber: number }[] {
   const lines: { text: string; lineNumber: number }[] = [];
   let continues: "quoted-printable" | "base64" | undefined;
-  let hasSoftBreak = false;
+  let [hasSoftBreak, isEnd] = [false, false];
   for (const [index, raw] of text.split(/\r*\n|\r/).entries()) {
     const last = lines.at(-1);
     const isSoft: boolean = continues === "quoted-printable" && hasSoftBreak && !/^END:/i.test(raw);
     if (last && isSoft) last.text += `\n${raw}`;
-    else if (last && /^[ \t]/.test(raw) && !/^END:/i.test(last.text.slice(0, 4))) last.text += raw.slice(1);
+    else if (last && /^[ \t]/.test(raw) && !isEnd) last.text += raw.slice(1);
     else if (last && continues === "base64" && /^[A-Za-z0-9+/=]+$/.test(raw)) last.text += raw;
     else {
       // Files that were joined each bring their byte order mark, and DOS ends one with Ctrl-Z.
@@ -112,6 +118,7 @@ function unfold(text: string): { text: string; lineNumber: number }[] {
         : /BASE64/i.test(head)
           ? "base64"
           : undefined;
+      isEnd = /^END:/i.test(clean);
       lines.push({ text: clean, lineNumber: index + 1 });
     }
     hasSoftBreak = raw.trimEnd().endsWith("=");
@@ -140,6 +147,6 @@ function parseLine(text: string, lineNumber: number): Line | undefined {
   };
   return line(
     decode(head.replace(QUOTED_PRINTABLE, "").replace(CHARSET, "")),
-    decode(value).replace(/\r\n?|\n/g, "\\n"),
+    decode(value).replace(/\r\n?/g, "\n"),
   );
 }

@@ -36,15 +36,3 @@ export function placeOf(
   const name = SAFE_NAME.test(uid) ? uid : sha256(uid).slice(0, 32);
   return { id: `${source.name}/${name}`, ...labelOf(source), path: `${collection}/${name}${extension}`, uid };
 }
-
-/** Names the item in a flaw of a file that holds many. */
-export function describing<T>(block: Block, id: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    throw new Flaw(
-      `has a ${block.name} in line ${block.lineNumber} (id ${id}) that cannot be read: ${cause}`,
-    );
-  }
-}

@@ -1,9 +1,7 @@
 // Turns the user's `include` folder into seeds.
-import type { Stats } from "node:fs";
-import { stat } from "node:fs/promises";
 import { extname, join } from "node:path";
-import { McptestError, messageOf, unlessMissing } from "../../core/errors.js";
-import { walk } from "../../core/folder-tree.js";
+import { McptestError, messageOf } from "../../core/errors.js";
+import { entriesOf } from "../../core/include-folder.js";
 import type { Task } from "../../core/reporter.js";
 import { listed } from "../../core/refused-items.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";
@@ -37,10 +35,6 @@ const SECTIONS = new Map<string, Section>([
   ["contacts", { extensions: [".vcf", ".vcard"], limitMiB: 50, read: readContacts }],
   ["notes", { extensions: [".md", ".markdown"], limitMiB: 5, read: readNote, containerAt: notebookAt }],
 ]);
-const MOST_ENTRIES = 50_000;
-/** What git and file managers leave behind. */
-const LITTER = /(^|\/)(\.git|\.gitkeep|\.DS_Store|\._[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)$/;
-
 interface Request extends Task {
   readonly isOff: (id: string) => boolean;
 }
@@ -60,11 +54,11 @@ export async function readInclude(root: string, request: Request): Promise<(Seed
     }
   };
 
-  for (const { name, stats, isUtf8 } of await entriesOf(root, isOff)) {
+  for (const { path: name, stats, location } of await entriesOf(root, isOff)) {
     const [top = "", ...below] = name.split("/");
     const section = SECTIONS.get(top.toLowerCase());
     await attempt(name, () => {
-      if (!isUtf8) throw new Flaw("has a name that is not UTF-8.");
+      if (!location.equals(Buffer.from(location.toString()))) throw new Flaw("has a name that is not UTF-8.");
       if (section && stats.isSymbolicLink())
         throw new Flaw("is a symlink, which could lead to real data. Copy what it names.");
       if (stats.isDirectory()) {
@@ -81,7 +75,11 @@ export async function readInclude(root: string, request: Request): Promise<(Seed
         throw new Flaw(`is larger than the limit of ${section.limitMiB} MiB.`);
       } else {
         const warn = (message: string): void => reporter.warn(`${name} ${message}`);
-        sources.push([section, { name, folders: below.slice(0, -1), path: join(root, name), isOff, warn }]);
+        const reject = (message: string): void => void flaws.push(`${name} ${message}`);
+        sources.push([
+          section,
+          { name, folders: below.slice(0, -1), path: join(root, name), isOff, warn, reject },
+        ]);
       }
     });
   }
@@ -118,37 +116,10 @@ function add(seeds: Map<string, Seed>, seed: Seed): void {
     );
 }
 
-async function entriesOf(
-  root: string,
-  isOff: Request["isOff"],
-): Promise<{ name: string; stats: Stats; isUtf8: boolean }[]> {
-  if (!(await unlessMissing(stat(root)))?.isDirectory())
-    throw new McptestError(
-      "config",
-      `\`include\` names ${root}, which is not a folder.`,
-      "Correct the path, or make the folder.",
-    );
-  const entries = [];
-  for await (const { path, location, stats } of walk(
-    root,
-    (folder) => !LITTER.test(folder) && !isOff(folder),
-  )) {
-    if (LITTER.test(path) || isOff(path)) continue;
-    entries.push({ name: path, stats, isUtf8: location.equals(Buffer.from(location.toString())) });
-    if (entries.length > MOST_ENTRIES)
-      throw new McptestError(
-        "config",
-        `${root} holds more than the limit of ${MOST_ENTRIES} files and folders.`,
-        "Check that `include` names the right folder.",
-      );
-  }
-  return entries;
-}
-
 function flawed(root: string, flaws: readonly string[]): McptestError {
   return new McptestError(
     "config",
     listed(`Not all in ${root} can be seeded:`, flaws),
-    "Mend each file, or put its name under `exclude`.",
+    "Mend each, or put its name or id under `exclude`.",
   );
 }

@@ -14,6 +14,8 @@ export interface Source {
   readonly path: string;
   readonly isOff: (id: string) => boolean;
   readonly warn: (message: string) => void;
+  /** Notes the flaw of one item, so that the file's others are still looked at. */
+  readonly reject: (message: string) => void;
 }
 
 /** What every item from a file of the user's says of itself. */

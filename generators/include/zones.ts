@@ -2,11 +2,12 @@
 // shortened or outdated ones, so none of the user's definitions reaches a server under the name that it came with.
 import ICAL from "ical.js";
 import { sha256 } from "../../core/hash.js";
-import { resolve } from "../../seeds/dates.js";
+import { isTzName, resolve } from "../../seeds/dates.js";
 import { serialize } from "../parts/jcal.js";
 import { vtimezone } from "../parts/vtimezone.js";
 import { format, line, parseBlocks, valueOf, type Block, type Line } from "./content-lines.js";
 import type { Source } from "./source.js";
+import { withinLimit } from "./time-limit.js";
 
 /** Gives the instant, in milliseconds, of a wall time such as 2026-03-01T09:00:00. */
 export type Clock = (wallTime: string) => number;
@@ -98,13 +99,27 @@ export class Zones {
     const digest = sha256(block.blocks.map(format).join("")).slice(0, 8);
     const newName = `mcptest-${digest}-${name.replace(/[^A-Za-z0-9]+/g, "-").slice(0, 60)}`;
     const definition = { ...block, lines: [line("TZID", newName)] };
-    const timezone = new ICAL.Timezone(ICAL.Component.fromString(format(definition)));
-    const clock: Clock = (time) =>
-      Date.parse(`${time}Z`) - timezone.utcOffset(ICAL.Time.fromDateTimeString(time)) * 1000;
-    const zone = { name: newName, definition, clock };
+    const zone = { name: newName, definition, clock: clockOf(name, definition) };
     this.renamed.set(name, zone);
     return zone;
   }
+}
+
+function clockOf(name: string, definition: Block): Clock {
+  const rules = definition.blocks.flatMap((observance) => valueOf(observance, "RRULE") ?? []);
+  if (rules.some((rule) => !/FREQ=YEARLY/i.test(rule)))
+    throw new Error(`its time zone "${name}" has a rule that is not yearly.`);
+  const timezone = new ICAL.Timezone(ICAL.Component.fromString(format(definition)));
+  const onsets = timezone.component.getAllSubcomponents().map((observance) => ({
+    start: String(observance.getFirstPropertyValue("dtstart")),
+    from: observance.getFirstPropertyValue("tzoffsetfrom") as ICAL.UtcOffset,
+  }));
+  const [first] = onsets.sort((a, b) => (a.start < b.start ? -1 : 1));
+  const secondsAt = (time: string): number => timezone.utcOffset(ICAL.Time.fromDateTimeString(time));
+  withinLimit(`its time zone "${name}"`, () => secondsAt("2040-01-01T00:00:00"));
+  // Before a definition's first change, ical.js would give UTC.
+  return (time) =>
+    Date.parse(`${time}Z`) - 1000 * (first && time < first.start ? first.from.toSeconds() : secondsAt(time));
 }
 
 /** The zone of this name in the tz database, with all its history. */
@@ -115,18 +130,6 @@ function trueZone(name: string): Zone | undefined {
     trueZones.set(name, definition && { name, definition, clock });
   }
   return trueZones.get(name);
-}
-
-/** Intl also takes abbreviations such as IST and BST, which mean another zone to other programs. */
-function isTzName(name: string): boolean {
-  try {
-    return (
-      /^(UTC|GMT|CET|EET|WET|[A-Z][a-z]\w*(\/[\w+-]+)*|US\/\w+)$/.test(name) &&
-      Boolean(new Intl.DateTimeFormat("en", { timeZone: name }))
-    );
-  } catch {
-    return false;
-  }
 }
 
 export function zoneOf({ head }: Line): string {

@@ -1,7 +1,6 @@
-import { offsetAt } from "../../seeds/dates.js";
+import { DAY_MS, offsetAt } from "../../seeds/dates.js";
 import type { Observance, Yearly } from "./zone-history.js";
 
-const DAY_MS = 86_400_000;
 /** No two clock changes in the tz database are closer than this. */
 const STEP_MS = 3 * DAY_MS;
 const [FIRST_YEAR, LAST_YEAR] = [1840, 2100];

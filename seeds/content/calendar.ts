@@ -49,7 +49,7 @@ export interface TaskContent extends Entry {
   readonly priority?: number;
 }
 
-const LISTED_WHEN_ENDLESS = 5;
+export const LISTED_WHEN_ENDLESS = 5;
 
 /** Undefined where the month has no such day: RFC 5545 skips those and does not count them. */
 function step(start: string, every: Repeat["every"], steps: number): Day | undefined {

@@ -1,31 +1,9 @@
-import { mkdir, symlink, truncate } from "node:fs/promises";
+import { symlink, truncate } from "node:fs/promises";
 import ICAL from "ical.js";
 import { describe, expect, test } from "vitest";
-import { manifestSchema } from "../../core/manifest-schema.js";
-import { vtimezone } from "../../generators/parts/vtimezone.js";
 import { ALL_OFF, Project } from "../support/project.js";
 import { CALENDAR, calendarOf, CONTACTS, crlf, eventOf, MAIL, NOTE, SAMPLE, shortZone } from "./exports.js";
-
-async function projectWith(files: Record<string, string | Buffer>, exclude: string[] = []) {
-  // An empty preset leaves nothing slow to generate.
-  const config = { ...ALL_OFF, presets: ["large"], counts: NOTHING, include: "data", exclude };
-  const project = await Project.create(config, { generated: false });
-  await mkdir(project.path("data"));
-  for (const [name, content] of Object.entries(files)) await project.write(`data/${name}`, content);
-  return project;
-}
-const NOTHING = { events: 0, calendars: 0, contacts: 0, folders: 0, mails: 0, notes: 0 };
-
-async function generated(files: Record<string, string | Buffer>, exclude?: string[]) {
-  await using project = await projectWith(files, exclude);
-  await using account = await project.open();
-  const { warnings } = await account.generate();
-  const { manifest } = account;
-  manifestSchema.parse(manifest.data);
-  const own = manifest.items.filter(({ preset }) => preset === "include");
-  const items = await Promise.all(own.map(async (item) => ({ ...item, bytes: await manifest.read(item) })));
-  return { items, warnings, containers: manifest.data.containers };
-}
+import { generated, projectWith } from "./support.js";
 
 describe("an include folder", () => {
   test("gives files and mail byte for byte, and a note in its notebook", async () => {
@@ -158,6 +136,32 @@ describe("an include folder", () => {
     expect(items[0]?.path).toMatch(/^verein\//);
   });
 
+  test("takes the latest version of an entry, a backslash, a large photo and a long name, and no tool's folder", async () => {
+    const version = (sequence: number) =>
+      eventOf("a", "DTSTART:20260101T100000Z", `SEQUENCE:${sequence}`, `SUMMARY:Fassung ${sequence}`);
+    const photo = `PHOTO;ENCODING=BASE64;JPEG:${"\r\n AAAA".repeat(500_000)}`;
+    const { items, warnings } = await generated({
+      "calendar/a.ics": calendarOf(...version(0), ...version(2), ...version(1)),
+      "contacts/a.vcf": crlf(
+        "BEGIN:VCARD",
+        "VERSION:2.1",
+        "FN:A",
+        "NOTE;QUOTED-PRINTABLE:C:\\new=0D=0AD:",
+        photo,
+        "END:VCARD",
+      ),
+      [`mail/a/INBOX/${"x".repeat(251)}.eml`]: MAIL,
+      "notes/.trash/gone.md": "x",
+    });
+    expect(items.map(({ expect }) => expect)).toMatchObject([
+      { summary: "Fassung 2" },
+      { note: "C:\\new\nD:" },
+      { subject: "Grüße" },
+    ]);
+    expect(items[1]?.size).toBeGreaterThan(2_000_000);
+    expect(warnings).toEqual([expect.stringContaining("older version")]);
+  });
+
   test("warns of what it leaves out", async () => {
     const { warnings, items } = await generated({
       "calendars/a.ics": CALENDAR,
@@ -169,39 +173,6 @@ describe("an include folder", () => {
       /left out[^]*calendars\/a.ics\n {2}mail\/a\/INBOX\/b.msg[^]*j.ics has a VJOURNAL/,
     );
   });
-});
-
-describe("a user's time zone", () => {
-  const at = (zone: string) => eventOf("a", `DTSTART;TZID=${zone}:20260701T120000`, "SUMMARY:A");
-  const zonesOf = (bytes: Buffer) =>
-    ICAL.Component.fromString(bytes.toString()).getAllSubcomponents("vtimezone");
-
-  test.for([
-    ["shortened", shortZone("Europe/Vienna")],
-    ["missing", []],
-  ] as const)("gets the full definition where its own is %s", async ([, definition]) => {
-    const { items, warnings } = await generated({
-      "calendar/a.ics": calendarOf(...definition, ...at("Europe/Vienna")),
-    });
-    expect(zonesOf(items[0]!.bytes).map(String)).toEqual([
-      String(new ICAL.Component(vtimezone("Europe/Vienna"))),
-    ]);
-    expect(warnings).toEqual([]);
-  });
-
-  test.for(["Europe/Berlin", "W. Europe Standard Time"])(
-    "never defines %s, and the event keeps its instant",
-    async (name) => {
-      const { items, warnings } = await generated({
-        "calendar/a.ics": calendarOf(...shortZone(name, "+0500", "+0600"), ...at(`"${name}"`)),
-      });
-      expect(items[0]?.bytes.toString()).not.toContain(name);
-      const [event] = ICAL.Component.fromString(items[0]!.bytes.toString()).getAllSubcomponents("vevent");
-      expect(new ICAL.Event(event).startDate.toJSDate()).toEqual(new Date("2026-07-01T06:00:00Z"));
-      expect(items[0]?.expect).toMatchObject({ occurrences: [{ start: "2026-07-01T06:00:00Z" }] });
-      expect(warnings).toEqual([expect.stringContaining(`calendar/a.ics defines the time zone "${name}"`)]);
-    },
-  );
 });
 
 describe("a file that cannot be seeded", () => {
@@ -220,9 +191,16 @@ describe("a file that cannot be seeded", () => {
       calendarOf(...eventOf("n", "DTSTART:20260101T100000Z", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")),
       /RRULE gives no date/,
     ],
+    "calendar/zone.ics": [
+      calendarOf(...shortZone("Odd"), ...eventOf("z", "DTSTART;TZID=Odd:20260101T100000")).replace(
+        "YEARLY;BYMONTH=10;BYDAY=-1SU",
+        "DAILY;BYMONTH=2;BYMONTHDAY=30",
+      ),
+      /time zone "Odd" has a rule that is not yearly/,
+    ],
     "calendar/twins.ics": [
       calendarOf(...twice("A"), ...twice("B")),
-      /two different entries with the UID a, in lines 6 and 11/,
+      /line 6 .*line 11 has another entry with its UID/,
     ],
     "contacts/latin.vcf": [
       Buffer.from(crlf("BEGIN:VCARD", "FN:J\xf6rg", "END:VCARD"), "latin1"),

@@ -41,9 +41,23 @@ test.for([
     'export default [{ ...file("x", "calendar-test/x.ics", { about: "", content: text("a") }), kind: "event", uid: "x" }]',
     /must be made with `event\(\)`/,
   ],
+  ['export default [event("x", { ...times, source: ["BEGIN:VTIMEZONE"] })]', /must be made with `event\(\)`/],
+  [
+    'export default [{ ...event("x", times), kind: "contact", content: text("BEGIN:VCALENDAR") }]',
+    /must be made with `contact\(\)`/,
+  ],
+  [
+    'export default [event("x", { ...times, zone: "BST" })]',
+    /zone "BST", which is no name of the tz database/,
+  ],
 ] as const)("a module with `%s` gives a clear error", async ([code, message]) => {
   await using project = await Project.create({ ...ALL_OFF, seeds: "my-seeds.mjs" }, { generated: false });
-  await project.write("my-seeds.mjs", `import { file, text } from "mcptest/seeds";\n${code}`);
+  await project.write(
+    "my-seeds.mjs",
+    `import { event, file, text } from "mcptest/seeds";
+    const times = { about: "", summary: "", description: "", start: "2026-01-01T09:00", end: "2026-01-01T10:00" };
+    ${code}`,
+  );
   const result = await project.run("generate");
   expect(result.code).not.toBe(0);
   expect(result.stderr).toMatch(message);
@@ -81,7 +95,8 @@ test("a reset follows the include folder and the config, and a touched file is n
 });
 
 test("seeds given to the API are seeded, and a reset by the command line keeps them", async () => {
-  await using project = await Project.create(MAIL_ONLY);
+  await using project = await Project.create({ ...MAIL_ONLY, include: "data" });
+  await project.write("data/files/a.txt", "a");
   const person = { name: "A", address: "a@example.org" };
   const seedsWith = (subject: string) =>
     defineSeeds([
@@ -102,6 +117,11 @@ test("seeds given to the API are seeded, and a reset by the command line keeps t
   await (await open("First")).recreate();
   expect(await readdir(project.path("maildir/mcp-test-mail/Sent/cur"))).toEqual([]);
   expect((await project.must("reset")).changes).toEqual([]);
+  await project.write("data/files/a.txt", "b");
+  expect(await project.must("reset")).toMatchObject({
+    changes: [],
+    warnings: [expect.stringContaining("a program")],
+  });
   expect(await project.read(`maildir/${path}`)).toContain("Subject: First");
   expect(changesOf(await (await open("Second")).reset(), "mail")).toEqual([`update ${path}`]);
 });

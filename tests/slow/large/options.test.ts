@@ -1,6 +1,6 @@
-import { readFile } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { ALL_OFF, Project } from "../../support/project.js";
+import { ALL_OFF, changesOf, Project } from "../../support/project.js";
 import { startRadicale } from "../../support/servers.js";
 
 const FEW = { events: 8, calendars: 1, contacts: 4, folders: 0, mails: 0, notes: 0 };
@@ -21,6 +21,9 @@ test("`large` on a server of the user's is refused before any write, until the l
     (await project.must("reset", "--preset", "base,large", "--allow-load")).changes.length,
   ).toBeGreaterThan(12);
   expect((await project.must("reset")).changes).toEqual([]);
+  // Generating again is no load on the server.
+  await rm(project.path("output/manifest.json"));
+  expect(changesOf(await project.must("reset", "--preset", "base,large"), "radicale")).toEqual([]);
 });
 
 test("the scale multiplies the counts, and stays until it is changed", async () => {
