@@ -11,7 +11,7 @@ const limitsSchema = z.strictObject({
   fileBytes: count(25 * 2 ** 20),
   scanPages: count(20),
   scanDpi: count(150),
-  documentSeconds: seconds(300),
+  jobSeconds: seconds(300),
   fileSearchSeconds: seconds(20),
   fileSearchFolders: count(400),
   mailMessages: count(2000),

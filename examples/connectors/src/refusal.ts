@@ -2,7 +2,8 @@
 export class Refusal extends Error {}
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // An error from another process is a plain object.
+  return String((error as Partial<Error> | undefined)?.message ?? error);
 }
 
 /** For a backend's answer that is no success, or with no status for one that never came. */

@@ -102,13 +102,13 @@ async function events(selection: Selection, call: Call): Promise<Listing<Worker.
   const window = windowOf(selection);
   const reports = await calendarsOf(call).report(selection.calendar, filterFor("VEVENT", window));
   const job = { reports, window, query: selection.query, seconds: call.limits.parseSeconds };
-  return pool.run("listEvents", job, { seconds: call.limits.documentSeconds, signal: call.signal });
+  return pool.run("listEvents", job, call);
 }
 
 async function tasks(selection: Selection, call: Call): Promise<Listing<Worker.Task>> {
   const reports = await calendarsOf(call).report(selection.calendar, filterFor("VTODO"));
   const job = { reports, query: selection.query, seconds: call.limits.parseSeconds };
-  return pool.run("listTasks", job, { seconds: call.limits.documentSeconds, signal: call.signal });
+  return pool.run("listTasks", job, call);
 }
 
 function windowOf({ start, end }: Selection): Worker.Window | undefined {
@@ -130,7 +130,7 @@ function filterFor(component: Component, window?: Worker.Window): string {
 function reader(component: Component, job: "readEvent" | "readTask", description: string): Tool {
   return tool("reads", description, { path }, async (input, call) => {
     const resource = await calendarsOf(call).read(input.path, component);
-    return json(await pool.run(job, resource, { seconds: call.limits.documentSeconds, signal: call.signal }));
+    return json(await pool.run(job, resource, call));
   });
 }
 

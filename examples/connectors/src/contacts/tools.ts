@@ -33,9 +33,7 @@ export const contactTools: Tools = {
   ),
   read_contact: tool("reads", "Reads a contact.", { path }, async (input, call) => {
     const card = await booksOf(call).read(input.path, "VCARD");
-    return json(
-      await pool.run("readContact", card, { seconds: call.limits.documentSeconds, signal: call.signal }),
-    );
+    return json(await pool.run("readContact", card, call));
   }),
   create_contact: tool(
     "adds",
@@ -72,9 +70,7 @@ function booksOf(call: Call): Collections {
 async function list(input: { addressbook?: string; query?: string }, call: Call): Promise<ContentBlock[]> {
   const reports = await booksOf(call).report(input.addressbook);
   const job = { reports, query: input.query, seconds: call.limits.parseSeconds };
-  return json(
-    await pool.run("listContacts", job, { seconds: call.limits.documentSeconds, signal: call.signal }),
-  );
+  return json(await pool.run("listContacts", job, call));
 }
 
 /** @param oldName The card's N, whose other parts stay. */

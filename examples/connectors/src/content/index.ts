@@ -5,15 +5,16 @@ import { Refusal } from "../refusal.js";
 import { text, type Call } from "../tool.js";
 import type * as Worker from "./worker.js";
 
-const pool = new Pool<typeof Worker>(new URL("worker.js", import.meta.url));
+const pool = new Pool<typeof Worker>(new URL("worker.js", import.meta.url), "child_process");
 
 export const firstPage = z.int().min(1).default(1).describe("The page of a PDF to begin at");
 
 /** A file or an attachment, in the form that a model can use best. */
-export async function contentOf(file: Worker.File, { limits, signal }: Call): Promise<ContentBlock[]> {
+export async function contentOf(file: Worker.File, call: Call): Promise<ContentBlock[]> {
+  const { limits } = call;
   requireSize(file.name, file.bytes.length, limits);
   if (file.bytes.length === 0) return [text(`"${file.name}" is empty (0 bytes).`)];
-  return pool.run("convert", { ...file, limits }, { seconds: limits.documentSeconds, signal });
+  return pool.run("convert", { ...file, limits }, call);
 }
 
 /** For use before a download too. */

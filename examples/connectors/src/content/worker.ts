@@ -19,6 +19,9 @@ const VIEWABLE = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const ZIP_ENCRYPTED = { offset: 6, bit: 1 };
 const OFFICE_ENCRYPTED = Buffer.from("EncryptedPackage", "utf16le");
 
+// The OCR engine would keep this process alive after the server has gone.
+process.once("disconnect", () => process.exit());
+
 export async function convert(file: File & { limits: Limits }): Promise<ContentBlock[]> {
   const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length);
   try {

@@ -29,7 +29,8 @@ export class Dav {
 /** The names in a path. Whatever a server could take for a step upwards is refused, never resolved. */
 export function namesIn(path: string): string[] {
   const names = path.split("/").filter((name) => name !== "" && name !== ".");
-  if (names.includes("..") || /[\\\p{Cc}]/u.test(path))
+  // The webdav package turns a __PATH_SEPARATOR_…__ into a slash.
+  if (names.includes("..") || /[\\\p{Cc}]|__PATH_SEPARATOR_/u.test(path))
     throw new Refusal('A path must stay in the home: it may hold no "..", backslash or control character.');
   return names;
 }

@@ -11,7 +11,7 @@ export interface Property {
 }
 
 const LINE = /^(?:[\w-]+\.)?([\w-]+)((?:"[^"]*"|[^:"])*):(.*)$/s;
-/** So many characters stay within the 75 bytes of a line, even with four bytes each. */
+/** A line has 75 bytes: room for a blank and 74 characters of ASCII, or 18 of any kind. */
 const FOLD = /[ -~]{1,74}(?![^ -~])|.{1,18}/gsu;
 
 export function linesOf(data: string): string[] {

@@ -1,5 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
+import iconv from "iconv-lite";
 import { z } from "zod";
 import { Refusal } from "../refusal.js";
 import type { Call } from "../tool.js";
@@ -7,6 +8,10 @@ import type { Call } from "../tool.js";
 export interface Mailbox {
   readonly account: string;
   readonly folder: string;
+}
+
+interface Maildir extends Mailbox {
+  readonly path: string;
 }
 
 export interface Stored extends Mailbox {
@@ -20,16 +25,18 @@ export interface Stored extends Mailbox {
 const MAILDIR_PARTS = ["cur", "new", "tmp"];
 
 /** Every ACCOUNT/FOLDER with a `cur` in it. Links are not followed. */
-export async function mailboxesOf(call: Call): Promise<Mailbox[]> {
-  const root = rootOf(call);
-  const below = async (names: string[]): Promise<Mailbox[]> => {
+export async function mailboxesOf(call: Call): Promise<Maildir[]> {
+  const root = call.own("mail_roots", z.string().min(1));
+  const below = async (names: string[]): Promise<Maildir[]> => {
     const entries = await readdir(join(root, ...names), { withFileTypes: true });
     const folders = entries.flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])).sort();
     const deeper = folders
       .filter((name) => !MAILDIR_PARTS.includes(name))
       .map((name) => below([...names, name]));
-    const [account = "", ...folder] = names;
-    const own = folders.includes("cur") ? [{ account, folder: folder.join("/") }] : [];
+    const [account = "", ...folder] = names.map(decodeName);
+    const own = folders.includes("cur")
+      ? [{ account, folder: folder.join("/"), path: join(root, ...names) }]
+      : [];
     return [...own, ...(await Promise.all(deeper)).flat()];
   };
   return below([]);
@@ -42,16 +49,14 @@ export async function messagesIn({ account, folder }: Partial<Mailbox>, call: Ca
   );
   if (chosen.length === 0 && (account ?? folder) !== undefined)
     throw new Refusal("There is no such account or folder. list_mailboxes gives those that exist.");
-  const lists = chosen.flatMap((mailbox) =>
-    ["new", "cur"].map((part) => storedIn(rootOf(call), mailbox, part)),
-  );
+  const lists = chosen.flatMap((mailbox) => ["new", "cur"].map((part) => storedIn(mailbox, part)));
   return (await Promise.all(lists))
     .flat()
     .sort((a, b) => b.deliveredMs - a.deliveredMs || a.id.localeCompare(b.id));
 }
 
-async function storedIn(root: string, mailbox: Mailbox, part: string): Promise<Stored[]> {
-  const folder = join(root, mailbox.account, mailbox.folder, part);
+async function storedIn({ path, ...mailbox }: Maildir, part: string): Promise<Stored[]> {
+  const folder = join(path, part);
   const entries = await readdir(folder, { withFileTypes: true }).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") return [];
     throw error;
@@ -80,6 +85,7 @@ async function deliveryOf(file: string, name: string): Promise<number> {
   return seconds ? Number(seconds) * 1000 : ((await stat(file).catch(() => undefined))?.mtimeMs ?? 0);
 }
 
-function rootOf(call: Call): string {
-  return call.own("mail_roots", z.string().min(1));
+/** Some programs store a folder under its IMAP name, as in Entw&APw-rfe. */
+function decodeName(name: string): string {
+  return name.replace(/&[A-Za-z0-9+,]*-/g, (run) => iconv.decode(Buffer.from(run), "utf-7-imap"));
 }

@@ -25,7 +25,7 @@ const selection = z.object({
 
 export const mailTools: Tools = {
   list_mailboxes: tool("reads", "Lists the folders of each account.", {}, async (_, call) =>
-    json({ items: await mailboxesOf(call) }),
+    json({ items: (await mailboxesOf(call)).map(({ account, folder }) => ({ account, folder })) }),
   ),
   list_messages: tool("reads", "Lists messages, the last delivered first.", selection.shape, scan),
   search_messages: tool(
@@ -35,7 +35,7 @@ export const mailTools: Tools = {
     scan,
   ),
   read_message: tool("reads", "Reads a message, and lists its attachments.", message, async (input, call) =>
-    json(await pool.run("read", await find(input, call), limitOf(call))),
+    json(await pool.run("read", await find(input, call), call, call.limits.messageSeconds)),
   ),
   read_attachment: tool(
     "reads",
@@ -43,7 +43,12 @@ export const mailTools: Tools = {
     { ...message, number: z.int().min(1).describe("From read_message"), firstPage },
     async (input, call) => {
       const { file, id } = await find(input, call);
-      const attachment = await pool.run("extract", { file, number: input.number }, limitOf(call));
+      const attachment = await pool.run(
+        "extract",
+        { file, number: input.number },
+        call,
+        call.limits.messageSeconds,
+      );
       const uri = `maildir:///${encodeURIComponent(id)}/${input.number}`;
       return contentOf({ ...attachment, uri, firstPage: input.firstPage }, call);
     },
@@ -51,7 +56,7 @@ export const mailTools: Tools = {
 };
 
 function scan(input: z.infer<typeof selection> & { query?: string }, call: Call): Promise<ContentBlock[]> {
-  const { mailMessages, mailSeconds } = call.limits;
+  const { mailMessages, mailSeconds, messageSeconds } = call.limits;
   return withinSeconds(mailSeconds, call.signal, async (signal) => {
     const all = await messagesIn(input, call);
     const first = all.findIndex(({ id }) => id === input.after) + 1;
@@ -76,7 +81,8 @@ function scan(input: z.infer<typeof selection> & { query?: string }, call: Call)
         const summary = await pool.run(
           "summarize",
           { file, query: input.query },
-          limitOf({ ...call, signal }),
+          { ...call, signal },
+          messageSeconds,
         );
         if (summary) items.push({ account, folder, id, unread, ...summary });
       } catch (error) {
@@ -93,8 +99,4 @@ async function find(wanted: Mailbox & { id: string }, call: Call): Promise<Store
   const found = (await messagesIn(wanted, call)).find(({ id }) => id === wanted.id);
   if (!found) throw new Refusal(`The folder has no message "${wanted.id}".`);
   return found;
-}
-
-function limitOf({ limits, signal }: Call): { seconds: number; signal: AbortSignal } {
-  return { seconds: limits.messageSeconds, signal };
 }
