@@ -11,7 +11,11 @@ const LAYERS = ["smoke", "functional", "edge", "stress"];
 
 const args = process.argv.slice(2);
 const list = { type: "string", multiple: true };
-const { values } = parseArgs({ args, strict: false, options: { preset: list, date: list, layer: list } });
+const { values } = parseArgs({
+  args,
+  strict: false,
+  options: { preset: list, date: list, scale: list, layer: list },
+});
 const flags = (name, given = []) => given.map((value) => `--${name}=${value}`);
 
 let running;
@@ -32,8 +36,9 @@ async function mcptest(words, stdout = process.stderr.fd) {
 }
 
 async function seedAndCheck() {
-  // Without a preset, mcptest would keep those of the last run.
-  const seed = [...flags("preset", values.preset ?? ["base"]), ...flags("date", values.date)];
+  // Without a preset and a scale, mcptest would keep those of the last run.
+  const presets = flags("preset", values.preset ?? ["base"]);
+  const seed = [...presets, ...flags("date", values.date), ...flags("scale", values.scale ?? [1])];
   const failure = (await mcptest(["setup"])) || (await mcptest(["recreate", ...seed]));
   if (failure) return failure;
   // In this process, so that the server cannot outlive it.

@@ -34,6 +34,8 @@ export interface Options {
 export async function listen({ configFile, port, origin }: Options): Promise<string> {
   const app = createMcpExpressApp({ jsonLimit: "32mb" });
   const server = app.listen(port, "127.0.0.1");
+  // After Node's usual 5 s, a busy server would close connections on which a request is waiting.
+  server.keepAliveTimeout = 120_000;
   await once(server, "listening");
   const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 

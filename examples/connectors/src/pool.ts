@@ -21,11 +21,14 @@ export class Pool<Module extends Jobs> {
       filename: module.href,
       runtime,
       serialization: "advanced",
+      env: process.env as Record<string, string>,
       minThreads: 0,
       maxThreads: WORKERS,
       idleTimeout: IDLE_MS,
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     });
+    // A worker that dies between jobs is replaced. With no listener, its error would end the server.
+    this.workers.on("error", (error) => console.error(messageOf(error)));
   }
 
   /** A job that outlasts `seconds`, not counting its wait for a worker, ends with its worker. */

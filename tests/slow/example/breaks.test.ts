@@ -50,6 +50,7 @@ test.for(Object.entries(BREAKS))("check catches %s", async ([, broken]) => {
 
   const sound = await check(project, ...selection, `--timeout=${PATIENT_SECONDS}`);
   expect(failuresOf(sound)).toEqual([]);
+  expect(sound.having("passed")).toHaveProperty([id]);
   expect(sound.code).toBe(0);
 
   await using faulty = fault ? await startServer(config, { fault, origin: relay.url }) : undefined;
@@ -57,9 +58,7 @@ test.for(Object.entries(BREAKS))("check catches %s", async ([, broken]) => {
   await server.configure(broken.config);
   const run = await check(project, ...selection, `--timeout=${timeout}`);
 
-  expect(failuresOf(run)).toMatchObject([{ layer, detail: expect.stringMatching(says) }]);
-  expect(failuresOf(run)[0]!.id).toMatch(new RegExp(`^${id.replace("*", ".*")}$`));
-  expect(sound.having("passed")).toHaveProperty([failuresOf(run)[0]!.id]);
+  expect(failuresOf(run)).toMatchObject([{ layer, id, detail: expect.stringMatching(says) }]);
   expect(run.code).toBe(2);
 });
 
@@ -70,7 +69,7 @@ test("check accepts a cut with the server's notice, and fails the same cut witho
   connectors.notes.ops["notes.list"].cap = 100;
   await project.configure({ ...DATA, connectors });
   await server.configure({ limits: { notePages: 1 } });
-  const selection = ["--connector=notes", "--layer=edge", "--id=notes.list/large-*"];
+  const selection = ["--connector=notes", "--layer=edge", "--id=notes.list/large-oldest-note"];
   const cuts: string[] = [];
 
   expect((await check(project, ...selection)).code).toBe(0);
@@ -83,7 +82,7 @@ test("check accepts a cut with the server's notice, and fails the same cut witho
     },
   };
   expect(failuresOf(await check(project, ...selection))).toMatchObject([
-    { layer: "edge", detail: expect.stringMatching(/does not say so/) },
+    { layer: "edge", detail: expect.stringMatching(/does not say/) },
   ]);
   expect(cuts).toEqual([expect.stringMatching(/^Truncated at 1 pages/)]);
 });

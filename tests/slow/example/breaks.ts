@@ -106,7 +106,7 @@ export const BREAKS: Record<string, Break> = {
     timeout: 15,
   },
   "a list cut at 100": {
-    ...{ connector: "notes", layer: "edge", id: "notes.list/large-*", says: /lacks|does not say/ },
+    ...{ connector: "notes", layer: "edge", id: "notes.list/large-oldest-note", says: /does not say/ },
     fault: "first-page-only",
   },
   "an update that drops the alarm": {

@@ -1,6 +1,5 @@
 // The example server's caps on mail, calendars, contacts and notes, which `check` does not reach.
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { card, event } from "../../support/clients.js";
 import { startProxy } from "../../support/proxy.js";
@@ -69,10 +68,7 @@ describe("mail", () => {
       await hanging.configure();
       await Promise.all(range(6).map(read));
       await hanging.configure({ limits });
-      const listing = hanging.json("mail/list_messages", mailbox);
-      await sleep(500);
-      expect(await Promise.race([listing, read()])).toMatchObject({ subject: "Older" });
-      return listing;
+      return hanging.json("mail/list_messages", mailbox);
     };
 
     expect(await listWithin({ messageSeconds: 5 })).toMatchObject({
@@ -83,6 +79,11 @@ describe("mail", () => {
       items: [{ subject: "Newer" }],
       notices: notice(/^Truncated at 5 s, with 2 not read. Narrow/),
     });
+
+    await hanging.configure({ limits: { messageSeconds: 3600 } });
+    const stuck = hanging.call("mail/read_message", { ...mailbox, id: "1700000002.hangs" }).catch(String);
+    for (let round = 0; round < 3; round++)
+      expect(await Promise.race([stuck, read()])).toMatchObject({ subject: "Older" });
   });
 });
 

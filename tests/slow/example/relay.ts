@@ -71,6 +71,7 @@ export async function startRelay() {
   const server = createServer((request, response) =>
     handle(request, response).catch(() => response.destroy()),
   );
+  server.keepAliveTimeout = 120_000;
   await once(server.listen(0, "127.0.0.1"), "listening");
   relay.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return relay;
