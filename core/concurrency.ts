@@ -1,3 +1,6 @@
+/** Enough to keep a disk busy, and far below any limit on open files. */
+export const FILES_AT_ONCE = 16;
+
 /**
  * Runs `work` on each item, `limit` at a time. After a failure it starts no more, and it throws only when
  * those under way have ended, so that nothing still writes once the caller has let go of its lock.

@@ -2,20 +2,16 @@ import { McptestError } from "./errors.js";
 import type { Item } from "./manifest-schema.js";
 
 export interface Refusal {
-  readonly item: Pick<Item, "id" | "source">;
+  /** The id of a user's item begins with the name of its file. */
+  readonly item: Pick<Item, "id">;
   readonly cause: string;
 }
 
 const MOST_NAMED = 20;
 
-/** What the user knows an item by. One file of theirs may hold many. */
-export function nameOf({ id, source }: Refusal["item"]): string {
-  return source === undefined ? id : `${source} (${id})`;
-}
-
 /** One error for all that a backend would not take, to throw once it has everything else. */
 export function refusedItems(backend: string, refusals: readonly Refusal[]): McptestError {
-  const lines = refusals.map(({ item, cause }) => `${nameOf(item)}: ${cause}`).sort();
+  const lines = refusals.map(({ item, cause }) => `${item.id}: ${cause}`).sort();
   return new McptestError(
     "server",
     listed(

@@ -1,4 +1,4 @@
-import { mapLimited } from "../../core/concurrency.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { Fixture } from "../../core/manifest-schema.js";
 import type { JoplinApi, Row } from "./api.js";
@@ -20,7 +20,6 @@ export interface NoteWriter {
 /** At some 30 fields each, well below the 32,766 values that SQLite takes in a statement. */
 const MOST_NOTES = 200;
 const MOST_BYTES = 1_000_000;
-const FILES_AT_ONCE = 16;
 
 /** Through our preload, many notes in a transaction. */
 export class BulkWriter implements NoteWriter {

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { mapLimited } from "../../core/concurrency.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
 import { systemCode } from "../../core/errors.js";
 import { makeFolder, writeAtomically } from "../../core/files.js";
 import { openFolder, removeTree } from "../../core/folder-tree.js";
@@ -23,7 +23,6 @@ interface Evidence {
   readonly stamps: string;
 }
 
-const FILES_AT_ONCE = 16;
 
 /** What a disk says to one name, while it takes others. */
 const NAME_ERRORS = new Map([

@@ -5,15 +5,18 @@ import type { DavItem } from "./job.js";
 
 const MOST_NAMED = 3;
 
-/** One warning for each file of the user's, since an export may hold thousands of items with the same fault. */
+/**
+ * In every run, since the answer key is wrong for such an item. One warning for each file, since an export may
+ * hold thousands with the same fault.
+ */
 export function warnOfAltered(
   reporter: Reporter,
   seeded: ReadonlyMap<string, DavItem>,
   { items }: CollectionEvidence,
-  names: readonly string[],
 ): void {
   const idsByFile = new Map<string, Map<string, string[]>>();
-  for (const name of names.toSorted()) {
+  const names = Object.keys(items).filter((name) => items[name]?.altered);
+  for (const name of names.sort()) {
     const [item, altered] = [seeded.get(name), items[name]?.altered];
     if (!item || !altered) continue;
     const file = item.source ?? item.path;

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { mapLimited } from "../../core/concurrency.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
+import { MOST_WRITES } from "../../core/plan.js";
 import { Progress, roughly } from "../../core/progress.js";
 import { bodyOf, namesOnArrival, partsOf, type Part } from "./bulk-body.js";
 import type { CollectionEvidence } from "./evidence.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
 import type { Job, Repair } from "./job.js";
-import { FILES_AT_ONCE } from "./read-back.js";
 
 /** Radicale's own time in milliseconds, for choosing a way and for the estimate. */
 const COST = { inBulk: 1.5, request: 6, uidSearchPerItem: 0.04 };
@@ -16,8 +16,6 @@ const SLOWEST = 30;
 const UNHEARD = { leastMs: 5000, timesAsLong: 4 };
 /** With fewer, a load would save next to nothing. */
 export const FEWEST_CHANGES = 50;
-/** Past this many items, a write on a server with real users needs `--allow-load`. */
-const MOST_UNASKED = 500;
 const POLL_MS = 500;
 const TELL_MS = 3000;
 
@@ -51,7 +49,7 @@ export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[]
   const { missing, changed, extra } = damage;
   let { collection } = repair;
   let oneByOne = creating(missing, seeded.size) + (changed + extra) * COST.request;
-  const isAllowed = repair.alone || seeded.size <= MOST_UNASKED || missing + changed > MOST_UNASKED;
+  const isAllowed = repair.alone || seeded.size <= MOST_WRITES || missing + changed + extra > MOST_WRITES;
   const mayPay = missing + changed + extra >= FEWEST_CHANGES && seeded.size * COST.inBulk < oneByOne;
   if (!isAllowed || !mayPay || repair.loaded.has(collection.name)) return undefined;
 

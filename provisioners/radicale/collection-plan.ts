@@ -43,10 +43,12 @@ export async function planCollection(
   const { path } = container;
   // The items of a user's export have the names that they have in the user's real collection.
   const ourNames = [...seeded].filter(([, { source }]) => source === undefined).map(([name]) => name);
-  const wanted = seeded.size > 0 && ourNames.length === 0 ? { ...container, marked: true } : container;
+  const wanted = ourNames.length < seeded.size ? { ...container, marked: true } : container;
   const seed = digestOf([wanted, [...seeded].map(([name, item]) => [name, item.sha256])]);
-  if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed)
+  if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed) {
+    warnOfAltered(job.context.reporter, seeded, recorded);
     return { changes: [], evidence: recorded };
+  }
 
   const usable = live?.kind === wanted.kind;
   const etags = usable ? await home.items(live) : new Map<string, string>();
@@ -65,7 +67,6 @@ export async function planCollection(
     else evidence.items[name] = known;
   }
   if (live) await recognise(job, live, toRead, evidence, recorded.items);
-  if (deep) warnOfAltered(job.context.reporter, seeded, evidence, [...toRead.keys()]);
 
   const lacking = [...seeded.keys()].filter((name) => !evidence.items[name]);
   const stale = lacking.filter((name) => !refused.has(`${path}/${name}`));
@@ -91,6 +92,7 @@ export async function planCollection(
     };
     return { changes, evidence, findings };
   }
+  warnOfAltered(job.context.reporter, seeded, evidence);
   if (live && lacking.length === 0) evidence.settled = { etag: live.etag, seed };
   return { changes, evidence };
 }

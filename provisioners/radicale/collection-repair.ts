@@ -1,7 +1,6 @@
 import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { Progress } from "../../core/progress.js";
-import { warnOfAltered } from "./altered-warnings.js";
 import { FEWEST_CHANGES, hasLanded, loadInBulk } from "./bulk-load.js";
 import type { Findings } from "./collection-plan.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
@@ -77,7 +76,7 @@ async function repairCollection(
     await writer.deleteItem(wanted.path, name);
     progress.advance();
   });
-  warnOfAltered(context.reporter, seeded, evidence, await writeItems(repair, etags, known));
+  await writeItems(repair, etags, known);
 }
 
 /** The live collection if it may be written into, or else a new one in its place. */

@@ -14,13 +14,12 @@ const REFUSALS = [400, 409, 412, 413];
  * Writes each item that the evidence lacks, and reads back what Radicale made of it.
  * @param etags Of the items that are there now.
  * @param known What came of earlier writes.
- * @returns The names of the items that Radicale has altered.
  */
 export async function writeItems(
   repair: Repair,
   etags: ReadonlyMap<string, string>,
   known: CollectionEvidence["items"],
-): Promise<string[]> {
+): Promise<void> {
   const { collection, seeded, evidence, context } = repair;
   const stale = [...seeded].filter(([name, { path }]) => !evidence.items[name] && !repair.refused.has(path));
   const progress = new Progress(context.reporter, `Radicale: writing ${collection.name}, item`, stale.length);
@@ -41,7 +40,6 @@ export async function writeItems(
     const altered = differences.length > 0 && { properties: differences, sha256: sha256(content) };
     evidence.items[name] = { sha256: item.sha256, etag, ...(altered && { altered }) };
   }
-  return [...written.keys()].filter((name) => evidence.items[name]?.altered);
 }
 
 /** The new ETag. Undefined if the item was refused or not as we last saw it, which the next look sorts out. */

@@ -1,4 +1,4 @@
-import { mapLimited } from "../../core/concurrency.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { sha256 } from "../../core/hash.js";
 import { alterations } from "./alterations.js";
@@ -7,7 +7,6 @@ import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
 import type { DavItem, Job } from "./job.js";
 
-export const FILES_AT_ONCE = 16;
 export const PRODID = /^PRODID:.*/m;
 
 export interface Comparison extends StoredItem {

@@ -85,6 +85,7 @@ test.for([
       changes: [],
       warnings: first.json.warnings,
     });
+    expect((await project.must("verify")).warnings.toSorted()).toEqual(first.json.warnings.toSorted());
     const comma = "calendar-test/comma.ics";
     await (await radicale.home()).must("PUT", comma, calendarOf(...eventOf("comma", UTC)));
     expect(changesOf(await project.must("reset"))).toEqual([`update ${comma}`]);
@@ -109,6 +110,20 @@ test("a card that makes Radicale refuse the whole load is found", async () => {
   expect(await radicale.stored("contacts-test")).toHaveLength(300);
   expect(await storedText(radicale, "contacts-test")).not.toContain("Placeholder");
   expect(changesOf((await project.run("verify", "--json")).json)).toEqual(["create contacts-test/big.vcf"]);
+});
+
+test("a refused typed seed beside an export is named, and the export is seeded", async () => {
+  await using radicale = await watchedRadicale({ ...CONFIG, seeds: "seeds.mjs" }, { settings: { server: { max_resource_size: "5000" } } });
+  const { project } = radicale;
+  await project.write("data/contacts/phone.vcf", cards(3).join(""));
+  await project.write(
+    "seeds.mjs",
+    `import { contact } from "mcptest/seeds";
+    export default [contact("big", { about: "", givenName: "A", familyName: "B", emails: {}, note: "x".repeat(6000) })];`,
+  );
+  const { json } = await project.run("recreate", "--allow-load", "--json");
+  expect(json.error?.message).toMatch(/refused an item.*\n {2}big: 412/);
+  expect(await radicale.stored("contacts-test")).toHaveLength(3);
 });
 
 test("a run that is killed among the items' own writes is followed by one that writes only the rest", async () => {
