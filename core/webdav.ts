@@ -1,6 +1,7 @@
 import { DOMParser, type Element } from "@xmldom/xmldom";
 import { McptestError } from "./errors.js";
 import type { HttpClient } from "./http.js";
+import { escapeXml } from "./xml.js";
 
 export const XML_HEADERS = { "content-type": "application/xml; charset=utf-8" };
 
@@ -38,10 +39,6 @@ export function nameOf(element: Element): string {
 
 export function hasType(entry: DavEntry, type: string): boolean {
   return elementsOf(entry.properties.get("{DAV:}resourcetype")).some((element) => nameOf(element) === type);
-}
-
-export function escapeXml(text: string): string {
-  return text.replace(/[<>&"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** The element for a `{namespace}name`, around content that is XML already. */

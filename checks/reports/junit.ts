@@ -1,6 +1,6 @@
 import type { CheckReport, CheckResult } from "../../core/check-report.js";
 import { printable } from "../../core/printable.js";
-import { escapeXml } from "../../core/webdav.js";
+import { escapeXml } from "../../core/xml.js";
 import { linesOf } from "./text.js";
 
 /** One suite, with the connector and the layer as each case's class. A run's error is a case of its own. */

@@ -1,8 +1,8 @@
 import MailComposer from "nodemailer/lib/mail-composer";
 import { sha256 } from "../../core/hash.js";
+import { escapeXml } from "../../core/xml.js";
 import type { MailContent } from "../../seeds/content/mail.js";
 import type { BytesOf } from "../formats.js";
-import { escapeXml } from "../parts/xml.js";
 
 function htmlOf(paragraphs: readonly string[]): string {
   const body = paragraphs.map((paragraph) => `<p>${escapeXml(paragraph).replaceAll("\n", "<br>\n")}</p>\n`);

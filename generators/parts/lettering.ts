@@ -1,6 +1,6 @@
 import type { Font } from "fontkit";
+import { escapeXml } from "../../core/xml.js";
 import { openFont, type Weight } from "./fonts.js";
-import { escapeXml } from "./xml.js";
 
 export interface Placement {
   readonly x: number;

@@ -1,6 +1,6 @@
+import { escapeXml } from "../../core/xml.js";
 import { textsOf, type Group } from "../../seeds/content/presentation.js";
 import { THEME } from "./theme.js";
-import { escapeXml } from "./xml.js";
 
 /** In inches. */
 interface Frame {

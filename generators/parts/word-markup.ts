@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
+import { escapeXml } from "../../core/xml.js";
 import type { Change, Metadata, Revised, TextBox, WordBlock } from "../../seeds/content/document.js";
 import { THEME } from "./theme.js";
-import { escapeXml } from "./xml.js";
 
 // WordprocessingML in the shapes that Word writes and the library does not.
 

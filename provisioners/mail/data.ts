@@ -23,7 +23,6 @@ interface Evidence {
   readonly stamps: string;
 }
 
-
 /** What a disk says to one name, while it takes others. */
 const NAME_ERRORS = new Map([
   ["ENAMETOOLONG", "the name is too long for the disk"],

@@ -3,7 +3,8 @@ import { McptestError } from "../../core/errors.js";
 import { sha256 } from "../../core/hash.js";
 import { Progress } from "../../core/progress.js";
 import type { Reporter } from "../../core/reporter.js";
-import { XML_HEADERS, escapeXml, parseMultistatus, textOf, type DavEntry } from "../../core/webdav.js";
+import { XML_HEADERS, parseMultistatus, textOf, type DavEntry } from "../../core/webdav.js";
+import { escapeXml } from "../../core/xml.js";
 import { AT_ONCE, CALDAV, CARDDAV, type Home, type LiveCollection } from "./home.js";
 
 export interface StoredItem {

@@ -1,3 +1,4 @@
+import { escapeXml } from "../../../core/xml.js";
 import type { Call } from "../http.js";
 import {
   dateOf,
@@ -13,7 +14,7 @@ import { mediaTypeOf } from "../media-type.js";
 import { type Access, accessTo } from "../store/access.js";
 import type { Checksums, Instant, Item } from "../store/records.js";
 import { SHARES_FOLDER } from "./locate.js";
-import { element, escapeXml, type Properties } from "./xml.js";
+import { element, type Properties } from "./xml.js";
 
 const PERMISSIONS: Record<Access, { file: string; folder: string }> = {
   owner: { file: "RDNVWZP", folder: "RDNVCKZP" },

@@ -1,3 +1,4 @@
+import { escapeXml } from "../../../core/xml.js";
 import { type Call, notImplemented, type Reply } from "../http.js";
 import { dateOf, itemById } from "../ids.js";
 import type { Item } from "../store/records.js";
@@ -8,7 +9,7 @@ import { isCaller } from "./locate.js";
 import { kindProperties } from "./properties.js";
 import { hrefOf, readQuestion } from "./propfind.js";
 import { moveToDestination } from "./transfer.js";
-import { escapeXml, multistatus, notFound, type Properties, response } from "./xml.js";
+import { multistatus, notFound, type Properties, response } from "./xml.js";
 
 /** oCIS reports the size of the folder's entry on its disk, not that of the files inside. */
 const FOLDER_SIZE = 4096;

@@ -1,4 +1,5 @@
 import { DOMParser, type Element, onErrorStopParsing } from "@xmldom/xmldom";
+import { escapeXml } from "../../../core/xml.js";
 import { Refusal, type Reply } from "../http.js";
 
 export const DAV = "DAV:";
@@ -46,18 +47,6 @@ export function parseXml(text: string, rootName: PropertyName): Element {
   }
   if (!root || nameOf(root) !== rootName) throw davError(400, `The body must be a ${rootName} element`);
   return root;
-}
-
-const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
-
-/** Characters that XML cannot hold in any form become U+FFFD. */
-export function escapeXml(text: string): string {
-  return text
-    .replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd")
-    .replace(
-      /[&<>"\t\n\r\x85\u2028\u2029]/g,
-      (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`,
-    );
 }
 
 export function element(name: PropertyName, content = ""): string {

@@ -113,7 +113,10 @@ test("a card that makes Radicale refuse the whole load is found", async () => {
 });
 
 test("a refused typed seed beside an export is named, and the export is seeded", async () => {
-  await using radicale = await watchedRadicale({ ...CONFIG, seeds: "seeds.mjs" }, { settings: { server: { max_resource_size: "5000" } } });
+  await using radicale = await watchedRadicale(
+    { ...CONFIG, seeds: "seeds.mjs" },
+    { settings: { server: { max_resource_size: "5000" } } },
+  );
   const { project } = radicale;
   await project.write("data/contacts/phone.vcf", cards(3).join(""));
   await project.write(
