@@ -47,3 +47,16 @@ export function flatten(fields: object, prefix = ""): Values {
     ),
   );
 }
+
+/** Adds `joplin.host` and `joplin.port` for `joplin.url`, and so on, since some servers take no URL. */
+export function withHostsAndPorts(values: Values): Values {
+  const parts = Object.entries(values).flatMap(([name, value]): [string, string | number][] => {
+    if (!name.endsWith(".url")) return [];
+    const [backend, { hostname, port, protocol }] = [name.replace(/\.url$/, ""), new URL(String(value))];
+    return [
+      [`${backend}.host`, hostname],
+      [`${backend}.port`, Number(port) || (protocol === "https:" ? 443 : 80)],
+    ];
+  });
+  return { ...values, ...Object.fromEntries(parts) };
+}

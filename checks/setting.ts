@@ -7,7 +7,7 @@ import { readTextFile } from "../core/text-file.js";
 import type { Config } from "../provisioners/config.js";
 import type { Connection } from "../provisioners/connection.js";
 import { JsonDocument } from "../provisioners/server-config/json-document.js";
-import { flatten, type Values } from "./placeholders.js";
+import { flatten, withHostsAndPorts, type Values } from "./placeholders.js";
 import { isSecretName, type Secrets } from "./secrets.js";
 
 const SERVER_CONFIG_LIMIT_BYTES = 8 * 1024 * 1024;
@@ -30,7 +30,7 @@ export interface Setting extends Task {
 
 export async function settingOf(parts: Omit<Setting, "folder" | "values">): Promise<Setting> {
   const { config, connection, secrets } = parts;
-  const values = { ...flatten(connection), ...(await clientOf(config)) };
+  const values = { ...withHostsAndPorts(flatten(connection)), ...(await clientOf(config)) };
   for (const [name, value] of Object.entries(values))
     if (/\.(password|token)$/.test(name)) secrets.add(String(value));
   for (const [, name = ""] of JSON.stringify(config.connectors).matchAll(/\$\{(\w+)\}/g))

@@ -12,6 +12,13 @@ type Fault = readonly [detail: string, expected: string] | undefined;
 
 const SOURCE = /\bBEGIN:V[A-Z]+\s|^MIME-Version: /m;
 const MAIL_DATE = /\b\d\d? [A-Z][a-z]{2} \d{4}\b/g;
+const DONE_FIELD = String.raw`(?<![\w-]|percent )(?:is_?|todo_?)?(?:completed|done)["*]*: *`;
+const STATUS_FIELD = String.raw`\bstatus["*]*:[ *]*`;
+const SAYS_DONE = new RegExp(String.raw`(${DONE_FIELD}(true|yes)|${STATUS_FIELD}(completed|done))\b`, "gi");
+const SAYS_OPEN = new RegExp(
+  String.raw`(${DONE_FIELD}(false|no|0)|${STATUS_FIELD}(needs.?action|in.?process|open|pending))\b`,
+  "gi",
+);
 const FLAG_WORDS = {
   draft: "draft",
   flagged: "flagged|starred",
@@ -30,7 +37,7 @@ export function judgeEntry(reply: Reply, entry: string, item: Item): void {
       ? new Unchecked("The server hands out the item's source, and decodes nothing.")
       : error;
   }
-  const fault = commonFault(entry, item) ?? faultOfType(entry, item);
+  const fault = commonFault(entry, item) ?? progressFault(entry, item) ?? faultOfType(entry, item);
   if (fault) throw new Failure(...fault, reply);
 }
 
@@ -40,6 +47,22 @@ function commonFault(entry: string, { expect }: Item): Fault {
   if (most !== undefined && entry.length > most)
     return [`The item takes ${entry.length} characters.`, `At most ${most}`];
   return undefined;
+}
+
+/** Whether a task or a to-do is done. A reply need not say so, but must not say the opposite. */
+function progressFault(entry: string, item: Item): Fault {
+  const isDone = isDoneOf(item);
+  if (isDone === undefined) return undefined;
+  const own = leavesOf(item.expect).join("\n");
+  const says = (words: RegExp): boolean => (entry.match(words) ?? []).some((one) => !own.includes(one));
+  if (says(isDone ? SAYS_DONE : SAYS_OPEN) || !says(isDone ? SAYS_OPEN : SAYS_DONE)) return undefined;
+  return isDone ? ["The reply has it as open.", "Done"] : ["The reply has it as done.", "Open"];
+}
+
+function isDoneOf(item: Item): boolean | undefined {
+  if (item.kind === "note") return item.todo && item.todo.completed !== undefined;
+  const { expect } = item;
+  return expect.type === "task" && expect.status !== "CANCELLED" ? expect.status === "COMPLETED" : undefined;
 }
 
 function faultOfType(entry: string, item: Item): Fault {
@@ -54,10 +77,6 @@ function faultOfType(entry: string, item: Item): Fault {
       if (expect.members && !marks(/group|member/i))
         return ["The reply presents a group as a person.", "A group with its members, or nothing"];
       return birthdayFault(entry, expect);
-    case "note":
-      return expect.todo?.done === false && /(completed|done)\W*: *(true|yes)\b/i.test(entry)
-        ? ["The reply has the to-do as done.", "An open to-do"]
-        : undefined;
     default:
       return undefined;
   }

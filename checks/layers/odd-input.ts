@@ -1,10 +1,12 @@
+import { posix } from "node:path";
 import { Failure, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { draftOf } from "../drafts.js";
 import { forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";
 import { scopeOf } from "../scopes.js";
-import { fileAddress } from "../stores/folder.js";
+import { SCRATCH_FOLDER, fileAddress } from "../stores/folder.js";
 import { operationOf, type Subject, type Verb } from "../subjects.js";
+import { some } from "../text.js";
 import { randomWord, type Trial } from "../trial.js";
 import { listingOf } from "./asking.js";
 import { judgeSample, readSample, sampleCall, sampleOf } from "./sample.js";
@@ -15,6 +17,8 @@ const TEXTS = {
   "special-characters": `a,b;c\\d "e" 'f' <g>&amp; 100% $h {i}\nSUMMARY:second line`,
   "huge-body": "Zwölf Boxkämpfer. ".repeat(20_000).trim(),
 };
+/** Each is tried alone, since the refusal of one would hide what becomes of another. */
+const NAME_ENDINGS = ["%20a.txt", " #2.txt", "?a=1.txt", " + Grüße.txt"];
 const BROKEN_DATE = "2026-13-45T25:61:00Z";
 const BROKEN_DATES = {
   start: BROKEN_DATE,
@@ -68,7 +72,13 @@ export function oddInputChecks(connector: Connector, subject: Subject): Check[] 
       await requireNothingWritten(trial, subject, marker);
       return requireRefusal(reply, "a date that does not exist");
     }),
-    ...(subject === "files" ? when("read", "parent-path", ["path", "item.path"], leaveHome) : []),
+    ...(subject === "files"
+      ? [
+          ...when("create", "awkward-name", ["path", "name"], createAwkwardNames),
+          ...when("read", "parent-path", ["path", "item.path"], leaveHome),
+          ...when("list", "parent-path", ["path"], listBeyondHome),
+        ]
+      : []),
   ];
 }
 
@@ -99,6 +109,24 @@ async function roundTrip(trial: Trial, subject: Subject, text: string): Promise<
   return "In the backend as sent.";
 }
 
+/** A file that lands under another name may overwrite the one that has it. */
+async function createAwkwardNames(trial: Trial): Promise<string> {
+  const refused: string[] = [];
+  for (const ending of NAME_ENDINGS) {
+    const marker = trial.newMarker("files");
+    // The marker comes first, so that a file whose name was cut short is still found and removed.
+    const address = fileAddress(`${SCRATCH_FOLDER}/${marker}${ending}`);
+    const draft = { ...draftOf("files", trial.connector.setting.manifest, marker), ...address };
+    const reply = await trial.call("files.create", draft);
+    if (reply.refusal) {
+      forbidStackTrace(reply);
+      await requireNothingWritten(trial, "files", marker);
+      refused.push(ending);
+    } else requireStored(await findOne(trial, "files", marker), { path: address.path });
+  }
+  return refused.length > 0 ? `Refused names that end in ${some(refused)}.` : "Each under its name.";
+}
+
 async function requireNothingWritten(trial: Trial, subject: Subject, marker: string): Promise<void> {
   const store = await trial.store(subject);
   if ((await store.find(marker)).length > 0)
@@ -115,4 +143,16 @@ async function leaveHome(trial: Trial): Promise<string> {
     requireRefusal(reply, 'a path with ".."');
   }
   return "Refused.";
+}
+
+/** A server may also answer with the home itself, or with nothing. */
+async function listBeyondHome(trial: Trial): Promise<string> {
+  for (const path of (await (await trial.store("files")).escapesTo?.(randomWord())) ?? []) {
+    const reply = await trial.call("files.list", { path: posix.dirname(path) });
+    forbidStackTrace(reply);
+    if (reply.reveals(posix.basename(path)))
+      throw new Failure("The server follows a path that leaves the home.", "A refusal");
+  }
+  await readSample(trial, "files", "list");
+  return "It stays in the home.";
 }

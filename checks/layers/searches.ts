@@ -76,6 +76,8 @@ async function findMany(trial: Trial, subject: Subject): Promise<string> {
   const [query, wanted] = commonestWord(connector, findable) ?? [];
   if (!first || !query || !wanted)
     throw new Unchecked(`No word finds ordinary ${subject}. The preset base has some.`);
+  if (wanted.length < 2)
+    throw new Unchecked(`No word finds several of the seeded ${subject}. A larger preset may have one.`);
   const [listing, hits] = await ask(trial, subject, query, {
     ...scopeOf(setting, first),
     ...windowAround(span),

@@ -65,6 +65,10 @@ test.each<[string, string, Script, RegExp]>([
   ["a whole preview", "notes.search/emoji-at-snippet-cut", [{ title: "Guest book, left page", preview: "🌻" }], /^passed/],
   ["half an emoji", "notes.search/emoji-at-snippet-cut", [{ title: "Guest book, left page", preview: "\ud83c" }], /surrogate/],
   ["a date in 1970", "notes.search/todo-zero-timestamps", "Oil the gate, due 1970-01-01", /faulty reader/],
+  ["a done to-do", "notes.search/done-todo-note", "Rechnung 2026-0042 bezahlen\nTODO_COMPLETED: true", /^passed/],
+  ["a done to-do as open", "notes.search/done-todo-note", "Rechnung 2026-0042 bezahlen\nTODO_COMPLETED: false", /as open/],
+  ["an open to-do as done", "notes.search/open-todo-note", [{ title: "Angebot für einen Speicher einholen", isDone: true }], /as done/],
+  ["a plain note", "notes.search/plain-note", [{ title: "Idee: Einfallseisvogel", todo_completed: 0 }], /^passed/],
   ["every term", "notes.search/cjk-text-without-spaces", "From the partner garden in Suzhou", /^passed/],
   ["only the Latin term", "notes.search/cjk-text-without-spaces", ({ query }) => (query === "Hanziheron" ? "From the partner garden in Suzhou" : ""), /lacks/],
 
@@ -84,6 +88,8 @@ test.each<[string, string, Script, RegExp]>([
   ["the current date", "tasks.list/recurring-task", [{ title: "Pacht zahlen Jahresringquappe", due: "2027-01-20" }], /^passed/],
   ["its rule", "tasks.list/recurring-task", [{ title: "Pacht zahlen Jahresringquappe", due: "2024-01-20", recurring: true }], /^passed/],
   ["only the first date", "tasks.list/recurring-task", [{ title: "Pacht zahlen Jahresringquappe", uid: "recurring-task@mcptest.example", due: "2024-01-20", recurring: false }], /is due "2024/],
+  ["an open task", "tasks.search/open-task", [{ title: "Förderantrag Antragsreiher einreichen", status: "NEEDS-ACTION" }], /^passed/],
+  ["an open task as done", "tasks.search/open-task", [{ title: "Förderantrag Antragsreiher einreichen", status: "COMPLETED" }], /as done/],
   ["a group", "contacts.list/group-card", [{ name: "Gießdienst", kind: "group" }, "Ilse Regenthal", "Bastian Tropfinger"], /^passed/],
   ["a person", "contacts.list/group-card", [{ name: "Gießdienst", uid: manifest.get("group-card", "contact").uid, isGroup: false }, "Ilse Regenthal", "Bastian Tropfinger"], /as a person/],
   ["no year", "contacts.search/birthday-without-year", [{ path: "birthday-without-year.vcf", name: "Ottilie Sandkuhl", birthday: "--0412" }], /^passed/],
@@ -100,6 +106,11 @@ test("takes a notebook's bare title only where the server sees that it is ambigu
     account.verdict("notes.list/notebooks-share-name", script, { args: { name: "{notebook.title}" } });
   expect(await byTitle(refusal("Two notebooks have that title"))).toMatch(/^passed/);
   expect(await byTitle("Statutes of 1998")).toMatch(/lacks "notebooks-share-name-other"/);
+});
+
+test("does not take one hit for many", async () => {
+  const verdict = await new Scripted(["base"]).verdict("notes.search/many-hits", "Idee: Einfallseisvogel");
+  expect(verdict).toMatch(/^unchecked: No word finds several/);
 });
 
 test("asks for more than there is, and holds a declared cap", async () => {

@@ -22,11 +22,23 @@ async function run(connector: object, ...ids: string[]) {
 test.each<[Subject, string[]]>([
   ["tasks", ["tasks.search/open-task", "tasks.update/started-task", "tasks.create/broken-date"]],
   ["contacts", ["contacts.read/ayse-yildirim", "contacts.update/joerg-mueller", "contacts.create/unicode"]],
-  ["files", ["files.read/word-document", "files.read/scanned-pdf", "files.read/parent-path"]],
+  [
+    "files",
+    [
+      "files.read/word-document",
+      "files.read/scanned-pdf",
+      "files.read/parent-path",
+      "files.list/parent-path",
+      "files.create/awkward-name",
+    ],
+  ],
   ["mail", ["mail.read/unknown-charset-mail", "attachments.read/invoice-mail/scanned-pdf"]],
 ])("passes a correct connector for %s, and leaves the account as seeded", async (subject, some) => {
   const { code, having } = await run(accountConnector(subject));
-  expect({ ...having("failed"), ...having("unchecked") }).toEqual({});
+  expect(having("failed")).toEqual({});
+  // In base, no two tasks or contacts share a word.
+  const lacksHits = subject === "tasks" || subject === "contacts";
+  expect(Object.keys(having("unchecked"))).toEqual(lacksHits ? [`${subject}.search/many-hits`] : []);
   expect(Object.keys(having("passed"))).toEqual(expect.arrayContaining([`read/${subject}`, ...some]));
   expect(code).toBe(0);
   expect((await project.run("verify")).code).toBe(0);
@@ -41,7 +53,12 @@ test.each<[Subject, string, Record<string, RegExp>]>([
   ["contacts", "keeps", { "contacts.delete/scratch": /still in/ }],
   ["contacts", "drops-last", { "contacts.list/max-mustermann": /lacks/ }],
   ["files", "damages", { "files.update/scratch": /now has content: ""/ }],
-  ["files", "follows-dots", { "files.read/parent-path": /leaves the home/ }],
+  [
+    "files",
+    "follows-dots",
+    { "files.read/parent-path": /leaves the home/, "files.list/parent-path": /leaves the home/ },
+  ],
+  ["files", "unencoded", { "files.create/awkward-name": /now has path: "\S+ a\.txt"/ }],
   ["files", "follows-dots-after-two-slashes", { "files.read/parent-path": /leaves the home/ }],
   ["files", "latin-1", { "files.read/unicode-text": /lacks/ }],
   ["files", "no-ocr", { "files.read/scanned-pdf": /scan did not come back/ }],

@@ -6,7 +6,8 @@ function drive(method, path, options) {
   if (path.split("/").includes("..") && !FAULT?.startsWith("follows-dots"))
     throw new Error("The path leaves the home");
   const home = FAULT === "follows-dots-after-two-slashes" ? `${env.DRIVE_URL}/` : env.DRIVE_URL;
-  const url = `${home}${path.split("/").map(encodeURIComponent).join("/")}`;
+  const encoded = FAULT === "unencoded" ? path : path.split("/").map(encodeURIComponent).join("/");
+  const url = `${home}${encoded}`;
   return send(env.DRIVE_PASSWORD, method, url, options);
 }
 
