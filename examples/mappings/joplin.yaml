@@ -1,0 +1,29 @@
+# joplin-mcp 0.10.0, from PyPI. In an empty folder, with this file as mcptest.yaml:
+#
+#   python3 -m venv .venv && . .venv/bin/activate && pip install joplin-mcp==0.10.0
+#   mcptest recreate
+#   mcptest check --layer smoke,functional,edge,stress
+connectors:
+  joplin:
+    command: [joplin-mcp-server]
+    env:
+      # Without these it connects to localhost:41184, where the desktop app has your real notes.
+      JOPLIN_HOST: "{joplin.host}"
+      JOPLIN_PORT: "{joplin.port}"
+      JOPLIN_TOKEN: "{joplin.token}"
+      JOPLIN_VERIFY_SSL: false
+      JOPLIN_TOOL_DELETE_NOTE: true
+      # Its framework would otherwise ask PyPI for a newer version when it starts.
+      FASTMCP_CHECK_FOR_UPDATES: "off"
+    attachmentsOf: notes
+    ops:
+      notes.list:
+        { tool: find_notes_in_notebook, args: { notebook_name: "{notebook.path}", limit: "{limit}" } }
+      notes.search: { tool: find_notes, args: { query: "{query}", limit: "{limit}" } }
+      # Without force_full, a long note may come as its table of contents.
+      notes.read: { tool: get_note, args: { note_id: "{item.id}", force_full: true } }
+      notes.create:
+        { tool: create_note, args: { notebook_name: "{notebook.path}", title: "{title}", body: "{body}" } }
+      notes.update: { tool: update_note, args: { note_id: "{item.id}", body: "{body}" } }
+      notes.delete: { tool: delete_note, args: { note_id: "{item.id}" } }
+      attachments.list: { tool: get_note_resources, args: { note_id: "{item.id}" } }
