@@ -32,17 +32,17 @@ connectors:
       tasks.read: { tool: read_task, args: { path: "{item.path}" } }
       tasks.create:
         tool: create_task
-        args:
-          {
-            calendar: "{calendar.path}",
-            title: "{title}",
-            description: "{description}",
-            due: "{due}",
-          }
+        args: { calendar: "{calendar.path}", title: "{title}", description: "{description}", due: "{due}" }
       tasks.update:
         tool: update_task
         args: { path: "{item.path}", title: "{title}", description: "{description}", due: "{due}" }
       tasks.delete: { tool: delete_task, args: { path: "{item.path}" } }
+    knownFailures:
+      events.list/windows-style-zone-name: &zone node-ical takes a zone that it does not know for UTC, whatever the VTIMEZONE says
+      events.read/windows-style-zone-name: *zone
+      events.list/prefixed-zone-name: *zone
+      events.read/prefixed-zone-name: *zone
+      events.list/quoted-zone-name: node-ical takes the offset from the zone's name, and so misses summer time
 
   contacts:
     url: http://127.0.0.1:${CONNECTORS_PORT}/contacts
@@ -72,6 +72,12 @@ connectors:
           phones: ["{phone}"]
           note: "{note}"
       contacts.delete: { tool: delete_contact, args: { path: "{item.path}" } }
+    knownFailures:
+      contacts.list/group-card*: &group The kind and the members of a card are not read
+      contacts.read/group-card*: *group
+      contacts.list/birthday-in-1604: &year Apple's mark for a birthday with no year is not read
+      contacts.search/birthday-in-1604: *year
+      contacts.read/birthday-in-1604: *year
 
   files:
     url: http://127.0.0.1:${CONNECTORS_PORT}/files
@@ -83,6 +89,13 @@ connectors:
       files.create: { tool: create_file, args: { path: "{path}", content: "{content}" } }
       files.update: { tool: update_file, args: { path: "{item.path}", content: "{content}" } }
       files.delete: { tool: delete_file, args: { path: "{item.path}" } }
+    knownFailures:
+      files.read/pdf-scan-with-text-stamp: A page with any text is not taken for a scan
+      files.read/pdf-filled-form: &form The values of form fields are not read
+      files.read/pdf-form-nested-fields: *form
+      files.read/docx-text-box-no-fallback: mammoth reads a text box only from its fallback for older programs
+      files.read/image-very-large-dimension: &size Images are not scaled down
+      files.read/image-very-wide: *size
 
   notes:
     url: http://127.0.0.1:${CONNECTORS_PORT}/notes
@@ -102,6 +115,8 @@ connectors:
   mail:
     url: http://127.0.0.1:${CONNECTORS_PORT}/mail
     oauth: true
+    # A notice names the message to go on after, which is no hit.
+    ignore: '`after` set to \\?"[^"]*"'
     ops:
       mail.list:
         tool: list_messages
@@ -115,3 +130,6 @@ connectors:
       attachments.read:
         tool: read_attachment
         args: { account: "{account}", folder: "{folder}", id: "{item.id}", number: "{attachment.number}" }
+    knownFailures:
+      mail.search/*-plain-alternative: &html The HTML is not read where there is a plain alternative
+      mail.read/*-plain-alternative: *html

@@ -7,6 +7,8 @@ import { parseArgs } from "node:util";
 import { FOLDER, install } from "./install.js";
 
 const MCPTEST = join(FOLDER, "../../dist/scripts/mcptest.cjs");
+// Other presets come on top of it, since `large` has no tasks.
+const BASE = "--preset=base";
 const LAYERS = ["smoke", "functional", "edge", "stress"];
 
 const args = process.argv.slice(2);
@@ -36,9 +38,13 @@ async function mcptest(words, stdout = process.stderr.fd) {
 }
 
 async function seedAndCheck() {
-  // Without a preset and a scale, mcptest would keep those of the last run.
-  const presets = flags("preset", values.preset ?? ["base"]);
-  const seed = [...presets, ...flags("date", values.date), ...flags("scale", values.scale ?? [1])];
+  // Without a scale, mcptest would keep that of the last run.
+  const seed = [
+    BASE,
+    ...flags("preset", values.preset),
+    ...flags("date", values.date),
+    ...flags("scale", values.scale ?? [1]),
+  ];
   const failure = (await mcptest(["setup"])) || (await mcptest(["recreate", ...seed]));
   if (failure) return failure;
   // In this process, so that the server cannot outlive it.
@@ -46,7 +52,8 @@ async function seedAndCheck() {
   const address = await listen({ configFile: join(FOLDER, "output/config.json"), port: 0 });
   process.env.CONNECTORS_PORT = new URL(address).port;
   return (
-    interruption ?? mcptest(["check", ...flags("layer", values.layer ? [] : LAYERS), ...args], "inherit")
+    interruption ??
+    mcptest(["check", BASE, ...flags("layer", values.layer ? [] : LAYERS), ...args], "inherit")
   );
 }
 
