@@ -9,9 +9,10 @@ export function isListening(port: number, host = "127.0.0.1"): Promise<boolean> 
       resolve(listening);
     };
     // On loopback only a listener with a full queue makes a connection wait.
+    // After a busy spell the timer is due before a refusal is read, so that gets its turn first.
     socket
       .on("connect", answer(true))
-      .on("timeout", answer(host === "127.0.0.1"))
+      .on("timeout", () => setImmediate(answer(host === "127.0.0.1")))
       .on("error", answer(false));
   });
 }
