@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 import { resolve } from "node:path";
 import { TestAccount, type AccountDefaults } from "./core/account.js";
 import { McptestError } from "./core/errors.js";

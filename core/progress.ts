@@ -1,6 +1,8 @@
 import type { Reporter } from "./reporter.js";
 
 const EVERY_MS = 3000;
+/** The first steps pay for loading and starting, and would give a wild estimate. */
+const FEWEST_SAMPLES = 20;
 
 /** Tells how far long work has come and how long the rest will take. Short work stays silent. */
 export class Progress {
@@ -19,6 +21,7 @@ export class Progress {
     this.done += steps;
     const now = performance.now();
     if (now - this.lastTold < EVERY_MS || this.done >= this.total) return;
+    if (this.done < Math.min(FEWEST_SAMPLES, this.total / 4)) return;
     this.lastTold = now;
     const left = ((now - this.started) / this.done) * (this.total - this.done);
     this.reporter.progress(`${this.what} ${this.done} of ${this.total}, about ${roughly(left)} left`);

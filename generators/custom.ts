@@ -44,7 +44,9 @@ export async function customCatalogue(
 
   const catalogue = assemble(sets, referenceDate, counts);
   for (const { text } of patterns.filter(({ used }) => !used))
-    reporter.warn(`\`exclude\` has "${text}", which fits no item. \`mcptest list\` shows the ids.`);
+    reporter.warn(
+      `\`exclude\` has "${text}", which fits no item with these presets. \`mcptest list\` shows the ids.`,
+    );
   const ids = new Set(catalogue.seeds.map(({ id }) => id));
   const seeds = catalogue.seeds.map((seed) => ({ ...seed, expect: withoutLinksBeyond(ids, seed.expect) }));
   return { ...catalogue, presets: [...ours.keys()], seeds };

@@ -39,7 +39,7 @@ export function presetsOf(names: readonly string[]): ReadonlyMap<string, Preset>
     throw new McptestError(
       "usage",
       `There is no preset "${unknown}". Known presets: ${known}.`,
-      `Choose from: ${known}.`,
+      "Correct `--preset`, or `presets` in the config.",
     );
   }
   return new Map([...PRESETS].filter(([name]) => names.includes(name)));

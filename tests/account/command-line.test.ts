@@ -72,7 +72,7 @@ test("reset completes a partial manifest, and does not empty the account for it"
   await project.must("recreate", "--only", "mail");
   await rm(project.path("output"), { recursive: true });
   await project.must("generate", "--only", "radicale");
-  expect((await project.run("verify", "--only", "mail")).stderr).toContain("no whole manifest");
+  expect((await project.run("verify", "--only", "mail")).stderr).toContain("no whole, current manifest");
   expect(changesOf(await project.must("reset", "--only", "mail"), "mail")).toEqual([]);
   expect((await project.open()).manifest.ofKind("event")).not.toEqual([]);
 });

@@ -28,7 +28,7 @@ async function initialised() {
 describe("the config that init writes", () => {
   it("loads as it is, with everything in the sandbox", async () => {
     const { cwd, yaml, fitsSchema } = await initialised();
-    expect(await loadConfig(cwd)).toMatchObject({ presets: ["base"], radicale: { url: undefined } });
+    expect(await loadConfig(cwd)).toMatchObject({ presets: undefined, radicale: { url: undefined } });
     expect(fitsSchema(yaml)).toBe(true);
   });
 
