@@ -76,7 +76,7 @@ test.for([
   ['preset="quirks"', "no item with preset 'quirks'"],
   ['id=["text-pdf", "txet-pdf"]', "no item with id 'txet-pdf'"],
   ["id=[]", "no item with id in an empty list"],
-  ['knid="note"', "Give any of kind, id, type, path by name"],
+  ['knid="note"', "Give any of kind, id, type, path, preset by name"],
 ])("the filter %s is an error", async ([filter, message]) => {
   const source = `
     @pytest.mark.mcptest_items(${filter})
