@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { openAccount } from "../../dist/index.js";
 import { defineSeeds, mail } from "../../dist/seeds/public.js";
 import { ALL_OFF, changesOf, CHECKOUT, Project } from "../support/project.js";
-import { MAIL } from "./exports.js";
+import { MAIL } from "../own-data/exports.js";
 
 const MAIL_ONLY = { ...ALL_OFF, mail: { root: "maildir" } };
 const documented = /```ts\n(import \{ addDays[^]*?)```/.exec(

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { DOMParser } from "@xmldom/xmldom";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { ALL_OFF, Project, resultOf } from "../support/project.js";
-import { NOTES_OPS, NOTES_SERVER, check, notesConnector } from "./support.js";
+import { NOTES_OPS, NOTES_SERVER, check, notesConnector } from "../check/support.js";
 
 const BACKENDS = { ...ALL_OFF, joplin: {}, serverConfig: {} };
 let project: Project;
