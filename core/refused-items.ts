@@ -2,16 +2,20 @@ import { McptestError } from "./errors.js";
 import type { Item } from "./manifest-schema.js";
 
 export interface Refusal {
-  /** The id of a user's item begins with the name of its file. */
-  readonly item: Pick<Item, "id">;
+  readonly item: Pick<Item, "id" | "source">;
   readonly cause: string;
 }
 
 const MOST_NAMED = 20;
 
+/** The user knows an item by its file, with which the id of an included one begins. */
+function nameOf({ id, source = "" }: Refusal["item"]): string {
+  return id.startsWith(source) ? id : `${source} (${id})`;
+}
+
 /** One error for all that a backend would not take, to throw once it has everything else. */
 export function refusedItems(backend: string, refusals: readonly Refusal[]): McptestError {
-  const lines = refusals.map(({ item, cause }) => `${item.id}: ${cause}`).sort();
+  const lines = refusals.map(({ item, cause }) => `${nameOf(item)}: ${cause}`).sort();
   return new McptestError(
     "server",
     listed(

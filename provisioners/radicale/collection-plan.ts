@@ -1,6 +1,5 @@
 import { digestOf } from "../../core/hash.js";
 import type { Change } from "../../core/plan.js";
-import { warnOfAltered } from "./altered-warnings.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
 import type { DavItem, Job } from "./job.js";
@@ -45,10 +44,8 @@ export async function planCollection(
   const ourNames = [...seeded].filter(([, { source }]) => source === undefined).map(([name]) => name);
   const wanted = ourNames.length < seeded.size ? { ...container, marked: true } : container;
   const seed = digestOf([wanted, [...seeded].map(([name, item]) => [name, item.sha256])]);
-  if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed) {
-    warnOfAltered(job.context.reporter, seeded, recorded);
+  if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed)
     return { changes: [], evidence: recorded };
-  }
 
   const usable = live?.kind === wanted.kind;
   const etags = usable ? await home.items(live) : new Map<string, string>();
@@ -92,7 +89,6 @@ export async function planCollection(
     };
     return { changes, evidence, findings };
   }
-  warnOfAltered(job.context.reporter, seeded, evidence);
   if (live && lacking.length === 0) evidence.settled = { etag: live.etag, seed };
   return { changes, evidence };
 }

@@ -3,6 +3,7 @@ import { McptestError } from "../../core/errors.js";
 import { settling, type Change, type Plan } from "../../core/plan.js";
 import type { Context } from "../../core/provisioner.js";
 import { refusedItems } from "../../core/refused-items.js";
+import { warnOfAltered } from "./altered-warnings.js";
 import { planCollection } from "./collection-plan.js";
 import type { Evidence } from "./evidence.js";
 import type { Home, LiveCollection } from "./home.js";
@@ -59,6 +60,10 @@ export function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Pr
       ...extra.map(({ name }) => ({ action: "delete", item: `${name}/` }) as const),
       ...plans.flatMap((plan) => plan.changes),
     ];
+    // Only a look that finds nothing to repair has seen every item.
+    if (changes.length === 0)
+      for (const { path, evidence } of plans)
+        warnOfAltered(context.reporter, itemsIn.get(path) ?? new Map(), evidence);
     const record = (): Promise<void> => {
       const collections = Object.fromEntries(plans.map(({ path, evidence }) => [path, evidence]));
       const evidence: Evidence = { collections, undeletable: [...undeletable], size: items.length };
