@@ -26,7 +26,7 @@ export async function customCatalogue(
     seeds: seeds.filter(({ id }) => !isOff(id)),
   });
 
-  const ours = presetsOf(request.presets);
+  const ours = await presetsOf(request.presets);
   const sets = new Map<string, Preset>(
     [...ours].map(([name, load]) => [name, (...given) => without(load(...given))]),
   );

@@ -18,6 +18,6 @@ export async function planFixtures(options: FixtureOptions): Promise<FixturePlan
   const custom = customs.length > 0 || undefined;
   const catalogue = custom
     ? await (await import("./custom.js")).customCatalogue(customs, options)
-    : catalogueOf(presets, referenceDate, counts);
+    : await catalogueOf(presets, referenceDate, counts);
   return planCatalogue({ ...catalogue, choice: { scale, counts, custom } }, options);
 }

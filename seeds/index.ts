@@ -2,16 +2,14 @@ import { USUAL_COUNTS, type Counts } from "../core/counts.js";
 import { McptestError } from "../core/errors.js";
 import type { Container, ManifestData } from "../core/manifest-schema.js";
 import { foldersAbove } from "../core/paths.js";
-import { base } from "./base/index.js";
 import type { Day } from "./dates.js";
-import { large } from "./large/index.js";
-import { quirks } from "./quirks/index.js";
 import type { Preset, Seed } from "./seed.js";
 
-const PRESETS = new Map<string, Preset>([
-  ["base", base],
-  ["quirks", quirks],
-  ["large", large],
+// Each is loaded on first use, so that a run pays only for the presets that it has.
+const PRESETS = new Map<string, () => Promise<Preset>>([
+  ["base", async () => (await import("./base/index.js")).base],
+  ["quirks", async () => (await import("./quirks/index.js")).quirks],
+  ["large", async () => (await import("./large/index.js")).large],
 ]);
 
 export interface Catalogue {
@@ -24,15 +22,15 @@ export interface Catalogue {
 }
 
 /** Everything that these presets seed. Their order and repeats make no difference. */
-export function catalogueOf(
+export async function catalogueOf(
   names: readonly string[],
   referenceDate: Day,
   counts: Counts = USUAL_COUNTS,
-): Catalogue {
-  return assemble(presetsOf(names), referenceDate, counts);
+): Promise<Catalogue> {
+  return assemble(await presetsOf(names), referenceDate, counts);
 }
 
-export function presetsOf(names: readonly string[]): ReadonlyMap<string, Preset> {
+export async function presetsOf(names: readonly string[]): Promise<ReadonlyMap<string, Preset>> {
   const unknown = names.find((name) => !PRESETS.has(name));
   if (unknown !== undefined) {
     const known = [...PRESETS.keys()].join(", ");
@@ -42,7 +40,8 @@ export function presetsOf(names: readonly string[]): ReadonlyMap<string, Preset>
       "Correct `--preset`, or `presets` in the config.",
     );
   }
-  return new Map([...PRESETS].filter(([name]) => names.includes(name)));
+  const chosen = [...PRESETS].filter(([name]) => names.includes(name));
+  return new Map(await Promise.all(chosen.map(async ([name, load]) => [name, await load()] as const)));
 }
 
 export function assemble(

@@ -8,7 +8,7 @@ import { sha256 } from "../../dist/core/hash.js";
 import { Manifest } from "../../dist/core/manifest.js";
 import { silentReporter } from "../../dist/core/reporter.js";
 import { render } from "../../dist/generators/formats.js";
-import { catalogueOf } from "../../dist/seeds/index.js";
+import { catalogueOf } from "../support/catalogue.js";
 import { DATE } from "../support/project.js";
 
 const HOME = "http://127.0.0.1:1/mcptest";

@@ -24,7 +24,7 @@ const idsOf = async (options: ListOptions) => (await account.list(options)).item
 test("every preset is listed, the filler only with its preset's name, and nothing is written", async () => {
   const all = await account.list();
   expect(new Set(all.items.map(({ preset }) => preset))).toEqual(new Set([...PRESETS, "include"]));
-  expect(() => presetsOf(["?"])).toThrow(`Known presets: ${PRESETS.join(", ")}.`);
+  await expect(presetsOf(["?"])).rejects.toThrow(`Known presets: ${PRESETS.join(", ")}.`);
   const landmarks = all.items.filter(({ preset }) => preset === "large");
   expect(landmarks.filter(({ marker }) => !marker)).toEqual([]);
   expect(all.fillerLeftOut).toBeGreaterThan(100);

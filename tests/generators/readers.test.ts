@@ -12,7 +12,7 @@ import { manifestSchema } from "../../core/manifest-schema.js";
 import { Manifest } from "../../core/manifest.js";
 import { planFixtures } from "../../generators/index.js";
 import { encodeBmp } from "../../generators/parts/bmp.js";
-import { catalogueOf } from "../../seeds/index.js";
+import { catalogueOf } from "../support/catalogue.js";
 import { inOrder } from "../support/in-order.js";
 import { readerPython, tool } from "../support/tools.js";
 import { optionsFor, REFERENCE_DATE, scratch } from "./support.js";

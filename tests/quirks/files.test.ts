@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { manifestSchema } from "../../core/manifest-schema.js";
 import type { Manifest } from "../../core/manifest.js";
 import { render } from "../../generators/formats/encoded-text.js";
-import { catalogueOf } from "../../seeds/index.js";
+import { catalogueOf } from "../support/catalogue.js";
 import { REFERENCE_DATE } from "../generators/support.js";
 import { PROBES } from "./files/probes.js";
 import { generate, read, seeds, testEachQuirk, type Readings } from "./files/readings.js";

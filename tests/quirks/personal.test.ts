@@ -7,7 +7,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { expectSchema } from "../../core/expect-schema.js";
 import { sha256 } from "../../core/hash.js";
 import { HOME_COLLECTIONS } from "../../seeds/builders.js";
-import { catalogueOf } from "../../seeds/index.js";
+import { catalogueOf } from "../support/catalogue.js";
 import type { Seed } from "../../seeds/seed.js";
 import { REFERENCE_DATE, scratch } from "../generators/support.js";
 import { readerPython, tool } from "../support/tools.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { foldersAbove } from "../../core/paths.js";
-import { catalogueOf } from "../../seeds/index.js";
+import { catalogueOf } from "../support/catalogue.js";
 
 const { seeds, containers } = catalogueOf(["base"], "2026-12-07");
 const mails = seeds.flatMap(({ expect }) => (expect.type === "mail" ? [expect] : []));

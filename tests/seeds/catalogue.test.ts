@@ -14,20 +14,23 @@ const both = (first: Preset, second: Preset) => assemble(new Map(Object.entries(
 
 test.for(["huge", "constructor"])(
   "the unknown preset %s is a usage error that lists the known ones",
-  (name) => {
-    expect(() => catalogueOf(["base", name], DAY)).toThrow(
+  async (name) => {
+    await expect(catalogueOf(["base", name], DAY)).rejects.toThrow(
       expect.objectContaining({ code: "usage", message: expect.stringMatching(`"${name}".*base`) }),
     );
   },
 );
 
-test("a preset that is named twice is seeded once", () => {
-  expect(catalogueOf(["base", "base"], DAY)).toEqual(catalogueOf(["base"], DAY));
+test("a preset that is named twice is seeded once", async () => {
+  expect(await catalogueOf(["base", "base"], DAY)).toEqual(await catalogueOf(["base"], DAY));
 });
 
-test.for(["2026-02-30", "2026-13-01", "07.12.2026", "0026-12-07", ""])("%j is no reference date", (day) => {
-  expect(() => catalogueOf(["base"], day)).toThrow(expect.objectContaining({ code: "usage" }));
-});
+test.for(["2026-02-30", "2026-13-01", "07.12.2026", "0026-12-07", ""])(
+  "%j is no reference date",
+  async (day) => {
+    await expect(catalogueOf(["base"], day)).rejects.toThrow(expect.objectContaining({ code: "usage" }));
+  },
+);
 
 test("presets share a folder, which belongs to the first", () => {
   expect(both(preset("a", "top/a.txt"), preset("b", "top/sub/b.txt")).containers).toEqual([

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { render } from "../../generators/formats/event.js";
 import type { EventContent } from "../../seeds/content/calendar.js";
 import { addDays } from "../../seeds/dates.js";
-import { catalogueOf } from "../../seeds/index.js";
+import { catalogueOf } from "../support/catalogue.js";
 
 /** By ical.js, from the rule and the VTIMEZONE in the file. The seeds count with Intl instead. */
 function expand(content: EventContent, limit: number): { start: string; end: string }[] {
