@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { COUNTED } from "./counts.js";
 import { expectSchema } from "./expect-schema.js";
+import { KINDS } from "./kinds.js";
 
 const instant = z.iso.datetime();
 const joplinId = z.string().regex(/^[0-9a-f]{32}$/);
@@ -80,7 +81,7 @@ export const manifestSchema = z.object({
   counts: z.record(z.enum(COUNTED), z.int()).optional().describe("With the large preset: what it holds"),
   custom: z.literal(true).optional().describe("Whether the user has added items or switched some off"),
   missingKinds: z
-    .array(z.enum(["file", "mail", "event", "task", "contact", "note"]))
+    .array(z.enum(KINDS))
     .optional()
     .describe("Only in a partial manifest: the kinds that are not generated for this date and these presets"),
   checksum: z.string().describe("Tells a manifest as generated from one that was cut or edited"),

@@ -10,7 +10,6 @@ import type { RadicaleSettings } from "./radicale/settings.js";
 import type { ServerConfigSettings } from "./server-config/settings.js";
 
 export const TARGET_NAMES = ["radicale", "ocis", "joplin", "mail", "server-config"] as const;
-export type TargetName = (typeof TARGET_NAMES)[number];
 
 /** Where a target runs. A sandbox is known by its name, so its port and the project's folder may change. */
 export interface Hosting {

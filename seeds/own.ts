@@ -1,19 +1,10 @@
-import type { Kind } from "../core/manifest-schema.js";
+import { KINDS } from "../core/kinds.js";
 import { foldersAbove } from "../core/paths.js";
 import { HOME_COLLECTIONS, notebook } from "./builders.js";
 import type { ContainerSeed, Seed, SeedSet } from "./seed.js";
 
-export const ITEM_KINDS: readonly string[] = [
-  "file",
-  "mail",
-  "event",
-  "task",
-  "contact",
-  "note",
-] satisfies Kind[];
-
 export function isSeed(entry: Seed | ContainerSeed): entry is Seed {
-  return ITEM_KINDS.includes(entry.kind);
+  return KINDS.some((kind) => kind === entry.kind);
 }
 
 /** A user need not list the containers that their items lie in. Those that they do list come first, and win. */

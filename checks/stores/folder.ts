@@ -1,7 +1,7 @@
 import { mkdir, readFile, readdir, rm, utimes, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
-import { mapLimited } from "../../core/concurrency.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
 import { unlessMissing } from "../../core/errors.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { Item } from "../../core/manifest-schema.js";
@@ -11,7 +11,6 @@ import type { Fields, Store, Stored } from "./store.js";
 
 /** Where a run's own files go, in a drive or a folder. */
 export const SCRATCH_FOLDER = "mcptest-scratch";
-const FILES_AT_ONCE = 16;
 
 export function fileAddress(
   path: string,

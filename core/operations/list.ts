@@ -1,6 +1,7 @@
 import { choose, type SeedOptions } from "../choice.js";
 import { McptestError } from "../errors.js";
 import { isFiller } from "../filler.js";
+import { KINDS } from "../kinds.js";
 import { Manifest } from "../manifest.js";
 import type { Item, Kind } from "../manifest-schema.js";
 import type { Project } from "../project.js";
@@ -32,7 +33,6 @@ export interface Listing extends Report {
 
 export const PRESETS = ["base", "quirks", "large"];
 const USERS_PRESETS = ["include", "own"];
-const KINDS: readonly Kind[] = ["file", "mail", "event", "task", "contact", "note"];
 const UNKNOWN_UNTIL_BUILT = ["size", "sha256", "sha1", "attachments"];
 
 export async function list(project: Project, options: ListOptions): Promise<Listing> {
