@@ -2,12 +2,11 @@ import type { CheckOptions } from "../core/check-report.js";
 import { McptestError } from "../core/errors.js";
 import type { Manifest } from "../core/manifest.js";
 import { answersAt } from "../core/port.js";
+import { PRESETS } from "../core/presets.js";
 import type { Reporter } from "../core/reporter.js";
 import type { Target } from "../core/target.js";
 import { expandVariables } from "../core/variables.js";
 import type { Choice } from "./options.js";
-
-const PRESETS = ["base", "quirks", "large"];
 
 /** Before a connector starts, since one that misses its backend may look for another. */
 export async function requireUp({ label, address, sandbox }: Target): Promise<void> {

@@ -16,8 +16,6 @@ export class Fixtures {
   private checked?: FixturePlan;
   /** Whether the manifest is a dry run's, for fixtures that do not exist yet. */
   isPreview = false;
-  /** Whether the large preset is being added to the manifest on disk. */
-  turnsLarge = false;
 
   private constructor(
     private readonly project: Project,
@@ -27,6 +25,8 @@ export class Fixtures {
     private readonly wanted: Choice,
     private readonly stamp: CustomStamp,
     private readonly kinds: readonly Kind[] | undefined,
+    /** Whether the large preset is being added to the manifest on disk. */
+    readonly turnsLarge: boolean,
   ) {}
 
   static async open(
@@ -41,9 +41,8 @@ export class Fixtures {
     const stamp = await CustomStamp.take(project.config.custom, wanted.referenceDate);
     const fitting =
       present && isSameChoice(present.data, wanted) && (await stamp.fits(present, run.reporter));
-    const fixtures = new Fixtures(project, run, folder, fitting ? present : undefined, wanted, stamp, kinds);
-    fixtures.turnsLarge = wanted.presets.includes("large") && present?.presets.includes("large") === false;
-    return fixtures;
+    const turnsLarge = wanted.presets.includes("large") && present?.presets.includes("large") === false;
+    return new Fixtures(project, run, folder, fitting ? present : undefined, wanted, stamp, kinds, turnsLarge);
   }
 
   /** The manifest on disk, if it is whole for these kinds and as chosen. */

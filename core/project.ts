@@ -16,10 +16,11 @@ export interface FixtureRequest extends Task, Choice {
 }
 
 export interface FixturePlan {
+  /** By path in the output folder. Empty exactly when that is current. */
   readonly changes: readonly Change[];
-  /** The manifest as it will be, without the checksums of what is not built yet. */
+  /** The manifest as it will be, with size 0 and empty checksums where only building can tell. */
   readonly preview: Manifest;
-  /** Whether another run has written since the plan was made. */
+  /** Whether another run has written since the plan was made. If not, it can be applied as it is. */
   isOutdated(): boolean;
   apply(): Promise<Manifest>;
 }

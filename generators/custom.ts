@@ -1,11 +1,10 @@
 import type { Choice } from "../core/choice.js";
 import type { Custom } from "../core/custom.js";
-import type { Expect } from "../core/expect-schema.js";
 import type { Task } from "../core/reporter.js";
 import { wildcard } from "../core/wildcard.js";
 import { assemble, presetsOf, type Catalogue } from "../seeds/index.js";
 import { withContainers } from "../seeds/own.js";
-import type { Preset, SeedSet } from "../seeds/seed.js";
+import type { Preset, Seed, SeedSet } from "../seeds/seed.js";
 
 /** Our presets with the user's items, and without those that they have switched off. */
 export async function customCatalogue(
@@ -48,15 +47,16 @@ export async function customCatalogue(
       `\`exclude\` has "${text}", which fits no item with these presets. \`mcptest list\` shows the ids.`,
     );
   const ids = new Set(catalogue.seeds.map(({ id }) => id));
-  const seeds = catalogue.seeds.map((seed) => ({ ...seed, expect: withoutLinksBeyond(ids, seed.expect) }));
+  const seeds = catalogue.seeds.map((seed) => withoutLinksBeyond(ids, seed));
   return { ...catalogue, presets: [...ours.keys()], seeds };
 }
 
 /** An attachment stays when the file that it is a copy of is switched off, or was never seeded. */
-function withoutLinksBeyond(ids: ReadonlySet<string>, expect: Expect): Expect {
-  if (!("attachments" in expect) || expect.attachments.length === 0) return expect;
+function withoutLinksBeyond<S extends Seed>(ids: ReadonlySet<string>, seed: S): S {
+  const { expect } = seed;
+  if (!("attachments" in expect) || expect.attachments.length === 0) return seed;
   const attachments = expect.attachments.map(({ sameAs, ...rest }) =>
     sameAs !== undefined && ids.has(sameAs) ? { ...rest, sameAs } : rest,
   );
-  return { ...expect, attachments };
+  return { ...seed, expect: { ...expect, attachments } };
 }

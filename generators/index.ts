@@ -1,10 +1,11 @@
 import type { Choice } from "../core/choice.js";
 import { isCustom, type Customs } from "../core/custom.js";
+import type { FixturePlan } from "../core/project.js";
 import { catalogueOf } from "../seeds/index.js";
 import { keepHeapTight } from "./heap.js";
-import { planCatalogue, type BuildOptions, type FixturePlan } from "./plan.js";
+import { planCatalogue, type BuildOptions } from "./plan.js";
 
-export type { Ffmpeg, FixturePlan } from "./plan.js";
+export type { Ffmpeg } from "./plan.js";
 
 export interface FixtureOptions extends BuildOptions, Choice {
   readonly custom?: Customs;

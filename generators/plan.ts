@@ -4,6 +4,7 @@ import { batched } from "../core/lines.js";
 import { manifestLines, type Head } from "../core/manifest-file.js";
 import { Manifest, MANIFEST_FILE } from "../core/manifest.js";
 import type { Change } from "../core/plan.js";
+import type { FixturePlan } from "../core/project.js";
 import type { Task } from "../core/reporter.js";
 import type { Catalogue } from "../seeds/index.js";
 import { assess, buildOf } from "./assessment.js";
@@ -33,16 +34,6 @@ export interface BuildOptions extends Task {
   /** Builds only these. Items of other kinds stay in the manifest while their files are current. */
   readonly kinds?: readonly Kind[];
   readonly ffmpeg: Ffmpeg;
-}
-
-export interface FixturePlan {
-  /** By path in the output folder. Empty exactly when that is current. */
-  readonly changes: Change[];
-  /** The manifest as it will be, with size 0 and empty checksums where only building can tell. */
-  readonly preview: Manifest;
-  /** Whether another run has written since the plan was made. If not, it can be applied as it is. */
-  isOutdated(): boolean;
-  apply(): Promise<Manifest>;
 }
 
 const UNKNOWN: Checksums = { size: 0, sha256: "", sha1: "" };

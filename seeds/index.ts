@@ -2,15 +2,16 @@ import { USUAL_COUNTS, type Counts } from "../core/counts.js";
 import { McptestError } from "../core/errors.js";
 import type { Container, ManifestData } from "../core/manifest-schema.js";
 import { foldersAbove } from "../core/paths.js";
+import { PRESETS, type PresetName } from "../core/presets.js";
 import type { Day } from "./dates.js";
 import type { Preset, Seed } from "./seed.js";
 
 // Each is loaded on first use, so that a run pays only for the presets that it has.
-const PRESETS = new Map<string, () => Promise<Preset>>([
-  ["base", async () => (await import("./base/index.js")).base],
-  ["quirks", async () => (await import("./quirks/index.js")).quirks],
-  ["large", async () => (await import("./large/index.js")).large],
-]);
+const LOADERS: Record<PresetName, () => Promise<Preset>> = {
+  base: async () => (await import("./base/index.js")).base,
+  quirks: async () => (await import("./quirks/index.js")).quirks,
+  large: async () => (await import("./large/index.js")).large,
+};
 
 export interface Catalogue {
   readonly referenceDate: Day;
@@ -31,17 +32,16 @@ export async function catalogueOf(
 }
 
 export async function presetsOf(names: readonly string[]): Promise<ReadonlyMap<string, Preset>> {
-  const unknown = names.find((name) => !PRESETS.has(name));
+  const unknown = names.find((name) => !Object.hasOwn(LOADERS, name));
   if (unknown !== undefined) {
-    const known = [...PRESETS.keys()].join(", ");
     throw new McptestError(
       "usage",
-      `There is no preset "${unknown}". Known presets: ${known}.`,
+      `There is no preset "${unknown}". Known presets: ${PRESETS.join(", ")}.`,
       "Correct `--preset`, or `presets` in the config.",
     );
   }
-  const chosen = [...PRESETS].filter(([name]) => names.includes(name));
-  return new Map(await Promise.all(chosen.map(async ([name, load]) => [name, await load()] as const)));
+  const chosen = PRESETS.filter((name) => names.includes(name));
+  return new Map(await Promise.all(chosen.map(async (name) => [name, await LOADERS[name]()] as const)));
 }
 
 export function assemble(

@@ -4,6 +4,7 @@ import { isFiller } from "../filler.js";
 import { KINDS } from "../kinds.js";
 import { Manifest } from "../manifest.js";
 import type { Item, Kind } from "../manifest-schema.js";
+import { PRESETS } from "../presets.js";
 import type { Project } from "../project.js";
 import type { Report } from "../report.js";
 import { silentReporter } from "../reporter.js";
@@ -31,7 +32,6 @@ export interface Listing extends Report {
   readonly fillerLeftOut: number;
 }
 
-export const PRESETS = ["base", "quirks", "large"];
 const USERS_PRESETS = ["include", "own"];
 const UNKNOWN_UNTIL_BUILT = ["size", "sha256", "sha1", "attachments"];
 

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { PRESETS } from "../../core/operations/list.js";
+import { PRESETS } from "../../core/presets.js";
 import type { Account, ListOptions } from "../../dist/index.js";
 import { presetsOf } from "../../seeds/index.js";
 import { Project } from "../support/project.js";
@@ -24,7 +24,7 @@ const idsOf = async (options: ListOptions) => (await account.list(options)).item
 test("every preset is listed, the filler only with its preset's name, and nothing is written", async () => {
   const all = await account.list();
   expect(new Set(all.items.map(({ preset }) => preset))).toEqual(new Set([...PRESETS, "include"]));
-  await expect(presetsOf(["?"])).rejects.toThrow(`Known presets: ${PRESETS.join(", ")}.`);
+  await expect(presetsOf(["?"])).rejects.toThrow("Known presets: base, quirks, large.");
   const landmarks = all.items.filter(({ preset }) => preset === "large");
   expect(landmarks.filter(({ marker }) => !marker)).toEqual([]);
   expect(all.fillerLeftOut).toBeGreaterThan(100);

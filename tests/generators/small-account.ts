@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { beforeEach } from "vitest";
 import type { Manifest } from "../../core/manifest.js";
-import type { FixtureOptions, FixturePlan } from "../../generators/index.js";
+import type { FixturePlan } from "../../core/project.js";
+import type { FixtureOptions } from "../../generators/index.js";
 import { planCatalogue } from "../../generators/plan.js";
 import { attach, event, file, mail, note } from "../../seeds/builders.js";
 import { text } from "../../seeds/content/plain.js";

@@ -9,8 +9,6 @@ export const INBOX = { account: "mcp-test-mail", folder: "INBOX" };
 export const range = (length: number) => Array.from({ length }, (_, index) => index);
 export const notice = (pattern: RegExp) => [expect.stringMatching(pattern)];
 
-export type Seeded = Awaited<ReturnType<typeof startSeeded>>;
-
 /** An account in these backends, and the example server on its config.json. */
 export async function startSeeded(...backends: string[]) {
   const off = Object.entries(ALL_OFF).filter(([name]) => ![...backends, "serverConfig"].includes(name));
