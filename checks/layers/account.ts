@@ -7,7 +7,7 @@ import { changesOf, draftOf, laterTimes, windowOf } from "../drafts.js";
 import { operationOf, type Subject } from "../subjects.js";
 import { randomWord, type Trial } from "../trial.js";
 import { readVerbsOf } from "./sample.js";
-import { findOne, sentFields } from "./writes.js";
+import { findOne, plant, sentFields } from "./writes.js";
 
 /** A search index lags behind a write. */
 const SEARCH_PAUSES_MS = [0, 300, 700, 1500, 2500];
@@ -94,13 +94,8 @@ async function createFirst(trial: Trial, subject: Subject): Promise<string> {
 
 async function updateFirst(trial: Trial, subject: Subject): Promise<string> {
   const { connector } = trial;
-  const [marker, store, update] = [
-    trial.newMarker(subject),
-    await trial.store(subject),
-    operationOf(subject, "update"),
-  ];
-  await store.plant(marker, draftOf(subject, connector.setting.manifest, marker));
-  const before = await findOne(trial, subject, marker);
+  const [store, update] = [await trial.store(subject), operationOf(subject, "update")];
+  const [marker, before] = await plant(trial, subject);
   const sent = sentFields(connector, update, { ...changesOf(subject, marker), ...laterTimes(before.fields) });
   if (Object.keys(sent).length === 0) return `${update} sets nothing that a check changes.`;
   await trial.answer(update, { ...sent, ...before.address });

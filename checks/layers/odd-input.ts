@@ -10,7 +10,7 @@ import { some } from "../text.js";
 import { randomWord, type Trial } from "../trial.js";
 import { listingOf } from "./asking.js";
 import { judgeSample, readSample, sampleCall, sampleOf } from "./sample.js";
-import { findOne, requireStored, sentFields } from "./writes.js";
+import { findOne, plant, requireStored, sentFields } from "./writes.js";
 
 const TEXTS = {
   unicode: "Grüße 日本語 עברית 👩🏽‍🌾 cafe\u0301 end",
@@ -19,6 +19,8 @@ const TEXTS = {
 };
 /** Each is tried alone, since the refusal of one would hide what becomes of another. */
 const NAME_ENDINGS = ["%20a.txt", " #2.txt", "?a=1.txt", " + Grüße.txt"];
+const NOT_FOUND =
+  /\bnot (be )?found|\bno such\b|\bno (\w+ ){1,3}found|(not|n't) (exist|find)|\bfound\W+false|\b404\b|\bENOENT/i;
 const BROKEN_DATE = "2026-13-45T25:61:00Z";
 const BROKEN_DATES = {
   start: BROKEN_DATE,
@@ -32,6 +34,7 @@ const BROKEN_DATES = {
 export function oddInputChecks(connector: Connector, subject: Subject): Check[] {
   const { manifest } = connector.setting;
   const [search, create] = [operationOf(subject, "search"), operationOf(subject, "create")];
+  const read = operationOf(subject, "read");
   const when = (verb: Verb, name: string, needs: string[], run: Check["run"]): Check[] => {
     const operation = operationOf(subject, verb);
     return needs.some((input) => connector.uses(operation, input))
@@ -72,6 +75,9 @@ export function oddInputChecks(connector: Connector, subject: Subject): Check[] 
       await requireNothingWritten(trial, subject, marker);
       return requireRefusal(reply, "a date that does not exist");
     }),
+    ...(connector.maps(read)
+      ? [{ id: `${read}/no-such-item`, run: (trial: Trial) => readMissing(trial, subject) }]
+      : []),
     ...(subject === "files"
       ? [
           ...when("create", "awkward-name", ["path", "name"], createAwkwardNames),
@@ -89,6 +95,16 @@ async function askHugeLimit(trial: Trial, subject: Subject, verb: "list" | "sear
   forbidStackTrace(reply);
   await readSample(trial, subject, verb);
   return `Refused with ${reply.refusal}.`;
+}
+
+/** One that the run has made and removed, so that its address is well-formed. */
+async function readMissing(trial: Trial, subject: Subject): Promise<string> {
+  const [, stored] = await plant(trial, subject);
+  await (await trial.store(subject)).remove(stored);
+  const reply = await trial.call(operationOf(subject, "read"), stored.address);
+  forbidStackTrace(reply);
+  if (!reply.refusal && NOT_FOUND.test(reply.withoutEchoes())) return "It says that there is no such item.";
+  return requireRefusal(reply, "an item that does not exist");
 }
 
 async function roundTrip(trial: Trial, subject: Subject, text: string): Promise<string> {

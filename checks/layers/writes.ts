@@ -20,6 +20,15 @@ export async function findOne(trial: Trial, subject: Subject, marker: string): P
   throw new Failure(`There is ${found} with "${marker}" in ${store.label}.`, "Exactly one");
 }
 
+/** Makes an item in the backend, without the connector: a draft, or a copy of a seeded one. */
+export async function plant(trial: Trial, subject: Subject, original?: Item): Promise<[string, Stored]> {
+  const [marker, store] = [trial.newMarker(subject), await trial.store(subject)];
+  await (original
+    ? store.copy?.(original, marker)
+    : store.plant(marker, draftOf(subject, trial.connector.setting.manifest, marker)));
+  return [marker, await findOne(trial, subject, marker)];
+}
+
 export function sentFields(connector: Connector, operation: Operation, fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => connector.uses(operation, name)));
 }
@@ -48,13 +57,6 @@ export function writeChecks(connector: Connector, subject: Subject, original?: I
     operationOf(subject, "delete"),
   ];
   const { manifest } = connector.setting;
-  const plant = async (trial: Trial): Promise<[string, Stored]> => {
-    const [marker, store] = [trial.newMarker(subject), await trial.store(subject)];
-    await (original
-      ? store.copy?.(original, marker)
-      : store.plant(marker, draftOf(subject, manifest, marker)));
-    return [marker, await findOne(trial, subject, marker)];
-  };
 
   const create = operationOf(subject, "create");
   if (!original && connector.maps(create)) {
@@ -76,7 +78,7 @@ export function writeChecks(connector: Connector, subject: Subject, original?: I
     checks.push({
       id: id(update),
       async run(trial) {
-        const [marker, before] = await plant(trial);
+        const [marker, before] = await plant(trial, subject, original);
         const times = original ? {} : laterTimes(before.fields);
         const sent = sentFields(connector, update, { ...changesOf(subject, marker), ...times });
         if (Object.keys(sent).length === 0)
@@ -91,7 +93,10 @@ export function writeChecks(connector: Connector, subject: Subject, original?: I
     checks.push({
       id: id(remove),
       async run(trial) {
-        const [[marker, stored], [neighbour]] = [await plant(trial), await plant(trial)];
+        const [[marker, stored], [neighbour]] = [
+          await plant(trial, subject, original),
+          await plant(trial, subject, original),
+        ];
         await trial.answer(remove, stored.address);
         const store = await trial.store(subject);
         if ((await store.find(marker)).length > 0)

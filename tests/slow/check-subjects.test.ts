@@ -32,7 +32,10 @@ test.each<[Subject, string[]]>([
       "files.create/awkward-name",
     ],
   ],
-  ["mail", ["mail.read/unknown-charset-mail", "attachments.read/invoice-mail/scanned-pdf"]],
+  [
+    "mail",
+    ["mail.read/unknown-charset-mail", "mail.read/no-such-item", "attachments.read/invoice-mail/scanned-pdf"],
+  ],
 ])("passes a correct connector for %s, and leaves the account as seeded", async (subject, some) => {
   const { code, having } = await run(accountConnector(subject));
   expect(having("failed")).toEqual({});
@@ -48,7 +51,12 @@ test.each<[Subject, string, Record<string, RegExp>]>([
   ["tasks", "damages", { "tasks.update/scratch": /now has due: ""/, "tasks.update/open-task": /due: ""/ }],
   ["tasks", "any-date", { "tasks.create/broken-date": /was written/ }],
   ["tasks", "finds-all", { "tasks.search/open-task": /also has/ }],
-  ["tasks", "stack-trace", { "tasks.create/broken-date": /stack trace/ }],
+  [
+    "tasks",
+    "stack-trace",
+    { "tasks.create/broken-date": /stack trace/, "tasks.read/no-such-item": /stack trace/ },
+  ],
+  ["files", "hides-errors", { "files.read/no-such-item": /accepted an item that does not exist/ }],
   ["contacts", "ascii", { "contacts.create/unicode": /Gr\?\?e/ }],
   ["contacts", "keeps", { "contacts.delete/scratch": /still in/ }],
   ["contacts", "drops-last", { "contacts.list/max-mustermann": /lacks/ }],
@@ -93,6 +101,11 @@ test.each([
 ])("judges a scan that comes as images, with the fault '%s'", async (FAULT, status) => {
   const { having } = await run(accountConnector("files", { SCANS: "images", FAULT }), "*/scanned-pdf");
   expect(having(status)).toHaveProperty(["files.read/scanned-pdf"]);
+});
+
+test("takes a server's ordinary text for its word that an item does not exist", async () => {
+  const { having } = await run(accountConnector("files", { FAULT: "errors-as-text" }), "*/no-such-item");
+  expect(having("passed")).toHaveProperty(["files.read/no-such-item"], "It says that there is no such item.");
 });
 
 test("asks a text search for the files that have text, and for no other", async () => {

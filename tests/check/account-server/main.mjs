@@ -13,14 +13,16 @@ let calls = 0;
 
 async function call({ name, arguments: args }) {
   if (process.env.FAULT === "blocks" && ++calls === 30)
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 8000);
   if (process.env.TRACE) appendFileSync(process.env.TRACE, `${name}\n`);
   try {
     const result = await tools[name](args);
     return { content: typeof result === "string" ? [{ type: "text", text: result }] : result };
   } catch (error) {
-    const text = process.env.FAULT === "stack-trace" ? error.stack : error.message;
-    return { content: [{ type: "text", text }], isError: true };
+    const { FAULT } = process.env;
+    if (FAULT === "hides-errors") return { content: [{ type: "text", text: "" }] };
+    const text = FAULT === "stack-trace" ? error.stack : error.message;
+    return { content: [{ type: "text", text }], isError: FAULT !== "errors-as-text" };
   }
 }
 
