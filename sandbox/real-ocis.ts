@@ -9,7 +9,7 @@ import { basicAuth } from "../core/http.js";
 import { exchange } from "../core/http-transport.js";
 import type { Task } from "../core/reporter.js";
 import type { Launch } from "./detached-process.js";
-import { isFree } from "./slot.js";
+import { isFree } from "./free-port.js";
 
 export interface OcisPlace {
   readonly folder: string;

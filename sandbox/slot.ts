@@ -1,6 +1,4 @@
-import { randomInt } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { unlessMissing } from "../core/errors.js";
 import { writeJson } from "../core/files.js";
@@ -8,9 +6,7 @@ import { parseObject } from "../core/json.js";
 import { withLock } from "../core/lock.js";
 import type { Task } from "../core/reporter.js";
 import { DetachedProcess } from "./detached-process.js";
-
-/** Below the range from which systems take ports for outgoing connections, so a remembered one stays free. */
-const PORTS = [20_000, 32_000] as const;
+import { freePort, isFree } from "./free-port.js";
 
 /** One server's place in the sandbox: a folder, and a port that it keeps for as long as it can. */
 export interface Slot {
@@ -51,16 +47,4 @@ export async function slotIn(
     withLock(lock, task, async () => (await runningPort()) ?? choose());
   const port = (await runningPort()) ?? (await (start && !start.dryRun ? chooseInTurn(start) : choose()));
   return { name, folder, port, lock };
-}
-
-export async function freePort(): Promise<number> {
-  const port = randomInt(...PORTS);
-  return (await isFree(port)) ? port : freePort();
-}
-
-export function isFree(port: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const server = createServer().once("error", () => resolve(false));
-    server.listen(port, "127.0.0.1", () => server.close(() => resolve(true)));
-  });
 }

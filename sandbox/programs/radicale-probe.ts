@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { request, type IncomingMessage } from "node:http";
-import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hash } from "bcryptjs";
 import { messageOf } from "../../core/errors.js";
 import type { Task } from "../../core/reporter.js";
+import { freePort } from "../free-port.js";
 import { CommandFailed, run, throwIfInterrupted } from "./run.js";
 
 const PATIENCE_MS = 60_000;
@@ -70,12 +70,4 @@ async function propfind(port: number, auth: string, signal: AbortSignal): Promis
   const [response] = (await once(sent, "response")) as [IncomingMessage];
   sent.on("error", () => undefined).destroy();
   return response.statusCode;
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

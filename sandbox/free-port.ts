@@ -1,0 +1,33 @@
+import { randomInt } from "node:crypto";
+import { createServer } from "node:net";
+import { systemCode } from "../core/errors.js";
+
+/** Below the range from which systems take ports for outgoing connections, so a remembered one stays free. */
+const PORTS = [20_000, 32_000] as const;
+
+/** A port that no server has, and that no other call gets while this process lives, in whatever process. */
+export async function freePort([lowest, beyond]: readonly [number, number] = PORTS): Promise<number> {
+  for (;;) {
+    const port = randomInt(lowest, beyond);
+    if ((await isFree(port)) && (await claim(port))) return port;
+  }
+}
+
+export function isFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().once("error", () => resolve(false));
+    server.listen(port, "127.0.0.1", () => server.close(() => resolve(true)));
+  });
+}
+
+/**
+ * Seconds pass until a server listens. The UDP port of the same number stands for it meanwhile: it is in no
+ * server's way, and the system frees it when we end.
+ */
+async function claim(port: number): Promise<boolean> {
+  const socket = (await import("node:dgram")).createSocket("udp4").unref();
+  return new Promise((resolve) => {
+    socket.once("error", (error) => socket.close(() => resolve(systemCode(error) !== "EADDRINUSE")));
+    socket.bind({ port, address: "127.0.0.1", exclusive: true }, () => resolve(true));
+  });
+}
