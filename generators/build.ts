@@ -45,6 +45,8 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
   }
 
   reporter.progress(`Generating ${stale.length} ${stale.length === 1 ? "file" : "files"}`);
+  // First, since each of the many steps to its launch would wait while a library loads.
+  await workshop.launchEncoder();
   // A few documents take as long as thousands of filler items, and at the start would spoil the estimate.
   const ordered = stale.toSorted((a, b) => Number(b.filler ?? false) - Number(a.filler ?? false));
   const queues = Object.entries(QUEUES);

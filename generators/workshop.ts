@@ -42,6 +42,14 @@ export class Workshop {
     this.#partKeys = new Set(order.work.flatMap(({ parts }) => parts.map(({ key }) => key)));
   }
 
+  /** Resolves once ffmpeg works by itself, or has failed. The recordings' own files tell of that. */
+  launchEncoder(): Promise<unknown> {
+    if (recordingsIn(this.order.work).length === 0) return Promise.resolve();
+    return new Promise((resolve) => {
+      (this.#recordings = this.#encode(() => resolve(undefined))).catch(resolve);
+    });
+  }
+
   bytesOf(recipe: Recipe): Promise<Buffer> {
     const { key } = recipe;
     const file = this.order.stock.get(key);
@@ -56,7 +64,7 @@ export class Workshop {
   async #make({ source, key }: Recipe): Promise<Buffer> {
     try {
       if (source.format !== "recording") return await render(source.format, source, this.#bytesOfPart);
-      const bytes = (await (this.#recordings ??= this.#encode())).get(key);
+      const bytes = (await this.#recordings)?.get(key);
       if (!bytes) throw new Error("the recording is not part of the order");
       return bytes;
     } catch (error) {
@@ -70,10 +78,10 @@ export class Workshop {
     }
   }
 
-  async #encode(): Promise<Map<string, Buffer | undefined>> {
+  async #encode(onLaunch: () => void): Promise<Map<string, Buffer | undefined>> {
     const { recipes, work, ffmpeg, signal } = this.order;
     const recordings = recordingsIn(work);
-    const encoded = await renderRecordings(recordings, this.#bytesOfPart, await ffmpeg(), signal);
+    const encoded = await renderRecordings(recordings, this.#bytesOfPart, await ffmpeg(), signal, onLaunch);
     return new Map(recordings.map((recording, index) => [recipes.of(recording).key, encoded[index]]));
   }
 }

@@ -33,6 +33,14 @@ async function framesOf(
   return Buffer.concat(pictures.flatMap((picture) => Array<Buffer>(repeats).fill(picture)));
 }
 
+/** fluent-ffmpeg asks these one after the other before its first run, unless it has the answers already. */
+function askCapabilities(command: FfmpegCommand): Promise<unknown> {
+  return Promise.all([
+    new Promise((resolve) => command.availableFormats(resolve)),
+    new Promise((resolve) => command.availableEncoders(resolve)),
+  ]);
+}
+
 function run(command: FfmpegCommand, signal: AbortSignal): Promise<void> {
   const kill = (): void => void command.kill("SIGKILL");
   signal.addEventListener("abort", kill);
@@ -55,11 +63,13 @@ export async function renderAll(
   bytesOf: BytesOf,
   program: string,
   signal: AbortSignal,
+  onLaunch: () => void,
 ): Promise<Buffer[]> {
   // MP4 needs an output that ffmpeg can seek in.
   const scratch = await mkdtemp(join(tmpdir(), "mcptest-media-"));
   try {
-    const command = ffmpeg().setFfmpegPath(program);
+    const command = ffmpeg().setFfmpegPath(program).on("start", onLaunch);
+    const capabilities = askCapabilities(command);
     let inputs = 0;
     const addInput = async (bytes: Buffer, options: string[]): Promise<string[]> => {
       const path = join(scratch, `input-${inputs}`);
@@ -88,6 +98,7 @@ export async function renderAll(
       command.output(path).outputOptions(...picture, ...sound, ...CODECS[container], ...REPEATABLE, ...tags);
       outputs.push(path);
     }
+    await capabilities;
     await run(command.outputOptions("-nostdin", "-loglevel", "error"), signal).catch((error: unknown) => {
       signal.throwIfAborted();
       throw new McptestError(
