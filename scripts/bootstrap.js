@@ -36,7 +36,7 @@ const COMMANDS = {
 
   async test(args) {
     await setUp();
-    await node(["--import", "tsx", "tests/programs/install-tools.ts"]);
+    await node(["--import", "tsx", "tests/programs/install-tools.ts", ...args]);
     await node(["node_modules/vitest/vitest.mjs", "run", ...args], "inherit");
   },
 

@@ -1,8 +1,8 @@
 // `npm test` runs this before vitest: here a download counts against no test's time limit, and we can ask.
 import { createInterface } from "node:readline/promises";
 import { McptestError } from "../../core/errors.js";
-import { planSetup } from "../../sandbox/programs/index.js";
-import { TEST_PROGRAMS, TEST_SETUP } from "../support/tools.js";
+import { planSetup, type Program } from "../../sandbox/programs/index.js";
+import { SLOW_TEST_PROGRAMS, TEST_PROGRAMS, TEST_SETUP } from "../support/tools.js";
 
 async function confirm(commandLine: string): Promise<boolean> {
   if (!process.stdin.isTTY) return true;
@@ -15,7 +15,10 @@ async function confirm(commandLine: string): Promise<boolean> {
 }
 
 try {
-  const plan = await planSetup(Object.values(TEST_PROGRAMS), { ...TEST_SETUP, confirm });
+  const programs = [TEST_PROGRAMS, process.argv.includes("slow") ? SLOW_TEST_PROGRAMS : {}].flatMap(
+    Object.values<Program>,
+  );
+  const plan = await planSetup(programs, { ...TEST_SETUP, confirm });
   await plan.apply();
 } catch (error) {
   if (!(error instanceof McptestError)) throw error;

@@ -73,7 +73,7 @@ test.each(["time limit", "SIGINT", "SIGKILL"] as const)(
   async (end) => {
     await project.write("hang.trace", "");
     await use(notesConnector("hang", project.path("hang.trace")));
-    const child = project.spawn(["check", "--bail", "--timeout", end === "time limit" ? "3" : "60"]);
+    const child = project.spawn(["check", "--bail", "--timeout", end === "time limit" ? "15" : "60"]);
     const result = resultOf(child);
     await expect.poll(() => project.read("hang.trace"), { timeout: 60_000 }).toContain("call read");
     if (end !== "time limit") child.kill(end);

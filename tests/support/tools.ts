@@ -53,6 +53,12 @@ export const TEST_PROGRAMS = {
   ),
 };
 
+/** What `npm test` can do without. */
+export const SLOW_TEST_PROGRAMS = {
+  // conda-forge does not build it.
+  chromium: systemProgram("chromium", { apt: ["chromium"] }, findChromium),
+};
+
 // Read at import, before a test points the cache somewhere else.
 export const TEST_SETUP: SetupContext = {
   cache: cacheFolder(),
@@ -84,14 +90,11 @@ export async function tool(name: "tesseract" | "ffprobe" | "ffmpeg" | "rclone"):
 export const systemdAnalyze = (): Promise<string> => provide(SYSTEMD_ANALYZE);
 
 /** Chromium or Chrome, for Playwright's `executablePath`. */
-export const chromiumPath = (): Promise<string> => provide(CHROMIUM);
+export const chromiumPath = (): Promise<string> => provide(SLOW_TEST_PROGRAMS.chromium);
 
 const SYSTEMD_ANALYZE = systemProgram("systemd-analyze", { apt: ["systemd"] }, () =>
   findOnPath("systemd-analyze"),
 );
-
-// conda-forge does not build it.
-const CHROMIUM = systemProgram("chromium", { apt: ["chromium"] }, findChromium);
 
 const provided = new Map<Program, string>();
 

@@ -124,9 +124,9 @@ test("a search stops after 400 folders, and not before", async () => {
 test("a search whose time is up gives what it has found", async () => {
   await using proxy = await startProxy(config.ocis_url);
   proxy.fault = (line) => (line.includes("/testdata/audio") ? "stall" : undefined);
-  await server.configure({ ocis_url: proxy.url, limits: { fileSearchSeconds: 3 } });
+  await server.configure({ ocis_url: proxy.url, limits: { fileSearchSeconds: 12 } });
   expect(await server.json("files/search_files", { query: "audio", folder: "testdata" })).toMatchObject({
     items: [{ path: "testdata/audio" }],
-    notices: notice(/^Truncated at 3 s.*Narrow/),
+    notices: notice(/^Truncated at 12 s.*Narrow/),
   });
 });

@@ -20,7 +20,11 @@ describe("beside a profile that a person made", () => {
   let real: Awaited<ReturnType<typeof startHandMadeJoplin>>;
   beforeAll(async () => {
     home = await Project.create(ALL_OFF, { generated: false });
-    real = await startHandMadeJoplin(home.path("real"));
+    // Copies are made of one that is stopped, since a running Joplin writes to its database now and then.
+    const first = await startHandMadeJoplin(home.path("real"));
+    await first[Symbol.asyncDispose]();
+    await cp(home.path("real"), home.path("stopped"), { recursive: true });
+    real = { ...first, ...(await serveProfile(home.path("real"), first.port)) };
   });
   afterAll(async () => {
     await real[Symbol.asyncDispose]();
@@ -32,7 +36,7 @@ describe("beside a profile that a person made", () => {
       ...ALL_OFF,
       joplin: { profile: "profile", port: await freePort(), ...joplin },
     });
-    await cp(home.path("real"), project.path("profile"), { recursive: true });
+    await cp(home.path("stopped"), project.path("profile"), { recursive: true });
     return project;
   }
 

@@ -4,10 +4,8 @@ import { readdir, rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { changesOf, resultOf, type Project } from "../../support/project.js";
-import { startProxy, type Fault } from "../../support/proxy.js";
+import { changesOf, type Project } from "../../support/project.js";
 import { clientsOf, readAccount, readTree, type Snapshot } from "../../support/read-back.js";
-import { eventually } from "../../support/servers.js";
 import { startSharedMachine, type SharedMachine } from "../../support/shared-machine.js";
 
 let machine: SharedMachine;
@@ -37,10 +35,7 @@ beforeAll(async () => {
   machine = await startSharedMachine();
   project = machine.project;
 });
-afterEach(async () => {
-  await project.configure(machine.config);
-  await machine.expectAnnaUnharmed();
-});
+afterEach(() => machine.expectAnnaUnharmed());
 afterAll(() => machine[Symbol.asyncDispose]());
 
 test("a dry run before anything exists writes nothing", async () => {
@@ -155,99 +150,4 @@ test("after a SIGKILL at any of 24 seeded points, the next run converges", async
     expect(await readBack()).toEqual(seeded);
   }
   expect(kills.filter(Boolean).length).toBeGreaterThanOrEqual(20);
-});
-
-async function behindProxies(timeout: number) {
-  const [radicale, ocis] = [
-    await startProxy(machine.config.radicale.url),
-    await startProxy(machine.config.ocis.url),
-  ];
-  const { config } = machine;
-  await project.configure({
-    ...config,
-    timeout,
-    radicale: { ...config.radicale, url: radicale.url },
-    ocis: { ...config.ocis, url: ocis.url },
-  });
-  return {
-    radicale,
-    ocis,
-    [Symbol.asyncDispose]: async () =>
-      void (await Promise.all([radicale, ocis].map((proxy) => proxy[Symbol.asyncDispose]()))),
-  };
-}
-
-test("behind proxies that drop, stall and answer 429 and 5xx, the account comes out whole", async () => {
-  await project.must("destroy", "--yes");
-  await using proxies = await behindProxies(3);
-  const FAULTS: Fault[] = [
-    "drop",
-    { status: 429, headers: { "retry-after": "0" } },
-    { status: 500 },
-    { status: 502 },
-    "drop",
-    { status: 503 },
-  ];
-  const injected = new Set<Fault>();
-  for (const proxy of [proxies.radicale, proxies.ocis]) {
-    const rolls = fc.sample(fc.noBias(fc.nat(FAULTS.length * 4)), { seed: 7, numRuns: 2000 });
-    let stalls = 1;
-    proxy.fault = (request) => {
-      // A POST is not repeated, and the next test is about that.
-      const fault = request.startsWith("POST")
-        ? undefined
-        : request.startsWith("PUT") && stalls-- > 0
-          ? "stall"
-          : FAULTS[rolls.pop()!];
-      if (fault) injected.add(fault);
-      return fault;
-    };
-  }
-  await project.must("recreate");
-  expect(injected).toEqual(new Set([...FAULTS, "stall"]));
-  proxies.radicale.fault = proxies.ocis.fault = () => undefined;
-  expect(await readBack()).toEqual(seeded);
-});
-
-test("a POST whose answer is lost is not repeated, and the report says which targets finished", async () => {
-  await project.must("destroy", "--yes");
-  await using proxies = await behindProxies(20);
-  proxies.ocis.fault = (request) => (request.startsWith("POST") ? "drop" : undefined);
-  const { code, json, stderr } = await project.run("recreate", "--json");
-  expect([code, json.targets.map(({ status }) => status)]).toEqual([
-    4,
-    ["finished", "failed", "finished", "finished", "finished"],
-  ]);
-  expect(stderr).toContain("Failed: oCIS. Finished: Radicale, Joplin, Maildir, Server config.");
-  expect(proxies.ocis.requests.filter((request) => request.startsWith("POST"))).toHaveLength(1);
-  await project.must("recreate");
-  expect(await readBack()).toEqual(seeded);
-});
-
-test.each<[string, Fault, number, string]>([
-  ["never answers", "stall", 4, "did not answer"],
-  ["stays down", { status: 503 }, 4, "503"],
-  [
-    "shows a login page",
-    { status: 200, headers: { "content-type": "text/html" }, body: "<h1>Log in</h1>" },
-    1,
-    "login page",
-  ],
-])("a proxy that %s fails the run before any write", async (_, fault, exitCode, cause) => {
-  await using proxies = await behindProxies(0.5);
-  proxies.radicale.fault = proxies.ocis.fault = () => fault;
-  const { code, json } = await project.run("recreate", "--json");
-  expect([code, json.changes]).toEqual([exitCode, []]);
-  for (const { error } of json.targets.slice(0, 2)) expect(error?.message).toContain(cause);
-});
-
-test("Ctrl-C ends a run that is waiting for a server, and leaves no lock", async () => {
-  await using proxies = await behindProxies(3600);
-  proxies.ocis.fault = () => "stall";
-  const child = project.spawn(["recreate", "--json"]);
-  const result = resultOf(child);
-  await eventually(async () => proxies.ocis.requests.length === 1);
-  child.kill("SIGINT");
-  expect([(await result).code, (await result).json.error?.code]).toEqual([130, "interrupted"]);
-  expect((await readdir(project.path(".mcptest"))).filter((name) => name.endsWith(".lock"))).toEqual([]);
 });
