@@ -8,7 +8,7 @@ import type { Listing } from "../judges/listing.js";
 import { DAY_MS, msOf } from "../judges/stamps.js";
 import type { Values } from "../placeholders.js";
 import { coveredWith, hasWindow, occursIn, scopeOf, wideSpanOf, windowAround } from "../scopes.js";
-import { isEdge, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
+import { isEdge, operationOf, subjectOf, type Subject } from "../subjects.js";
 import { some } from "../text.js";
 import type { Trial } from "../trial.js";
 import { askForAll, cutVerdict, judgeShown, listingOf, requireAllOrNotice, requireAnswer } from "./asking.js";
@@ -60,19 +60,19 @@ async function findMany(trial: Trial, subject: Subject): Promise<string> {
   const { setting } = connector;
   const operation = operationOf(subject, "search");
   const fixed = fixedCollection(connector, operation);
-  const [[first] = []] = [...Census.of(setting.manifest, subject).places.values()]
-    .filter(([one]) => one && (fixed ?? placeOf(one)) === placeOf(one))
-    .sort((a, b) => b.length - a.length);
   const start = setting.manifest.referenceDate;
   const span = hasWindow(connector, operation)
     ? wideSpanOf(setting)
     : { start, end: new Date(msOf(start) + NEAR_DAYS * DAY_MS).toISOString() };
-  const findable = (first ? coveredWith(connector, operation, first) : []).filter(
-    (item) =>
-      !mayBeHidden(item) &&
-      !(isEdge(item) && item.marker) &&
-      (subject !== "events" || occursIn(item, span, -DAY_MS)),
-  );
+  const isFindable = (item: Item): boolean =>
+    !mayBeHidden(item) &&
+    !(isEdge(item) && item.marker) &&
+    (subject !== "events" || occursIn(item, span, -DAY_MS));
+  const [[first] = []] = [...Census.of(setting.manifest, subject).places]
+    .filter(([place]) => (fixed ?? place) === place)
+    .map(([, items]) => items.filter(isFindable))
+    .sort((a, b) => b.length - a.length);
+  const findable = first ? coveredWith(connector, operation, first).filter(isFindable) : [];
   const [query, wanted] = commonestWord(connector, findable) ?? [];
   if (!first || !query || !wanted)
     throw new Unchecked(`No word finds ordinary ${subject}. The preset base has some.`);

@@ -48,6 +48,7 @@ test.each<[string, string, Script, RegExp]>([
   ["a notice and nothing else", "mail.list/welcome-mail", "Truncated.", /has only 0/],
   ["an id as the cursor", "notes.search/plain-note", { items: ["Idee: Einfallseisvogel"], nextCursor: uid("table-note") }, /^passed/],
   ["another id as a hit", "notes.search/plain-note", ["Idee: Einfallseisvogel", uid("table-note")], /also has/],
+  ["no hits where quirks outnumber the ordinary mail", "mail.search/many-hits", "No hits", /does not say that it was cut/],
   ["a search cut in silence", "notes.search/many-hits", GAUGES.slice(0, 30), /does not say that it was cut/],
   ["a search cut with a notice", "notes.search/many-hits", [...GAUGES.slice(0, 30), "Narrow the query."], /^passed: 30 of/],
 
