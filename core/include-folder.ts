@@ -5,7 +5,7 @@ import { walk, type TreeEntry } from "./folder-tree.js";
 const MOST_ENTRIES = 50_000;
 /** What git and file managers leave behind, and the folders that note apps keep for themselves. */
 const LITTER =
-  /(^|\/)(\.git|\.gitkeep|\.DS_Store|\._[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)$|^notes\/(.*\/)?(\.[^/]*|_resources)$/;
+  /(^|\/)(\.git|\.gitkeep|\.DS_Store|\._[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)$|^notes\/(.*\/)?(\.[^/]*|_resources)$/i;
 
 /** What counts of the user's `include` folder. */
 export async function entriesOf(root: string, isOff: (name: string) => boolean): Promise<TreeEntry[]> {

@@ -13,6 +13,8 @@ import type { LocalServer, Target } from "./target.js";
 export interface FixtureRequest extends Task, Choice {
   /** By default all. */
   readonly kinds?: readonly Kind[];
+  /** With fewer presets than the account has, so that `exclude` may name items beyond them. */
+  readonly isExcerpt?: boolean;
 }
 
 export interface FixturePlan {

@@ -1,5 +1,6 @@
 import { McptestError } from "./errors.js";
 import type { Item } from "./manifest-schema.js";
+import { printable } from "./printable.js";
 
 export interface Refusal {
   readonly item: Pick<Item, "id" | "source">;
@@ -29,5 +30,5 @@ export function refusedItems(backend: string, refusals: readonly Refusal[]): Mcp
 /** A heading, and below it the first of the lines. */
 export function listed(heading: string, lines: readonly string[]): string {
   const more = lines.length > MOST_NAMED ? [`and ${lines.length - MOST_NAMED} more`] : [];
-  return [heading, ...lines.slice(0, MOST_NAMED), ...more].join("\n  ");
+  return [heading, ...lines.slice(0, MOST_NAMED).map(printable), ...more].join("\n  ");
 }

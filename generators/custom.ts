@@ -1,6 +1,5 @@
-import type { Choice } from "../core/choice.js";
 import type { Custom } from "../core/custom.js";
-import type { Task } from "../core/reporter.js";
+import type { FixtureRequest } from "../core/project.js";
 import { wildcard } from "../core/wildcard.js";
 import { assemble, presetsOf, type Catalogue } from "../seeds/index.js";
 import { withContainers } from "../seeds/own.js";
@@ -9,9 +8,9 @@ import type { Preset, Seed, SeedSet } from "../seeds/seed.js";
 /** Our presets with the user's items, and without those that they have switched off. */
 export async function customCatalogue(
   customs: readonly Custom[],
-  request: Choice & Task,
+  request: FixtureRequest,
 ): Promise<Catalogue> {
-  const { referenceDate, counts, reporter } = request;
+  const { referenceDate, counts, reporter, isExcerpt } = request;
   const patterns = customs
     .flatMap(({ exclude = [] }) => exclude)
     .map((text) => ({ text, fits: wildcard(text), used: false }));
@@ -42,7 +41,7 @@ export async function customCatalogue(
   }
 
   const catalogue = assemble(sets, referenceDate, counts);
-  for (const { text } of patterns.filter(({ used }) => !used))
+  for (const { text } of patterns.filter(({ used }) => !used && !isExcerpt))
     reporter.warn(
       `\`exclude\` has "${text}", which fits no item with these presets. \`mcptest list\` shows the ids.`,
     );

@@ -1,13 +1,12 @@
-import type { Choice } from "../core/choice.js";
 import { isCustom, type Customs } from "../core/custom.js";
-import type { FixturePlan } from "../core/project.js";
+import type { FixturePlan, FixtureRequest } from "../core/project.js";
 import { catalogueOf } from "../seeds/index.js";
 import { keepHeapTight } from "./heap.js";
 import { planCatalogue, type BuildOptions } from "./plan.js";
 
 export type { Ffmpeg } from "./plan.js";
 
-export interface FixtureOptions extends BuildOptions, Choice {
+export interface FixtureOptions extends BuildOptions, FixtureRequest {
   readonly custom?: Customs;
 }
 

@@ -1,12 +1,12 @@
 import { readFile, stat } from "node:fs/promises";
-import { extname } from "node:path";
+import { extname, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { seedsAt } from "../core/custom.js";
 import { McptestError, messageOf, unlessMissing } from "../core/errors.js";
 import { containerSchema, itemSchema } from "../core/manifest-schema.js";
 import { isTzName } from "../seeds/dates.js";
-import { isSeed } from "../seeds/own.js";
+import { isSeed, SAFE_NAME } from "../seeds/own.js";
 import type { ContainerSeed, Seed } from "../seeds/seed.js";
 
 type Entry = Seed | ContainerSeed;
@@ -55,7 +55,8 @@ function problemOf(entry: Entry): string | undefined {
   const { error } = (isSeed(entry) ? itemSchema : containerSchema).safeParse({ ...entry, ...AS_IF_BUILT });
   const [issue] = error?.issues ?? [];
   if (issue) return `has a wrong \`${z.core.toDotPath(issue.path)}\`: ${issue.message}`;
-  if (!isSeed(entry)) return undefined;
+  if (!isSeed(entry))
+    return ["calendar", "addressbook"].includes(entry.kind) ? collectionProblem(entry.path) : undefined;
   // It becomes part of file names, URLs and a Message-ID.
   if (!/^[A-Za-z0-9][\w.-]{0,99}$/.test(entry.id))
     return "needs an id of at most 100 letters, digits, dots, - and _";
@@ -68,5 +69,10 @@ function problemOf(entry: Entry): string | undefined {
     return `must be made with \`${entry.kind}()\` from fields alone. Put a file into the \`include\` folder instead`;
   if ("zone" in content && !isTzName(content.zone))
     return `has the zone "${content.zone}", which is no name of the tz database, such as Europe/London`;
-  return undefined;
+  return collectionProblem(posix.dirname(entry.path));
+}
+
+function collectionProblem(name: string): string | undefined {
+  if (SAFE_NAME.test(name)) return undefined;
+  return `has the collection "${name}", whose name may have only letters a to z, digits, dots, - and _`;
 }

@@ -17,6 +17,11 @@ export function isDay(time: string): boolean {
   return !time.includes("T");
 }
 
+/** Whether the calendar has this day or wall time. Date would roll 30 February over into March. */
+export function isReal(time: string): boolean {
+  return (new Date(isDay(time) ? time : `${time}Z`).toJSON() as string | null)?.startsWith(time) ?? false;
+}
+
 /** Keeps the time of day, if there is one. */
 export function addDays(time: string, days: number): string {
   const date = new Date(time.slice(0, 10));

@@ -3,7 +3,7 @@ import { McptestError } from "../core/errors.js";
 import type { Container, ManifestData } from "../core/manifest-schema.js";
 import { foldersAbove } from "../core/paths.js";
 import { PRESETS, type PresetName } from "../core/presets.js";
-import type { Day } from "./dates.js";
+import { isReal, type Day } from "./dates.js";
 import type { Preset, Seed } from "./seed.js";
 
 // Each is loaded on first use, so that a run pays only for the presets that it has.
@@ -62,8 +62,9 @@ export function assemble(
     const loaded = load(referenceDate, counts);
     for (const container of loaded.containers) addContainer({ ...container, preset });
     for (const seed of loaded.seeds) {
-      // Joplin lets notes share a title.
-      const place = seed.kind === "note" ? seed.uid : `${seed.kind} ${seed.path}`;
+      // Joplin lets notes share a title, and a calendar holds events and tasks.
+      const place =
+        seed.kind === "note" ? seed.uid : `${seed.kind === "task" ? "event" : seed.kind} ${seed.path}`;
       if (seeds.has(seed.id)) throw clash(`Two seeds have the id "${seed.id}".`);
       if (places.has(place))
         throw clash(`"${places.get(place) ?? ""}" and "${seed.id}" are both at ${seed.path}.`);
@@ -76,6 +77,12 @@ export function assemble(
   for (const { kind, path } of containers.values()) {
     const id = kind === "folder" ? places.get(`file ${path}`) : undefined;
     if (id !== undefined) throw clash(`"${id}" is a file at ${path}, where other items need a folder.`);
+    if (kind === "calendar" && containers.has(`addressbook ${path}`))
+      throw new McptestError(
+        "fixtures",
+        `A calendar and an address book are both named "${path}", and Radicale keeps them side by side.`,
+        "Rename one of them. In the `include` folder, the name is that of the folder below calendar/ or contacts/.",
+      );
   }
   return {
     referenceDate,
@@ -90,10 +97,7 @@ function clash(message: string): McptestError {
 }
 
 function assertRealDay(day: string): void {
-  // Date.parse rolls 30 February over into March.
-  const real =
-    /^(19[7-9]|2\d\d)\d-\d\d-\d\d$/.test(day) && (new Date(day).toJSON() as string | null)?.startsWith(day);
-  if (real) return;
+  if (/^(19[7-9]|2\d\d)\d-\d\d-\d\d$/.test(day) && isReal(day)) return;
   throw new McptestError(
     "usage",
     `The reference date "${day}" is not a day in the years 1970 to 2999.`,

@@ -3,6 +3,9 @@ import { foldersAbove } from "../core/paths.js";
 import { HOME_COLLECTIONS, notebook } from "./builders.js";
 import type { ContainerSeed, Seed, SeedSet } from "./seed.js";
 
+/** For a collection or an item in one. Radicale stores more, but cannot always serve it. */
+export const SAFE_NAME = /^[A-Za-z0-9][\w.@-]{0,199}$/;
+
 export function isSeed(entry: Seed | ContainerSeed): entry is Seed {
   return KINDS.some((kind) => kind === entry.kind);
 }
@@ -19,8 +22,6 @@ export function withContainers(entries: readonly (Seed | ContainerSeed)[]): Seed
 }
 
 function containersOf(seed: Seed): ContainerSeed[] {
-  const [collection = ""] = seed.path.split("/");
-  const named = { path: collection, title: collection, description: "" };
   switch (seed.kind) {
     case "file":
       return [];
@@ -30,9 +31,16 @@ function containersOf(seed: Seed): ContainerSeed[] {
       const path = seed.path.slice(0, -seed.title.length - 1);
       return [...foldersAbove(path), path].map((one) => notebook(one));
     }
-    case "contact":
-      return [{ kind: "addressbook", ...named }];
     default:
-      return [{ kind: "calendar", ...named, color: "#4a6fa5ff", components: ["VEVENT", "VTODO"] }];
+      return [
+        collection(seed.kind === "contact" ? "addressbook" : "calendar", seed.path.split("/")[0] ?? ""),
+      ];
   }
+}
+
+export function collection(kind: "calendar" | "addressbook", name: string): ContainerSeed {
+  const named = { path: name, title: name, description: "" };
+  return kind === "calendar"
+    ? { kind, ...named, color: "#4a6fa5ff", components: ["VEVENT", "VTODO"] }
+    : { kind, ...named };
 }

@@ -7,7 +7,6 @@ import type { Item, Kind } from "../manifest-schema.js";
 import { PRESETS } from "../presets.js";
 import type { Project } from "../project.js";
 import type { Report } from "../report.js";
-import { silentReporter } from "../reporter.js";
 import { Run, type RunOptions } from "../run.js";
 import { selector, type Selection } from "../session.js";
 
@@ -44,8 +43,7 @@ export async function list(project: Project, options: ListOptions): Promise<List
     const ours = PRESETS.filter((name) => presets?.includes(name) ?? true);
     const present = await Manifest.load(project.config.output);
     const choice = choose({ ...options, presets: ours }, project.config, present, reporter);
-    // With fewer presets than the account has, `exclude` would seem to name unknown items.
-    const request = { ...choice, signal, reporter: presets ? silentReporter : reporter };
+    const request = { ...choice, signal, reporter, isExcerpt: presets !== undefined };
     const { items } = (await project.planFixtures(request)).preview;
     assertKnown("quirk", quirks, [...new Set(items.flatMap(({ quirk }) => quirk ?? []))].sort());
 

@@ -4,6 +4,7 @@ import type { Fixtures } from "../fixtures.js";
 import { MOST_WRITES, type Plan } from "../plan.js";
 import type { Run } from "../run.js";
 import type { Member } from "../session.js";
+import { warnOfInvitations } from "./invitations.js";
 import { everythingFor } from "./provision.js";
 
 export interface LoadOptions {
@@ -19,14 +20,14 @@ export async function checkSeeding(
   { allowLoad }: LoadOptions,
 ): Promise<void> {
   const plan = await fixtures.check().catch((error: unknown) => run.fail(error));
-  if (!plan || allowLoad || run.dryRun) return;
-  await run.check(
-    members.filter(({ hasOtherUsers }) => hasOtherUsers),
-    (member) => {
-      const { length } = everythingFor(member, plan.preview);
-      if (plan.preview.presets.includes("large") || length > MOST_WRITES) throw refusal(member, length);
-    },
-  );
+  const shared = members.filter(({ hasOtherUsers }) => hasOtherUsers);
+  if (!plan || shared.length === 0) return;
+  warnOfInvitations(shared, plan.preview, run.reporter);
+  if (allowLoad || run.dryRun) return;
+  await run.check(shared, (member) => {
+    const { length } = everythingFor(member, plan.preview);
+    if (plan.preview.presets.includes("large") || length > MOST_WRITES) throw refusal(member, length);
+  });
 }
 
 export function assertMayApply(member: Member, { changes }: Plan, { allowLoad }: LoadOptions): void {

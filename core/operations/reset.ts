@@ -13,6 +13,7 @@ import {
   type Member,
   type Selection,
 } from "../session.js";
+import { warnOfInvitations } from "./invitations.js";
 import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
 import { previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
@@ -43,7 +44,9 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       await run.check(members, (member) => assertRecorded(project, session, member));
       if (fixtures.turnsLarge) await checkSeeding(members, fixtures, run, options);
       run.haltIfFailed();
-      const manifest = fixtures.current(kinds) ?? (await fixtures.generate());
+      const current = fixtures.current(kinds);
+      const manifest = current ?? (await fixtures.generate());
+      if (!current) warnOfInvitations(members, manifest, run.reporter);
 
       await run.finish(members, async (member) => {
         if (run.dryRun) return previewData(member, run, manifest, fixtures.isPreview);

@@ -2,10 +2,18 @@
 import type { ExpectOf } from "../../core/expect-schema.js";
 import type { Mailbox } from "../../seeds/content/mail.js";
 import { linesOf, unescaped, valueOf, type Block, type Line } from "./content-lines.js";
-import { occurrencesOf, timesOf, type Clocks } from "./occurrences.js";
+import { occurrencesOf } from "./occurrences.js";
+import { expand, ruleOf } from "./recurrence.js";
+import { timesOf, type Clocks } from "./times.js";
 import { zoneOf } from "./zones.js";
 
 const TASK_STATES = ["NEEDS-ACTION", "IN-PROCESS", "COMPLETED", "CANCELLED"] as const;
+const PERIODS = new Map<string, "day" | "week" | "month" | "year">([
+  ["DAILY", "day"],
+  ["WEEKLY", "week"],
+  ["MONTHLY", "month"],
+  ["YEARLY", "year"],
+]);
 
 /** @param entries A series before the dates that it overrides. */
 export function expectEntry(entries: readonly Block[], clocks: Clocks): ExpectOf<"event" | "task"> {
@@ -24,13 +32,12 @@ export function expectEntry(entries: readonly Block[], clocks: Clocks): ExpectOf
   if (main.name === "VTODO") {
     const number = (name: string): number | undefined =>
       /^\d+$/.test(text(name) ?? "") ? Number(text(name)) : undefined;
-    const [due, completed] = [resolved("DUE"), resolved("COMPLETED")];
+    const completed = resolved("COMPLETED");
     return {
       type: "task",
       ...common,
       status: TASK_STATES.find((one) => one === status) ?? (completed ? "COMPLETED" : "NEEDS-ACTION"),
-      // A floating time has no instant.
-      due: due?.endsWith("Z") ? due : due?.slice(0, 10),
+      ...dueOf(main, clocks),
       completed: completed?.endsWith("Z") ? completed : undefined,
       percentComplete: number("PERCENT-COMPLETE"),
       priority: number("PRIORITY"),
@@ -55,6 +62,20 @@ export function expectEntry(entries: readonly Block[], clocks: Clocks): ExpectOf
     attendees: linesOf(main, "ATTENDEE").map(mailboxOf),
     ...occurrencesOf(main, entries.slice(1), clocks),
   };
+}
+
+/** Apps disagree on when a task that repeats is due next, so of such a one only the first date is given. */
+function dueOf(task: Block, clocks: Clocks): Pick<ExpectOf<"task">, "due" | "recurring"> {
+  const [[time], rule] = [timesOf(task, "DUE", clocks), valueOf(task, "RRULE")];
+  // A floating time has no instant.
+  const due = time?.value.endsWith("Z") ? time.value : time?.value.slice(0, 10);
+  if (rule === undefined) return { due };
+  const [first = time] = timesOf(task, "DTSTART", clocks);
+  // For its refusal of a rule that would stall the server.
+  if (first) expand(rule, first, 0);
+  const { freq, interval } = ruleOf(rule);
+  const every = interval === 1 ? PERIODS.get(freq) : undefined;
+  return { recurring: every && due ? { every, firstDue: due } : undefined };
 }
 
 function mailboxOf({ head, value }: Line): Mailbox {

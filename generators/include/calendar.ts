@@ -7,6 +7,7 @@ import { expectEntry } from "./calendar-expect.js";
 import { format, line, parseBlocks, valueOf, withDefault, type Block } from "./content-lines.js";
 import { placeOf, withUids } from "./dav-item.js";
 import { Flaw, type Source } from "./source.js";
+import { timesOf, type Clocks } from "./times.js";
 import { Zones } from "./zones.js";
 
 const KINDS = new Map<string, "event" | "task">([
@@ -16,48 +17,26 @@ const KINDS = new Map<string, "event" | "task">([
 /** Without one, Radicale would put in the time of the upload. */
 const STAMP = FIXED_INSTANT.replace(/[-:]/g, "");
 
-/** An export is one calendar of many entries, and a server takes one UID at a time. */
-export async function readCalendar(source: Source): Promise<Seed[]> {
-  const calendars = parseBlocks(await readFile(source.path), "VCALENDAR");
-  const seeds = calendars.flatMap((calendar) => seedsOf(calendar, source));
-  if (!calendars.some(({ blocks }) => blocks.some(({ name }) => KINDS.has(name))))
-    source.warn("holds no event or task.");
-  return seeds;
+/** An event or a task as it is written, with the VCALENDAR around it. */
+interface Written {
+  readonly entry: Block;
+  readonly calendar: Block;
+  readonly zones: Zones;
 }
 
-function seedsOf(calendar: Block, source: Source): Seed[] {
-  if (valueOf(calendar, "VERSION")?.trim() === "1.0")
-    throw new Flaw("is vCalendar 1.0. Export it as iCalendar.");
-  for (const { name } of calendar.blocks)
-    if (!KINDS.has(name) && name !== "VTIMEZONE") source.warn(`has a ${name}, which is left out.`);
-  const zones = new Zones(calendar, source);
-  // The other properties, such as METHOD and X-WR-CALNAME, are about the export.
-  const lines = [
-    line("VERSION", "2.0"),
-    line("PRODID", valueOf(calendar, "PRODID") ?? "-//mcptest//fixtures//EN"),
-  ];
+type Some<T> = [T, ...T[]];
 
-  const byUid = groupBy(withUids(calendar.blocks.filter(({ name }) => KINDS.has(name))), "UID");
-  return [...byUid].flatMap(([uid, written]): Seed[] => {
-    const [{ name, lineNumber }] = written;
+/** An export is one calendar of many entries, or several such joined, and a server takes one UID at a time. */
+export async function readCalendar(source: Source): Promise<Seed[]> {
+  const calendars = parseBlocks(await readFile(source.path), "VCALENDAR");
+  const all = calendars.flatMap((calendar) => writtenIn(calendar, source));
+  if (all.length === 0) source.warn("holds no event or task.");
+  return [...groupBy(all, ({ entry }) => valueOf(entry, "UID"))].flatMap(([uid, written]): Seed[] => {
+    const { name, lineNumber } = written[0].entry;
     const place = placeOf(source, CALENDAR, uid, ".ics");
     if (source.isOff(place.id)) return [];
     try {
-      const stamped = seriesOf(written, source).map((entry) => withDefault(entry, "DTSTAMP", () => STAMP));
-      const { entries, definitions, clocks } = zones.makeSafe(stamped);
-      const content = {
-        format: "text",
-        text: format({ ...calendar, lines, blocks: [...definitions, ...entries] }),
-      } as const;
-      return [
-        {
-          kind: KINDS.get(name) ?? "event",
-          ...place,
-          mediaType: "text/calendar",
-          content,
-          expect: expectEntry(entries, clocks),
-        },
-      ];
+      return [{ kind: KINDS.get(name) ?? "event", ...place, ...itemOf(written, source) }];
     } catch (error) {
       source.reject(
         `has a ${name} in line ${lineNumber} (id ${place.id}) that cannot be read: ${messageOf(error)}`,
@@ -67,10 +46,48 @@ function seedsOf(calendar: Block, source: Source): Seed[] {
   });
 }
 
+function writtenIn(calendar: Block, source: Source): Written[] {
+  if (valueOf(calendar, "VERSION")?.trim() === "1.0")
+    throw new Flaw("is vCalendar 1.0. Export it as iCalendar.");
+  for (const { name } of calendar.blocks)
+    if (!KINDS.has(name) && name !== "VTIMEZONE") source.warn(`has a ${name}, which is left out.`);
+  const zones = new Zones(calendar, source);
+  const entries = withUids(calendar.blocks.filter(({ name }) => KINDS.has(name)));
+  return entries.map((entry) => ({ entry: withDefault(entry, "DTSTAMP", () => STAMP), calendar, zones }));
+}
+
+function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" | "content" | "expect"> {
+  const [{ calendar }] = written;
+  // A safe zone's name tells its definition, so those of several calendars can be mixed.
+  const safe = [...new Set(written.map(({ zones }) => zones))].map((zones) =>
+    zones.makeSafe(written.filter((one) => one.zones === zones).map(({ entry }) => entry)),
+  );
+  const clocks = new Map(safe.flatMap((one) => [...one.clocks]));
+  const definitions = new Map(
+    safe.flatMap((one) => one.definitions).map((one) => [valueOf(one, "TZID"), one]),
+  );
+  const entries = seriesOf(
+    safe.flatMap((one) => one.entries),
+    clocks,
+    source,
+  );
+  // The other properties, such as METHOD and X-WR-CALNAME, are about the export.
+  const lines = [
+    line("VERSION", "2.0"),
+    line("PRODID", valueOf(calendar, "PRODID") ?? "-//mcptest//fixtures//EN"),
+  ];
+  const text = format({ ...calendar, lines, blocks: [...definitions.values(), ...entries] });
+  return {
+    mediaType: "text/calendar",
+    content: { format: "text", text },
+    expect: expectEntry(entries, clocks),
+  };
+}
+
 /** The latest version of each entry of one UID: the series, and then the dates that it overrides. */
-function seriesOf(entries: readonly Block[], source: Source): Block[] {
+function seriesOf(entries: readonly Block[], clocks: Clocks, source: Source): Block[] {
   const sequenceOf = (entry: Block): number => Number(valueOf(entry, "SEQUENCE")) || 0;
-  const dates = [...groupBy(entries, "RECURRENCE-ID")].sort(
+  const dates = [...groupBy(entries, (entry) => timesOf(entry, "RECURRENCE-ID", clocks)[0]?.value)].sort(
     ([a], [b]) => Number(a !== "") - Number(b !== ""),
   );
   return dates.map(([, versions]) => {
@@ -84,11 +101,11 @@ function seriesOf(entries: readonly Block[], source: Source): Block[] {
   });
 }
 
-function groupBy(entries: readonly Block[], property: string): Map<string, [Block, ...Block[]]> {
-  const groups = new Map<string, [Block, ...Block[]]>();
-  for (const entry of entries) {
-    const key = valueOf(entry, property) ?? "";
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+function groupBy<T>(all: readonly T[], keyOf: (one: T) => string | undefined): Map<string, Some<T>> {
+  const groups = new Map<string, Some<T>>();
+  for (const one of all) {
+    const key = keyOf(one) ?? "";
+    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
   }
   return groups;
 }

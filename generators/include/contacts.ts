@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
+import { unescape } from "node:querystring";
 import type { ExpectOf } from "../../core/expect-schema.js";
 import { ADDRESS_BOOK } from "../../seeds/builders.js";
+import { isReal } from "../../seeds/dates.js";
 import type { Seed } from "../../seeds/seed.js";
 import {
   format,
@@ -19,6 +21,8 @@ import type { Source } from "./source.js";
 /** In these a comma is no text, or a semicolon parts the components. */
 const NOT_TEXT = /^(PHOTO|LOGO|SOUND|KEY|GEO|URL|CATEGORIES|X-.*)$/;
 const STRUCTURED = /^(N|ADR|ORG)$/;
+/** How Android writes a label that the user has typed. */
+const OWN_LABEL = /(?<=;)X-CUSTOM\(([^;]*)\)(?=;|$)/gi;
 
 export async function readContacts(source: Source): Promise<Seed[]> {
   const cards = withUids(parseBlocks(await readFile(source.path), "VCARD"));
@@ -43,7 +47,9 @@ function modernised(card: Block): Block {
 }
 
 function asVersion3({ name, head, value }: Line): Line {
-  const [property = "", ...parameters] = head.split(";");
+  const [property = "", ...parameters] = head
+    .replace(OWN_LABEL, (_, label: string) => labelOf(label))
+    .split(";");
   const isBase64 = (parameter: string): boolean => /^(ENCODING=)?BASE64$/i.test(parameter);
   const named = parameters.filter((one) => one.includes("=") && !/^ENCODING=/i.test(one));
   const types = parameters.filter((one) => !one.includes("=") && !isBase64(one) && !/^[78]BIT$/i.test(one));
@@ -58,6 +64,13 @@ function asVersion3({ name, head, value }: Line): Line {
   if (NOT_TEXT.test(name)) return line(newHead, value);
   // In 2.1 a backslash escapes nothing but a semicolon.
   return line(newHead, value.replace(STRUCTURED.test(name) ? /\\(?!;)|,/g : /\\(?!;)|,|(?<!\\);/g, "\\$&"));
+}
+
+/** As a bare type, which has no way to escape what would end it. */
+function labelOf(written: string): string {
+  const [, encoded] = /ENCODING=QUOTED-PRINTABLE,(.*)/i.exec(written) ?? [];
+  const label = encoded === undefined ? written : unescape(encoded.replaceAll("=", "%"));
+  return label.replace(/[\p{Cc}";:,=]/gu, " ").trim() || "X-CUSTOM";
 }
 
 function nameOf(card: Block): string {
@@ -86,8 +99,7 @@ function expectationOf(card: Block): ExpectOf<"contact"> {
     organization: parts("ORG").find((name, index) => index === 0 && name),
     jobTitle: one("TITLE"),
     address: one("ADR") === undefined ? undefined : { street, postalCode, city, country },
-    birthday:
-      hasYear && (new Date(birthday).toJSON() as string | null)?.startsWith(birthday) ? birthday : undefined,
+    birthday: hasYear && isReal(birthday) ? birthday : undefined,
     birthdayWithoutYear: year && !hasYear ? { month: Number(month), day: Number(day) } : undefined,
     note: one("NOTE") ?? "",
   };

@@ -1,11 +1,18 @@
 import { sha256 } from "../../core/hash.js";
 import { uidOf } from "../../seeds/builders.js";
-import type { SeedOf } from "../../seeds/seed.js";
+import { collection, SAFE_NAME } from "../../seeds/own.js";
+import type { ContainerSeed, SeedOf } from "../../seeds/seed.js";
 import { format, withDefault, type Block } from "./content-lines.js";
 import { Flaw, labelOf, type Source } from "./source.js";
 
-/** Radicale stores more, but cannot always serve it. */
-const SAFE_NAME = /^[A-Za-z0-9][\w.@-]{0,199}$/;
+/** A folder that cannot be a collection is a flaw only of the items in it. */
+export function collectionAt(
+  kind: "calendar" | "addressbook",
+  folders: readonly string[],
+): ContainerSeed | undefined {
+  const name = folders.join("/");
+  return SAFE_NAME.test(name) ? collection(kind, name) : undefined;
+}
 
 /** A missing UID comes from the content, so it stays when the file is renamed or gets more items. */
 export function withUids(blocks: readonly Block[]): Block[] {
@@ -26,13 +33,13 @@ export function placeOf(
   uid: string,
   extension: string,
 ): Pick<SeedOf<"event">, "id" | "about" | "source" | "path" | "uid"> {
-  const [collection = usual, deeper] = source.folders;
+  const [folder = usual, deeper] = source.folders;
   if (deeper !== undefined)
     throw new Flaw("lies too deep. One folder names a collection, and those do not nest.");
-  if (!SAFE_NAME.test(collection))
+  if (!SAFE_NAME.test(folder))
     throw new Flaw(
       "lies in a folder whose name cannot be a collection's. Use letters a to z, digits, dots, - and _.",
     );
   const name = SAFE_NAME.test(uid) ? uid : sha256(uid).slice(0, 32);
-  return { id: `${source.name}/${name}`, ...labelOf(source), path: `${collection}/${name}${extension}`, uid };
+  return { id: `${source.name}/${name}`, ...labelOf(source), path: `${folder}/${name}${extension}`, uid };
 }

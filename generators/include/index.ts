@@ -7,6 +7,7 @@ import { listed } from "../../core/refused-items.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";
 import { readCalendar } from "./calendar.js";
 import { readContacts } from "./contacts.js";
+import { collectionAt } from "./dav-item.js";
 import { readPlainFile } from "./files.js";
 import { mailboxAt, readMail } from "./mail.js";
 import { notebookAt, readNote } from "./notes.js";
@@ -31,10 +32,27 @@ const SECTIONS = new Map<string, Section>([
     },
   ],
   ["mail", { extensions: [".eml"], limitMiB: 50, read: readMail, containerAt: mailboxAt }],
-  ["calendar", { extensions: [".ics", ".ical"], limitMiB: 50, read: readCalendar }],
-  ["contacts", { extensions: [".vcf", ".vcard"], limitMiB: 50, read: readContacts }],
+  [
+    "calendar",
+    {
+      extensions: [".ics", ".ical"],
+      limitMiB: 50,
+      read: readCalendar,
+      containerAt: (folders) => collectionAt("calendar", folders),
+    },
+  ],
+  [
+    "contacts",
+    {
+      extensions: [".vcf", ".vcard"],
+      limitMiB: 50,
+      read: readContacts,
+      containerAt: (folders) => collectionAt("addressbook", folders),
+    },
+  ],
   ["notes", { extensions: [".md", ".markdown"], limitMiB: 5, read: readNote, containerAt: notebookAt }],
 ]);
+
 interface Request extends Task {
   readonly isOff: (id: string) => boolean;
 }
@@ -109,11 +127,14 @@ function add(seeds: Map<string, Seed>, seed: Seed): void {
   const key = seed.kind === "file" || seed.kind === "note" ? seed.id : seed.path;
   const other = seeds.get(key);
   if (!other) seeds.set(key, seed);
-  else if (JSON.stringify(other.content) !== JSON.stringify(seed.content))
-    throw new Flaw(
-      `has another item with the UID ${"uid" in seed ? seed.uid : ""} than ${other.source ?? ""} has. ` +
-        "Remove one, or put it into a folder, which becomes a collection of its own.",
-    );
+  if (!other || JSON.stringify(other.content) === JSON.stringify(seed.content)) return;
+  const uid = "uid" in seed ? seed.uid : "";
+  throw new Flaw(
+    other.source === seed.source
+      ? `has two different items with the UID ${uid}. Remove one, or change its UID.`
+      : `has another item with the UID ${uid} than ${other.source ?? ""} has. ` +
+          "Remove one, or put it into a folder, which becomes a collection of its own.",
+  );
 }
 
 function flawed(root: string, flaws: readonly string[]): McptestError {

@@ -1,5 +1,5 @@
 import PostalMime, { type Address, type Email } from "postal-mime";
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { Expect, ExpectOf } from "../../core/expect-schema.js";
 import { sha256 } from "../../core/hash.js";
 import type { Mailbox } from "../../seeds/content/mail.js";
 import { FIXED_INSTANT, formatInstant } from "../../seeds/dates.js";
@@ -9,6 +9,10 @@ import { copyOf, Flaw, labelOf, type Source } from "./source.js";
 const MOST_PASSAGES = 20;
 /** A date with no zone would be read in this machine's. */
 const ZONED_DATE = /\d:\d\d\s*([+-]\d{4}|UTC?|GMT|[ECMP][SD]T|Z)\b/;
+/** Not in UTF-16, and not with CR alone at its end. */
+const FIRST_HEADER = /^[!-9;-~]+[ \t]*:[^\0\r\n]*(\r*\n|$)/;
+const HTML_TYPE = /(?<=^content-type:\s{0,80})text\/html/gim;
+const DISGUISE = "x-mcptest-no-";
 
 /** The top folder is the account, and holds no mail itself. */
 export function mailboxAt(folders: readonly string[]): ContainerSeed | undefined {
@@ -23,10 +27,13 @@ export async function readMail(source: Source): Promise<Seed[]> {
   const { name, folders } = source;
   if (folders.length < 2) throw new Flaw("must lie in mail/ACCOUNT/FOLDER/, such as mail/work/INBOX/.");
   const { bytes, content } = await copyOf(source);
+  const email = await parse(withoutPreamble(bytes));
   // A broken message is a test case like any other, so it is seeded although little can be expected of it.
-  const email = await PostalMime.parse(withoutPreamble(bytes)).catch(() => undefined);
-  const expect = expectationOf(email);
-  const modified = expect.date ?? FIXED_INSTANT;
+  if (!email) source.warn("cannot be read as a message. It is seeded as it is, and a reader may refuse it.");
+  const expect: Expect = email
+    ? expectationOf(email)
+    : { type: "binary", size: bytes.length, mayRefuse: "The file is no message" };
+  const modified = (expect.type === "mail" ? expect.date : undefined) ?? FIXED_INSTANT;
   const key = `${Date.parse(modified) / 1000}.${sha256(name).slice(0, 16)}.mcptest`;
   const path = `${folders.join("/")}/cur/${key}:2,S`;
   return [
@@ -43,6 +50,23 @@ export async function readMail(source: Source): Promise<Seed[]> {
   ];
 }
 
+async function parse(bytes: Buffer): Promise<Email | undefined> {
+  const written = bytes.toString("latin1");
+  if (!FIRST_HEADER.test(written)) return undefined;
+  // Otherwise the parser would write out an attached message's headers, in this machine's language and zone.
+  const read = (text: string): Promise<Email> =>
+    PostalMime.parse(Buffer.from(text, "latin1"), { forceRfc822Attachments: true });
+  try {
+    const email = await read(written);
+    if (email.html === undefined) return email;
+    // It also makes up text from HTML parts, in a form that no other reader has. So these are hidden from it.
+    const { text } = await read(written.replace(HTML_TYPE, `${DISGUISE}$&`));
+    return { ...email, text: text?.replaceAll(DISGUISE, "") };
+  } catch {
+    return undefined;
+  }
+}
+
 /** An editor's byte order mark, and the line that begins a message in an mbox. */
 function withoutPreamble(bytes: Buffer): Buffer {
   const [preamble = ""] =
@@ -50,19 +74,8 @@ function withoutPreamble(bytes: Buffer): Buffer {
   return bytes.subarray(preamble.length);
 }
 
-function expectationOf(email: Email | undefined): ExpectOf<"mail"> {
-  const {
-    subject = "",
-    from,
-    to,
-    cc,
-    headers = [],
-    messageId,
-    inReplyTo,
-    text = "",
-    html,
-    attachments = [],
-  } = email ?? {};
+function expectationOf(email: Email): ExpectOf<"mail"> {
+  const { subject = "", from, to, cc, headers, messageId, inReplyTo, text = "", html, attachments } = email;
   const stated = headers.find(({ key }) => key === "date")?.value ?? "";
   const time = ZONED_DATE.test(stated) ? Date.parse(stated) : NaN;
   return {
@@ -80,6 +93,7 @@ function expectationOf(email: Email | undefined): ExpectOf<"mail"> {
       .filter(Boolean)
       .slice(0, MOST_PASSAGES),
     html: html !== undefined,
+    htmlOnly: (html !== undefined && text.trim() === "") || undefined,
     attachments: attachments
       .filter(({ filename, related }) => filename && !related)
       .map(({ filename, mimeType, content }) => ({

@@ -70,3 +70,13 @@ test("the command prints a table, one item in full, or JSON, and no control char
   expect(parse(one.stdout)).toMatchObject({ id: "scanned-pdf", expect: { type: "pdf", textLayer: false } });
   expect(json.json).toMatchObject({ format: 1, ok: true, items: { length: 10 } });
 });
+
+test("a list of one preset warns of files that are left out, and not of what `exclude` names in another", async () => {
+  await using other = await Project.create(
+    { include: "mine", exclude: ["plain-text"] },
+    { generated: false },
+  );
+  await other.write("mine/two\nlines", "");
+  const { warnings } = await other.must("list", "--preset", "include");
+  expect(warnings).toEqual([expect.stringMatching(/left out.*\n {2}two\\nlines$/)]);
+});

@@ -20,6 +20,14 @@ describe("a file that cannot be seeded", () => {
       calendarOf(...eventOf("n", "DTSTART:20260101T100000Z", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")),
       /RRULE gives no date/,
     ],
+    "calendar/far.ics": [
+      calendarOf(...eventOf("l", "DTSTART:20260101T100000Z", "RRULE:FREQ=DAILY;UNTIL=45001231T080000Z")),
+      /line 6 .*RRULE has more than 10000 dates/,
+    ],
+    "contacts/twins/a.vcf": [
+      CONTACTS + CONTACTS.replace("Ida Lind", "Ida Berg"),
+      /two different items with the UID ida/,
+    ],
     "calendar/zone.ics": [
       calendarOf(...shortZone("Odd"), ...eventOf("z", "DTSTART;TZID=Odd:20260101T100000")).replace(
         "YEARLY;BYMONTH=10;BYDAY=-1SU",
@@ -73,6 +81,15 @@ describe("a file that cannot be seeded", () => {
       /files\/huge.iso is larger than the limit of 100 MiB.*\n.*files\/link is a symlink/,
     );
   });
+});
+
+test("a calendar and an address book of one name are refused", async () => {
+  await using project = await projectWith({
+    "calendar/work/a.ics": CALENDAR,
+    "contacts/work/a.vcf": CONTACTS,
+  });
+  const { code, stderr } = await project.run("generate");
+  expect([code, stderr]).toEqual([1, expect.stringContaining('both named "work"')]);
 });
 
 test.for(["output/fixtures/mine", "maildir/mine", "."])(

@@ -8,6 +8,7 @@ describe("an include folder", () => {
     const { items, containers, warnings } = await generated({
       ...SAMPLE,
       "files/leer/.gitkeep": "",
+      "calendar/leer/.gitkeep": "",
       "mail/.DS_Store": "x",
     });
     const item = (id: string) => items.find((one) => one.id === id);
@@ -39,6 +40,7 @@ describe("an include folder", () => {
         .map(({ kind, path }) => `${kind} ${path}`)
         .sort(),
     ).toEqual([
+      "calendar leer",
       "folder Belege",
       "folder leer",
       "mailbox privat/INBOX",
@@ -88,6 +90,14 @@ describe("an include folder", () => {
     expect(card.getFirstPropertyValue("version")).toBe("3.0");
     expect(card.getFirstProperty("tel")?.getParameter("type")).toEqual(["CELL", "PREF"]);
     expect(card.getFirstPropertyValue("note")).toBe("Hof, hinten links");
+  });
+
+  test("makes a type of the label that Android encodes", async () => {
+    const phone = "TEL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=42=C3=BC=72=6F=3A):+4930123";
+    const { items } = await generated({
+      "contacts/a.vcf": crlf("BEGIN:VCARD", "VERSION:2.1", "FN:A", phone, "END:VCARD"),
+    });
+    expect(items[0]?.bytes.toString()).toContain("\r\nTEL;TYPE=Büro:+4930123\r\n");
   });
 
   const utf16 = (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le");
@@ -149,7 +159,7 @@ describe("an include folder", () => {
         "END:VCARD",
       ),
       [`mail/a/INBOX/${"x".repeat(251)}.eml`]: MAIL,
-      "notes/.trash/gone.md": "x",
+      "Notes/.trash/gone.md": "x",
     });
     expect(items.map(({ expect }) => expect)).toMatchObject([
       { summary: "Fassung 2" },

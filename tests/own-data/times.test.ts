@@ -59,6 +59,26 @@ test("the answer key has the dates that RFC 5545 gives", async () => {
       ["DTSTART;VALUE=DATE:20240229", "RRULE:FREQ=YEARLY;COUNT=3"],
       ["2024-02-29", "2028-02-29", "2032-02-29"],
     ],
+    "thirtieth-or-last-day": [
+      ["DTSTART;VALUE=DATE:20260130", "RRULE:FREQ=MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1;COUNT=3"],
+      ["2026-01-30", "2026-02-28", "2026-03-30"],
+    ],
+    "week-twenty": [
+      ["DTSTART;VALUE=DATE:20260511", "RRULE:FREQ=YEARLY;BYWEEKNO=20;BYDAY=MO;COUNT=2"],
+      ["2026-05-11", "2027-05-17"],
+    ],
+    "day-that-months-lack": [
+      ["DTSTART;VALUE=DATE:20260331", "RRULE:FREQ=YEARLY;BYMONTH=3,6,9,12;BYMONTHDAY=31;COUNT=3"],
+      ["2026-03-31", "2026-12-31", "2027-03-31"],
+    ],
+    "exception-with-no-zone": [
+      ["DTSTART;TZID=Europe/Berlin:20261207T090000", "RRULE:FREQ=DAILY;COUNT=3", "EXDATE:20261208T090000"],
+      ["2026-12-07T08:00:00Z", "2026-12-09T08:00:00Z"],
+    ],
+    "until-in-utc": [
+      ["DTSTART;TZID=Asia/Tokyo:20260101T070000", "RRULE:FREQ=DAILY;UNTIL=20260101T220000Z"],
+      ["2025-12-31T22:00:00Z", "2026-01-01T22:00:00Z"],
+    ],
     "before-the-definition": [["DTSTART;TZID=Europe/Vienna:19690110T090000"], ["1969-01-10T08:00:00Z"]],
     "repeated-hour": [["DTSTART;TZID=Europe/Berlin:20261025T023000"], ["2026-10-25T00:30:00Z"]],
     "skipped-hour": [["DTSTART;TZID=America/New_York:20260308T023000"], ["2026-03-08T07:30:00Z"]],
@@ -91,4 +111,51 @@ test("the answer key has the dates that RFC 5545 gives", async () => {
     .soft(events.get("period")?.occurrences[1])
     .toEqual({ start: "2026-01-02T10:00:00Z", end: "2026-01-02T13:00:00Z" });
   expect(warnings).toEqual([]);
+});
+
+describe("the answer key", () => {
+  const berlin = (name: string, time: string) => `${name};TZID=Europe/Berlin:2026${time}00`;
+  const DAILY = eventOf("a", berlin("DTSTART", "1207T0900"), "DURATION:PT1H", "RRULE:FREQ=DAILY;COUNT=3");
+  const keyOf = async (text: string) =>
+    (await generated({ "calendar/a.ics": text })).items.map(({ expect }) => expect);
+  const starting = (...starts: string[]) => [
+    { occurrences: starts.map((start) => ({ start: `2026-12-${start}:00:00Z` })) },
+  ];
+
+  test("counts a duration's days on the wall clock", async () => {
+    const event = eventOf("a", berlin("DTSTART", "1024T1200"), "DURATION:P1DT1H");
+    expect(await keyOf(calendarOf(...event))).toMatchObject([
+      { occurrences: [{ end: "2026-10-25T12:00:00Z" }] },
+    ]);
+  });
+
+  test("moves the later dates with an override that says so", async () => {
+    const id = berlin("RECURRENCE-ID;RANGE=THISANDFUTURE", "1208T0900");
+    const key = await keyOf(calendarOf(...DAILY, ...eventOf("a", id, berlin("DTSTART", "1208T1100"))));
+    expect(key).toMatchObject(starting("07T08", "08T10", "09T10"));
+  });
+
+  test("takes the latest override of a date, in whatever zone and VCALENDAR of the file", async () => {
+    const older = eventOf(
+      "a",
+      berlin("RECURRENCE-ID", "1208T0900"),
+      berlin("DTSTART", "1208T1100"),
+      "SEQUENCE:1",
+    );
+    const newer = eventOf(
+      "a",
+      "RECURRENCE-ID:20261208T080000Z",
+      berlin("DTSTART", "1208T1500"),
+      "SEQUENCE:2",
+    );
+    const key = await keyOf(calendarOf(...DAILY, ...older) + calendarOf(...newer));
+    expect(key).toMatchObject(starting("07T08", "08T14", "09T08"));
+  });
+
+  test("gives a task that repeats its first date, and none that it is due next", async () => {
+    const task = ["BEGIN:VTODO", "UID:a", "DUE;VALUE=DATE:20250102", "RRULE:FREQ=MONTHLY", "END:VTODO"];
+    const [key] = await keyOf(calendarOf(...task));
+    expect(key).toMatchObject({ recurring: { every: "month", firstDue: "2025-01-02" } });
+    expect(key).not.toHaveProperty("due");
+  });
 });

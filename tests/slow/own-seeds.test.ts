@@ -50,11 +50,17 @@ test.for([
     'export default [event("x", { ...times, zone: "BST" })]',
     /zone "BST", which is no name of the tz database/,
   ],
+  ['export default [inCollection("a/b", event("x", times))]', /"x" has the collection "a\/b"/],
+  ['export default [event("x", { ...times, end: "2026-01-01T10:00:00Z" })]', /"x" has the `end` "2026/],
+  [
+    'export default [event("x", { ...times, uid: "u" }), task("y", { about: "", summary: "", description: "", status: "NEEDS-ACTION", uid: "u" })]',
+    /"x" and "y" are both at/,
+  ],
 ] as const)("a module with `%s` gives a clear error", async ([code, message]) => {
   await using project = await Project.create({ ...ALL_OFF, seeds: "my-seeds.mjs" }, { generated: false });
   await project.write(
     "my-seeds.mjs",
-    `import { event, file, text } from "mcptest/seeds";
+    `import { event, file, inCollection, task, text } from "mcptest/seeds";
     const times = { about: "", summary: "", description: "", start: "2026-01-01T09:00", end: "2026-01-01T10:00" };
     ${code}`,
   );
