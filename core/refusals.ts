@@ -26,9 +26,13 @@ export class Refusals {
     this.writes.set(key, (this.writes.get(key) ?? 0) + 1);
   }
 
-  /** For a write that something else may have spoilt. */
-  allowAnotherWrite(key: string): void {
-    if (this.isHopeless(key)) this.writes.set(key, WRITES_BEFORE_GIVING_UP - 1);
+  wasWritten(key: string): boolean {
+    return this.writes.has(key);
+  }
+
+  /** Where something else may have spoilt any of the writes so far. */
+  allowAnotherWrite(): void {
+    for (const key of this.writes.keys()) this.writes.set(key, WRITES_BEFORE_GIVING_UP - 1);
   }
 
   /** For something that still differs: whether another write is of no use. */

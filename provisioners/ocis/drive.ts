@@ -79,9 +79,15 @@ export class Drive {
       .body;
   }
 
-  async upload({ path, sha1, modified }: ItemOf<"file">, body: Buffer): Promise<Refused> {
+  /** @param wentAstray Whether an earlier upload was taken and is not there. The next look then judges this one too. */
+  async upload(
+    { path, sha1, modified }: ItemOf<"file">,
+    body: Buffer,
+    wentAstray: boolean,
+  ): Promise<Refused> {
     const headers = { "oc-checksum": `SHA1:${sha1}`, "x-oc-mtime": String(wholeSeconds(modified)) };
-    const expect = [201, 204, NO_PARENT, ...REFUSING];
+    // If it landed on another file with its mtime, every later PUT there fails.
+    const expect = [201, 204, NO_PARENT, ...REFUSING, ...(wentAstray ? [500] : [])];
     return refusalOf(
       await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect }),
     );

@@ -36,8 +36,10 @@ export async function repair(
   await mapLimited(deleted, AT_ONCE, ({ path }) => drive.delete(path).then(() => progress.advance()));
   for (const level of byDepth(missingFolders))
     await mapLimited(level, AT_ONCE, (path) => create(path, () => drive.makeFolder(path)));
+  const astray = new Set(missingFiles.filter(({ path }) => refusals.wasWritten(path)));
   const uploads = largestFirst.map(
-    (file) => () => create(file.path, async () => drive.upload(file, await manifest.read(file))),
+    (file) => () =>
+      create(file.path, async () => drive.upload(file, await manifest.read(file), astray.has(file))),
   );
   const purge = hasTrash || deleted.length > 0 ? [() => drive.emptyTrash()] : [];
   await mapLimited([...purge, ...uploads], AT_ONCE, (request) => request());
@@ -68,8 +70,8 @@ export function giveUpOnAltered(
     );
     doubted.add(parentOf(path));
   }
-  // A file may differ only because one of those has landed on it.
-  if (lost.length > 0) for (const { path } of changed) refusals.allowAnotherWrite(path);
+  // One of those may have landed on any other file, even one that shows nothing but a version of it.
+  if (lost.length > 0) refusals.allowAnotherWrite();
   const altered = changed.filter(({ path }) => refusals.isHopeless(path));
   for (const { path } of altered) refusals.add(path, "it is stored with other content or another time");
   return lost.length + altered.length > 0;

@@ -67,33 +67,45 @@ test("oCIS: names that it rejects", async () => {
   expect(changesOf(await project.must("reset"), "ocis")).toEqual([]);
 });
 
-test("oCIS: names that a proxy in front trims, and a time that it drops", async () => {
-  await using ocis = await startOcis();
-  await using plain = await startProxy(ocis.config.url);
-  await using altering = await serve((request, response) => {
-    const { method, url = "", headers } = request;
-    if (url.endsWith("dated.txt")) delete headers["x-oc-mtime"];
-    const path = url.replace(/(%20)+(?=\/|$)/g, "");
-    const onward = http.request(plain.url + path, { method, headers }, (answer) =>
-      answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+// The two twins are uploaded at once, in each of two repairs, and land on one file.
+test.for([
+  ["twin", "twin"],
+  ["twin", "twin%20"],
+  ["twin%20", "twin"],
+  ["twin%20", "twin%20"],
+])(
+  "oCIS: names that a proxy in front trims, and a time that it drops (%s and %s come last)",
+  async (last) => {
+    const uploads = new Map<string, number>();
+    await using ocis = await startOcis();
+    await using plain = await startProxy(ocis.config.url);
+    await using altering = await serve((request, response) => {
+      const { method, url = "", headers } = request;
+      if (url.endsWith("dated.txt")) delete headers["x-oc-mtime"];
+      const path = url.replace(/(%20)+(?=\/|$)/g, "");
+      const onward = http.request(plain.url + path, { method, headers }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      );
+      const [name, round] = [url.split("/").at(-1)!, uploads.get(url) ?? 0];
+      if (method === "PUT") uploads.set(url, round + 1);
+      setTimeout(() => request.pipe(onward), method === "PUT" && name === last[round] ? 500 : 0);
+    });
+    await using project = await projectWith(
+      { ocis: { ...ocis.config, url: altering.url } },
+      { "files/twin": "right", "files/twin ": "wrong", "files/box /letter": "a", "files/dated.txt": "b" },
     );
-    request.pipe(onward);
-  });
-  await using project = await projectWith(
-    { ocis: { ...ocis.config, url: altering.url } },
-    { "files/twin": "right", "files/twin ": "wrong", "files/box /letter": "a", "files/dated.txt": "b" },
-  );
-  expect(await refusalsOf(project, "recreate")).toEqual([
-    expect.stringMatching(/^files\/box \/letter.*: its folder "box ": it is stored as "box"$/),
-    expect.stringMatching(/^files\/dated\.txt.*: it is stored with other content or another time$/),
-    expect.stringMatching(/^files\/twin .*: it is stored under another name/),
-  ]);
-  const account = await project.open();
-  expect(await readDrive(clientsOf(account).ocis)).toEqual({
-    twin: expect.objectContaining({ sha256: account.manifest.get("files/twin").sha256, versions: 0 }),
-    trash: 0,
-  });
-});
+    expect(await refusalsOf(project, "recreate")).toEqual([
+      expect.stringMatching(/^files\/box \/letter.*: its folder "box ": it is stored as "box"$/),
+      expect.stringMatching(/^files\/dated\.txt.*: it is stored with other content or another time$/),
+      expect.stringMatching(/^files\/twin .*: it is stored under another name/),
+    ]);
+    const account = await project.open();
+    expect(await readDrive(clientsOf(account).ocis)).toEqual({
+      twin: expect.objectContaining({ sha256: account.manifest.get("files/twin").sha256, versions: 0 }),
+      trash: 0,
+    });
+  },
+);
 
 test("Joplin: notebooks that it rejects or renames, and images that it must not fetch", async () => {
   const fetched: unknown[] = [];
