@@ -64,17 +64,18 @@ export function expectEntry(entries: readonly Block[], clocks: Clocks): ExpectOf
   };
 }
 
-/** Apps disagree on when a task that repeats is due next, so of such a one only the first date is given. */
+/** Apps disagree on when a task that repeats is due next, so it gets no `due`. */
 function dueOf(task: Block, clocks: Clocks): Pick<ExpectOf<"task">, "due" | "recurring"> {
   const [[time], rule] = [timesOf(task, "DUE", clocks), valueOf(task, "RRULE")];
   // A floating time has no instant.
   const due = time?.value.endsWith("Z") ? time.value : time?.value.slice(0, 10);
-  if (rule === undefined) return { due };
+  if (!rule) return { due };
   const [first = time] = timesOf(task, "DTSTART", clocks);
   // For its refusal of a rule that would stall the server.
   if (first) expand(rule, first, 0);
-  const { freq, interval } = ruleOf(rule);
-  const every = interval === 1 ? PERIODS.get(freq) : undefined;
+  const recur = ruleOf(rule);
+  const isPlain = recur.interval === 1 && !recur.isFinite() && Object.keys(recur.parts).length === 0;
+  const every = isPlain ? PERIODS.get(recur.freq) : undefined;
   return { recurring: every && due ? { every, firstDue: due } : undefined };
 }
 

@@ -30,7 +30,7 @@ export function occurrencesOf(
     : { starts: [first.written], endless: false };
   const times = [...starts.map((written) => at(first, written)), ...timesOf(main, "RDATE", clocks)];
   const stretches = overrides
-    .flatMap((one) => stretchOf(one, clocks))
+    .flatMap((one) => stretchOf(one, first, clocks))
     .sort((a, b) => (a.from < b.from ? -1 : 1));
   const usualSpanOf = spanIn(main, clocks);
   const kept = [...new Map(times.map((time) => [time.value, time])).values()]
@@ -55,17 +55,28 @@ function isCancelled(entry: Block): boolean {
 }
 
 /** With RANGE=THISANDFUTURE, an override moves or cancels all later dates as it does its own. */
-function stretchOf(override: Block, clocks: Clocks): Stretch[] {
-  const [[id], [start]] = [timesOf(override, "RECURRENCE-ID", clocks), timesOf(override, "DTSTART", clocks)];
+function stretchOf(override: Block, first: Time, clocks: Clocks): Stretch[] {
+  const [[id], [start = id]] = [
+    timesOf(override, "RECURRENCE-ID", clocks),
+    timesOf(override, "DTSTART", clocks),
+  ];
   const hasRange = linesOf(override, "RECURRENCE-ID").some(({ head }) =>
     /;RANGE="?THISANDFUTURE/i.test(head),
   );
-  if (!id || !hasRange) return [];
-  const shift = millisecondsOf((start ?? id).value) - millisecondsOf(id.value);
+  if (!id || !start || !hasRange) return [];
+  const [from, to] = [id, start].map((time) => onClockOf(first, time)) as [Time, Time];
+  const shift = millisecondsOf(to.written) - millisecondsOf(from.written);
   const spanOf = spanIn(override, clocks);
   const spansOf = (time: Time): Span[] =>
     isCancelled(override) ? [] : [spanOf(at(time, later(time.written, shift)))];
-  return [{ from: id.value, spansOf }];
+  return [{ from: from.value, spansOf }];
+}
+
+/** The same instant in the series' zone. A time with no zone is taken to be in it. */
+function onClockOf(series: Time, { written, value }: Time): Time {
+  const guess = at(series, written);
+  if (!value.endsWith("Z")) return guess;
+  return at(series, later(written, millisecondsOf(value) - millisecondsOf(guess.value)));
 }
 
 /** Exchange names a whole day by its midnight, other apps name a timed date by its day, and some leave out the zone. */

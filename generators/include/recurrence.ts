@@ -24,6 +24,10 @@ export function ruleOf(text: string): ICAL.Recur {
 /** @param skipped How many of the dates will be taken out again. */
 export function expand(text: string, first: Time, skipped: number): Series {
   const rule = ruleOf(text);
+  if (new Set(rule.parts.BYDAY?.map((day) => /\d/.test(day))).size > 1)
+    throw new Error(
+      "its RRULE mixes numbered and plain weekdays, and Radicale finds no dates for such a rule.",
+    );
   const [until, count] = [rule.until?.toString(), rule.count];
   const isPast = (written: string): boolean => {
     if (until === undefined) return false;

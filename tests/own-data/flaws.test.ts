@@ -20,6 +20,10 @@ describe("a file that cannot be seeded", () => {
       calendarOf(...eventOf("n", "DTSTART:20260101T100000Z", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")),
       /RRULE gives no date/,
     ],
+    "calendar/mixed.ics": [
+      calendarOf(...eventOf("m", "DTSTART:20260105T100000Z", "RRULE:FREQ=MONTHLY;BYDAY=1MO,FR")),
+      /mixes numbered and plain weekdays/,
+    ],
     "calendar/far.ics": [
       calendarOf(...eventOf("l", "DTSTART:20260101T100000Z", "RRULE:FREQ=DAILY;UNTIL=45001231T080000Z")),
       /line 6 .*RRULE has more than 10000 dates/,

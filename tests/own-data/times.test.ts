@@ -135,6 +135,17 @@ describe("the answer key", () => {
     expect(key).toMatchObject(starting("07T08", "08T10", "09T10"));
   });
 
+  test.for([berlin("", "0327T0900"), ":20260327T080000Z", ":20260327T090000"])(
+    "keeps their time on the clock where they are moved across its change (%s)",
+    async (id) => {
+      const weekly = eventOf("a", berlin("DTSTART", "0327T0900"), "RRULE:FREQ=WEEKLY;COUNT=2");
+      const moved = eventOf("a", `RECURRENCE-ID;RANGE=THISANDFUTURE${id}`, berlin("DTSTART", "0330T0900"));
+      expect(await keyOf(calendarOf(...weekly, ...moved))).toMatchObject([
+        { occurrences: [{ start: "2026-03-30T07:00:00Z" }, { start: "2026-04-06T07:00:00Z" }] },
+      ]);
+    },
+  );
+
   test("takes the latest override of a date, in whatever zone and VCALENDAR of the file", async () => {
     const older = eventOf(
       "a",
