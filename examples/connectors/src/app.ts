@@ -34,7 +34,8 @@ export interface Options {
 export async function listen({ configFile, port, origin }: Options): Promise<string> {
   // The parsers read a time whose zone they do not know in that of the process.
   process.env.TZ = "UTC";
-  const app = createMcpExpressApp({ jsonLimit: "32mb" });
+  const allowedHosts = ["127.0.0.1", "localhost", ...(origin ? [new URL(origin).hostname] : [])];
+  const app = createMcpExpressApp({ jsonLimit: "32mb", allowedHosts });
   const server = app.listen(port, "127.0.0.1");
   // After Node's usual 5 s, a busy server would close connections on which a request is waiting.
   server.keepAliveTimeout = 120_000;

@@ -1,11 +1,11 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { unescape } from "node:querystring";
 import { requireBearerAuth } from "@modelcontextprotocol/express";
 import { OAuthError, OAuthErrorCode, type AuthInfo } from "@modelcontextprotocol/server";
 import { Router, urlencoded, type Request, type RequestHandler, type Response } from "express";
-import { SignJWT, jwtVerify } from "jose";
+import { SignJWT, decodeJwt, jwtVerify } from "jose";
 import { z } from "zod";
-import { readConfig, secretOf } from "./config.js";
+import { accountOf, readConfig, secretOf, type Config } from "./config.js";
 
 const TOKEN_SECONDS = 3600;
 const RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
@@ -66,7 +66,8 @@ export class Authority {
       return response.status(400).json({ error: "unsupported_grant_type" });
 
     const [client, given] = basicLoginOf(request) ?? [form.client_id, form.client_secret];
-    const secret = secretOf(await readConfig(this.configFile), client);
+    const config = await readConfig(this.configFile);
+    const secret = secretOf(config, client);
     if (secret === undefined || !timingSafeEqual(digestOf(given), digestOf(secret)))
       return response
         .status(401)
@@ -82,17 +83,25 @@ export class Authority {
       .setSubject(client)
       .setAudience(audience)
       .setExpirationTime(`${TOKEN_SECONDS}s`)
-      .sign(this.key);
+      .sign(this.keyOf(config, client));
     return response.json({ access_token: token, token_type: "Bearer", expires_in: TOKEN_SECONDS });
   }
 
   private async verify(token: string, audience: string): Promise<AuthInfo> {
+    const config = await readConfig(this.configFile);
     try {
-      const { payload } = await jwtVerify<{ sub: string }>(token, this.key, { audience });
-      return { token, clientId: payload.sub, scopes: [], expiresAt: payload.exp };
+      const { sub: clientId = "" } = decodeJwt(token);
+      const { payload } = await jwtVerify(token, this.keyOf(config, clientId), { audience });
+      return { token, clientId, scopes: [], expiresAt: payload.exp };
     } catch {
       throw new OAuthError(OAuthErrorCode.InvalidToken, "The token is not valid here.");
     }
+  }
+
+  /** So that a token ends when its client is removed, or gets another secret or user. */
+  private keyOf(config: Config, client: string): Buffer {
+    const facts = [client, secretOf(config, client), accountOf(config, client).user];
+    return createHmac("sha256", this.key).update(JSON.stringify(facts)).digest();
   }
 }
 

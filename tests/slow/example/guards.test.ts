@@ -1,11 +1,12 @@
 // What the example server must not let a client reach or change.
-import { symlink } from "node:fs/promises";
+import { rm, symlink } from "node:fs/promises";
+import { get } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { startProxy } from "../../support/proxy.js";
 import { readDrive, readRadicale } from "../../support/read-back.js";
 import { startSeeded } from "./seeded.js";
-import type { Json } from "./server.js";
+import { startServer, type Json } from "./server.js";
 
 const RULES = "testdata/text/gartenordnung.txt";
 const CALENDAR = "/mcptest/calendar-test/";
@@ -68,6 +69,8 @@ test("mail outside the root is reached by no name and no link", async () => {
   await project.write("outside/INBOX/cur/secret", "Subject: Secret\n\n");
   await symlink(project.path("outside"), join(root, "linked"));
   await symlink(project.path("outside/INBOX/cur/secret"), join(root, "mcp-test-mail/INBOX/cur/secret"));
+  await rm(join(root, "mcp-test-mail/Sent/new"), { recursive: true });
+  await symlink(project.path("outside/INBOX/cur"), join(root, "mcp-test-mail/Sent/new"));
 
   for (const name of ["../../../outside", "linked", "mcp-test-mail"])
     expect(
@@ -102,7 +105,7 @@ test("a backend that config.json lacks is named", async () => {
   expect(await server.refusal("notes/list_notes")).toContain("joplin_data_api.mcptest");
 });
 
-test("a token opens only the endpoint that it was asked for", async () => {
+test("a token opens only the endpoint that it was asked for, and only while its client is as it was", async () => {
   const grant = (form: object) =>
     fetch(`${server.url}/token`, {
       method: "POST",
@@ -131,4 +134,20 @@ test("a token opens only the endpoint that it was asked for", async () => {
   expect((await grant({ resource: `${server.url}/other` })).status).toBe(400);
   expect((await grant({ grant_type: "password" })).status).toBe(400);
   expect((await grant({ client_id: "mcptest", client_secret: "" })).status).toBe(401);
+
+  for (const change of [{ test: undefined }, { test: { token: "another" } }, { user_aliases: {} }]) {
+    await server.configure(change);
+    expect(await statusAt("mail"), Object.keys(change).join()).toBe(401);
+  }
+});
+
+test("behind a proxy it answers to the public name, and to no other", async () => {
+  await using behind = await startServer(config, { origin: "https://mcp.example.org" });
+  const statusFor = (host: string) =>
+    new Promise((resolve) =>
+      get(`${behind.url}/.well-known/oauth-authorization-server`, { headers: { host } }, (answer) =>
+        resolve(answer.resume().statusCode),
+      ),
+    );
+  expect([await statusFor("mcp.example.org"), await statusFor("other.example.org")]).toEqual([200, 403]);
 });

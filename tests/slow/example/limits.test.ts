@@ -31,12 +31,25 @@ describe("mail", () => {
 
     expect(await server.json("mail/search_messages", search)).toMatchObject({
       items: [{ subject: "needle 2000" }, { subject: "needle 1" }],
-      notices: notice(/^Truncated at 2000 messages, with 1 not read. Narrow.*`after` set to "1700000001.m"/),
+      notices: notice(
+        /^Truncated at 2000 messages, with 1 not read. Narrow.*`after` set to "own\/Many\/1700000001.m"/,
+      ),
     });
-    expect(await server.json("mail/search_messages", { ...search, after: "1700000001.m" })).toMatchObject({
+    expect(
+      await server.json("mail/search_messages", { ...search, after: "own/Many/1700000001.m" }),
+    ).toMatchObject({
       items: [{ subject: "needle 0" }],
       notices: [],
     });
+  });
+
+  test("paging gets past a message that two folders hold under one name", async () => {
+    for (const folder of ["A", "B"]) await deliver(folder, { "2000000000.copy": "Subject: Copy\n\n" });
+    const list = (after?: string) => server.json("mail/list_messages", { account: "own", limit: 1, after });
+    const cursorIn = ({ notices }: { notices: string[] }) => /set to "(.*)"/.exec(notices[0]!)![1];
+    const second = await list(cursorIn(await list()));
+    expect(second.items).toMatchObject([{ folder: "B" }]);
+    expect((await list(cursorIn(second))).items).not.toMatchObject([{ subject: "Copy" }]);
   });
 
   test("a list that is cut at its limit says so", async () => {
@@ -102,6 +115,20 @@ describe("calendar and contacts", () => {
     await clients.radicale.must("PUT", "many/", daily.replace("BEGIN:VEVENT", `${all}$&`));
     const cards = range(300).map((index) => card(`card${index}`));
     await clients.radicale.must("PUT", "people/", cards.join(""), { "content-type": "text/vcard" });
+  });
+
+  test("a search with no time span finds the one date of a series that was renamed", async () => {
+    const series = event("standup", "Standup").replace("END:VEVENT", "RRULE:FREQ=WEEKLY\r\n$&");
+    const renamed = /BEGIN:VEVENT.*END:VEVENT\r\n/s
+      .exec(event("standup", "Retrospective"))![0]
+      .replace(/DTSTART(.*\r\n)/, "$&RECURRENCE-ID$1");
+    await clients.radicale.must(
+      "PUT",
+      "calendar-test/standup.ics",
+      series.replace("END:VCALENDAR", `${renamed}$&`),
+    );
+    const { items } = await server.json("calendar/search_events", { query: "Retrospective" });
+    expect(items).toMatchObject([{ title: "Retrospective" }]);
   });
 
   test("a series is expanded to 300 events at most", async () => {

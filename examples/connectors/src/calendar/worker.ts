@@ -33,8 +33,9 @@ const DAY_MS = 86_400_000;
 export function listEvents(job: Reports & { window?: Window; query?: string }): Listing<Event> {
   const { window, query } = job;
   const listing = parseReports(job, "Narrow it with a shorter time span or one `calendar`.", (resource) => {
-    const events = window ? occurrencesIn(resource, window) : [readEvent(resource)];
-    return query === undefined ? events : events.filter((event) => fits(query, event)).slice(0, 1);
+    if (query === undefined) return window ? occurrencesIn(resource, window) : [readEvent(resource)];
+    const events = window ? occurrencesIn(resource, window) : versionsOf(resource);
+    return events.filter((event) => fits(query, event)).slice(0, 1);
   });
   listing.items.sort((a, b) => a.start.localeCompare(b.start));
   return listing;
@@ -51,7 +52,17 @@ export function listTasks(job: Reports & { query?: string }): Listing<Task> {
 }
 
 export function readEvent({ path, data }: Resource): Event {
-  const event = componentIn<VEvent>(data, "VEVENT");
+  return eventOf(path, componentIn<VEvent>(data, "VEVENT"));
+}
+
+/** The series, and each date of it that was changed. */
+function versionsOf({ path, data }: Resource): Event[] {
+  const series = componentIn<VEvent>(data, "VEVENT");
+  const changed = Object.values(series.recurrences ?? {}) as VEvent[];
+  return [series, ...changed].map((event) => eventOf(path, event));
+}
+
+function eventOf(path: string, event: VEvent): Event {
   return {
     ...entryOf(path, event),
     start: timeOf(event.start),

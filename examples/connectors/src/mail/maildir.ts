@@ -11,7 +11,8 @@ export interface Mailbox {
 }
 
 interface Maildir extends Mailbox {
-  readonly path: string;
+  /** Its `new` and `cur`. */
+  readonly parts: readonly string[];
 }
 
 export interface Stored extends Mailbox {
@@ -34,9 +35,10 @@ export async function mailboxesOf(call: Call): Promise<Maildir[]> {
       .filter((name) => !MAILDIR_PARTS.includes(name))
       .map((name) => below([...names, name]));
     const [account = "", ...folder] = names.map(decodeName);
-    const own = folders.includes("cur")
-      ? [{ account, folder: folder.join("/"), path: join(root, ...names) }]
-      : [];
+    const parts = ["new", "cur"].flatMap((part) =>
+      folders.includes(part) ? join(root, ...names, part) : [],
+    );
+    const own = folders.includes("cur") ? [{ account, folder: folder.join("/"), parts }] : [];
     return [...own, ...(await Promise.all(deeper)).flat()];
   };
   return below([]);
@@ -49,14 +51,13 @@ export async function messagesIn({ account, folder }: Partial<Mailbox>, call: Ca
   );
   if (chosen.length === 0 && (account ?? folder) !== undefined)
     throw new Refusal("There is no such account or folder. list_mailboxes gives those that exist.");
-  const lists = chosen.flatMap((mailbox) => ["new", "cur"].map((part) => storedIn(mailbox, part)));
+  const lists = chosen.flatMap(({ parts, ...mailbox }) => parts.map((part) => storedIn(mailbox, part)));
   return (await Promise.all(lists))
     .flat()
     .sort((a, b) => b.deliveredMs - a.deliveredMs || a.id.localeCompare(b.id));
 }
 
-async function storedIn({ path, ...mailbox }: Maildir, part: string): Promise<Stored[]> {
-  const folder = join(path, part);
+async function storedIn(mailbox: Mailbox, folder: string): Promise<Stored[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") return [];
     throw error;

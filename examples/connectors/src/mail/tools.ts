@@ -19,7 +19,7 @@ const message = {
 const selection = z.object({
   account: z.string().optional(),
   folder: z.string().optional(),
-  after: z.string().optional().describe("Go on after the message with this `id`"),
+  after: z.string().optional().describe("Go on after this message, as a notice names it"),
   limit: z.int().min(1).default(50).describe("The most messages to give"),
 });
 
@@ -59,7 +59,7 @@ function scan(input: z.infer<typeof selection> & { query?: string }, call: Call)
   const { mailMessages, mailSeconds, messageSeconds } = call.limits;
   return withinSeconds(mailSeconds, call.signal, async (signal) => {
     const all = await messagesIn(input, call);
-    const first = all.findIndex(({ id }) => id === input.after) + 1;
+    const first = all.findIndex((one) => cursorOf(one) === input.after) + 1;
     if (input.after !== undefined && first === 0) throw new Refusal("`after` names no message here.");
 
     const items: object[] = [];
@@ -89,10 +89,15 @@ function scan(input: z.infer<typeof selection> & { query?: string }, call: Call)
         if (signal.aborted) return stop(`${mailSeconds} s`);
         notices.push(`Left out ${id}, which cannot be read: ${messageOf(error)}`);
       }
-      last = id;
+      last = cursorOf({ account, folder, id });
     }
     return json({ items, notices });
   });
+}
+
+/** A copy in another folder may have the same id. */
+function cursorOf({ account, folder, id }: Mailbox & { id: string }): string {
+  return `${account}/${folder}/${id}`;
 }
 
 async function find(wanted: Mailbox & { id: string }, call: Call): Promise<Stored> {
