@@ -56,15 +56,13 @@ function isCancelled(entry: Block): boolean {
 
 /** With RANGE=THISANDFUTURE, an override moves or cancels all later dates as it does its own. */
 function stretchOf(override: Block, first: Time, clocks: Clocks): Stretch[] {
-  const [[id], [start = id]] = [
-    timesOf(override, "RECURRENCE-ID", clocks),
-    timesOf(override, "DTSTART", clocks),
-  ];
+  const [id] = timesOf(override, "RECURRENCE-ID", clocks);
+  const start = timesOf(override, "DTSTART", clocks)[0] ?? id;
   const hasRange = linesOf(override, "RECURRENCE-ID").some(({ head }) =>
     /;RANGE="?THISANDFUTURE/i.test(head),
   );
   if (!id || !start || !hasRange) return [];
-  const [from, to] = [id, start].map((time) => onClockOf(first, time)) as [Time, Time];
+  const [from, to] = [onClockOf(first, id), onClockOf(first, start)];
   const shift = millisecondsOf(to.written) - millisecondsOf(from.written);
   const spanOf = spanIn(override, clocks);
   const spansOf = (time: Time): Span[] =>
