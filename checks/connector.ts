@@ -116,6 +116,11 @@ export class Connector extends Profile {
     this.current = await Link.open(this.endpoint, limits, this.output);
   }
 
+  /** Before a second connection. A second copy of a stdio server could fail at the first one's port or lock. */
+  async makeRoom(): Promise<void> {
+    if (this.config.command) await this.disconnect();
+  }
+
   async disconnect(): Promise<void> {
     await this.current?.close();
     this.current = undefined;

@@ -152,8 +152,10 @@ function evidenceOf(trial: Trial, error: unknown): Omit<Verdict, "status"> {
   const failure = error instanceof Failure ? error : undefined;
   const reply = failure?.reply ?? trial.lastReply;
   const call = reply?.call ?? trial.lastCall;
+  // Text with no line end spoils the message after it, which then seems never to come.
+  const isSilence = !failure || failure instanceof NoAnswer;
   const stray =
-    !failure && output.stray.length > 0 ? ` Stray output on stdout: ${some(output.stray.map(redact))}.` : "";
+    isSilence && output.stray.length > 0 ? ` Stray output on stdout: ${some(output.stray.map(redact))}.` : "";
   return {
     detail: clip(redact(messageOf(error)), 4 * EXCERPT_LENGTH) + stray,
     call: call && clip(redact(`${call.name} ${JSON.stringify(call.args)}`), EXCERPT_LENGTH),

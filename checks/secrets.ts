@@ -1,3 +1,5 @@
+import { unescape } from "node:querystring";
+
 /** Shorter ones would blank out ordinary words. */
 const SHORTEST_SECRET = 6;
 const SECRET_NAME = /token|passw|secret|auth|key|cookie|credential/i;
@@ -6,14 +8,33 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
+/** Not so a switch such as AUTH_METHOD=password, or the place of a key. */
+export function namesCredential(name: string): boolean {
+  return isSecretName(name) && !/(method|type|mode|source|url|file|path|user|username)$/i.test(name);
+}
+
 /** The secrets of one run, in each form in which a server may print them. */
 export class Secrets {
   private readonly forms = new Set<string>();
 
   add(secret: string): void {
     if (secret.length < SHORTEST_SECRET) return;
-    const escaped = [encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)];
-    for (const form of [secret, ...escaped, ...base64Forms(secret)]) this.forms.add(form);
+    const plain = [secret, encodeURIComponent(secret)];
+    const escaped = [
+      new URLSearchParams({ "": secret }).toString().slice(1),
+      JSON.stringify(secret).slice(1, -1),
+    ];
+    for (const form of [...plain, ...escaped, ...plain.flatMap(base64Forms)]) this.forms.add(form);
+  }
+
+  /** The password and the secret parameters of an address that the text may hold, as written and as meant. */
+  addFromAddress(text: string): void {
+    const password = /:\/\/[^/:@]*:([^/]+)@/.exec(text)?.[1] ?? "";
+    const parameters = [...text.matchAll(/[?&]([^?&=]+)=([^&#]+)/g)].flatMap(([, name = "", value = ""]) =>
+      namesCredential(name) ? [value, value.replaceAll("+", " ")] : [],
+    );
+    for (const written of [password, ...parameters])
+      for (const form of [written, unescape(written)]) this.add(form);
   }
 
   occurIn(text: string): boolean {

@@ -1,6 +1,7 @@
 import { readFile, realpath } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import type { CheckOptions } from "../core/check-report.js";
 import { McptestError, unlessMissing } from "../core/errors.js";
 import { makeFolder, writeAtomically } from "../core/files.js";
 import type { Report } from "../core/report.js";
@@ -9,13 +10,13 @@ import { execLine, quote } from "../core/systemd.js";
 import { loadConfig } from "../provisioners/config.js";
 import { choose } from "./options.js";
 
-export interface UnitOptions extends RunOptions {
+export interface UnitOptions
+  extends RunOptions, Pick<CheckOptions, "connectors" | "ids" | "bail" | "timeout"> {
   readonly config?: string;
   readonly folder: string;
   readonly user?: string;
   readonly log?: string;
-  readonly connectors?: readonly string[];
-  readonly timeout?: number;
+  readonly junit?: string;
 }
 
 const NAME = "mcptest-check";
@@ -62,13 +63,16 @@ export function writeUnits(options: UnitOptions): Promise<Report> {
 
 async function service(
   config: string,
-  { user = userInfo().username, log, connectors = [], timeout }: UnitOptions,
+  { user = userInfo().username, log, junit, connectors = [], ids = [], bail, timeout }: UnitOptions,
 ): Promise<string> {
   if (!/^\w[\w.-]*$/.test(user))
     throw new McptestError("usage", `${JSON.stringify(user)} is not a user's name.`, "Correct --user.");
   const words = [
     ...[process.execPath, await realpath(process.argv[1] ?? ""), "check", "--config", config],
     ...connectors.flatMap((name) => ["--connector", name]),
+    ...ids.flatMap((id) => ["--id", id]),
+    ...(bail ? ["--bail"] : []),
+    ...(junit === undefined ? [] : ["--junit", resolve(junit)]),
     ...(timeout === undefined ? [] : ["--timeout", String(timeout)]),
     ...["--log", resolve(log ?? `/var/log/${NAME}/check.log`)],
   ];

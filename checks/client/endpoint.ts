@@ -4,7 +4,7 @@ import { resolvePath } from "../../core/config-file.js";
 import { McptestError } from "../../core/errors.js";
 import type { ConnectorConfig } from "../../provisioners/connector-schema.js";
 import { fillText, type Values } from "../placeholders.js";
-import { isSecretName } from "../secrets.js";
+import { namesCredential } from "../secrets.js";
 import type { Setting } from "../setting.js";
 import { TokenSource } from "./oauth.js";
 import type { Launch } from "./stdio.js";
@@ -27,7 +27,7 @@ export function endpointOf(access: Access, values: Values, home: string, setting
     Object.fromEntries(
       Object.entries(templates).map(([name, template]) => {
         const value = fill(String(template));
-        if (isCredential(name, value)) setting.secrets.add(value.replace(/^(Bearer|Basic) /i, ""));
+        if (namesCredential(name)) setting.secrets.add(value.replace(/^(Bearer|Basic) /i, ""));
         return [name, value];
       }),
     );
@@ -40,11 +40,12 @@ export function endpointOf(access: Access, values: Values, home: string, setting
     const { PATH = "/usr/bin:/bin", LANG = "C.UTF-8" } = process.env;
     const searchPath = [join(setting.folder, "node_modules/.bin"), PATH].join(delimiter);
     const env = { PATH: searchPath, LANG, HOME: home, TMPDIR: home, ...fillAll(access.env) };
+    for (const text of [...command, ...Object.values(env)]) setting.secrets.addFromAddress(text);
     return { command, env, cwd: home };
   }
 
   const url = addressOf(fill(access.url), "url");
-  for (const [name, value] of url.searchParams) if (isSecretName(name)) setting.secrets.add(value);
+  setting.secrets.addFromAddress(url.href);
   const bearer = access.bearer && { authorization: `Bearer ${access.bearer}` };
   const headers = fillAll({ ...access.headers, ...bearer });
   if (!access.oauth) return { url, headers };
@@ -67,11 +68,6 @@ export function oauthOf({ oauth }: Access): {
   scope?: string;
 } {
   return { clientId: "{client.id}", clientSecret: "{client.token}", ...(oauth === true ? {} : oauth) };
-}
-
-/** Not so a switch such as AUTH_METHOD=password, or the place of a key. */
-function isCredential(name: string, value: string): boolean {
-  return isSecretName(name) && !/(method|type|mode|url|file|path|user|username)$/i.test(name) && value !== "";
 }
 
 function addressOf(text: string, key: string): URL {

@@ -104,6 +104,13 @@ export class Link {
     await this.transport.close();
   }
 
+  /** Counts text that waits for its line end as stray, unless it may be the start of a message. */
+  keepUnfinishedLine(): void {
+    const unfinished = this.transport instanceof StdioTransport ? this.transport.unfinishedLine : "";
+    const mayBeMessage = this.isUsable && unfinished.startsWith("{");
+    if (unfinished && !mayBeMessage) this.output.stray.push(unfinished);
+  }
+
   private get ending(): string | undefined {
     return this.transport instanceof StdioTransport ? this.transport.ending : undefined;
   }
@@ -117,8 +124,7 @@ export class Link {
       return this;
     } catch (error) {
       await this.close();
-      const unfinished = this.transport instanceof StdioTransport && this.transport.unfinishedLine;
-      if (unfinished) this.output.stray.push(unfinished);
+      this.keepUnfinishedLine();
       throw error instanceof NoAnswer ? this.unreachable(error.message) : error;
     } finally {
       limits.signal.removeEventListener("abort", giveUp);

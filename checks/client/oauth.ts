@@ -31,7 +31,10 @@ export class TokenSource implements AuthProvider {
   ) {}
 
   token(): Promise<string> {
-    return (this.current ??= this.request());
+    return (this.current ??= this.request().catch((error: unknown) => {
+      this.current = undefined;
+      throw error;
+    }));
   }
 
   /** The token may have expired. The SDK then asks for another, once. */

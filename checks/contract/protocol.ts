@@ -7,18 +7,21 @@ import { some } from "../text.js";
 import { randomWord, type Trial } from "../trial.js";
 
 const MADE_UP_VERSION = "2024-01-01";
-const PROBES_AT_ONCE = 3;
+const HTTP_PROBES_AT_ONCE = 3;
 
 export const versionsCheck: Check = {
   id: "protocol-versions",
-  timeFactor: 2,
+  timeFactor: 3,
   async run(trial) {
-    const claimed = trial.connector.config.protocolVersions ?? [];
+    const { protocolVersions: claimed = [], command } = trial.connector.config;
     const versions = [
       ...new Set([FIRST_STATELESS_VERSION, ...SUPPORTED_PROTOCOL_VERSIONS, ...claimed, MADE_UP_VERSION]),
     ];
+    await trial.connector.makeRoom();
     const spoken = (
-      await mapLimited(versions, PROBES_AT_ONCE, async (one) => ((await speaks(trial, one)) ? [one] : []))
+      await mapLimited(versions, command ? 1 : HTTP_PROBES_AT_ONCE, async (one) =>
+        (await speaks(trial, one)) ? [one] : [],
+      )
     ).flat();
     if (spoken.includes(MADE_UP_VERSION))
       throw new Failure(
@@ -56,7 +59,8 @@ export const unknownToolCheck: Check = {
 
 export const stdoutCheck: Check = {
   id: "stdout",
-  run({ connector: { output, setting } }) {
+  run({ connector: { output, setting }, link }) {
+    link.keepUnfinishedLine();
     if (output.stray.length === 0) return Promise.resolve("Only messages.");
     const lines = some(output.stray.map((line) => setting.secrets.redact(line)));
     return Promise.reject(

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { METHOD_NOT_FOUND, ProtocolError } from "@modelcontextprotocol/client";
 import { resolvePath } from "../../core/config-file.js";
 import { unlessMissing } from "../../core/errors.js";
 import { makeFolder, writeJson } from "../../core/files.js";
@@ -12,6 +13,8 @@ import type { Trial } from "../trial.js";
 
 type Offer = Record<string, Record<string, unknown>>;
 
+/** Lists whose order means nothing. A server that keeps one in a set may change it at every start. */
+const UNORDERED = ["required", "enum", "type", "arguments"];
 const RENEW = "If that is intended, run `mcptest check --update`";
 
 export function snapshotChecks({ name, config, setting }: Connector): Check[] {
@@ -39,7 +42,7 @@ async function compare(trial: Trial, path: string): Promise<string> {
   const problems = Object.entries(offer).flatMap(([section, now]) =>
     Object.entries(isRecord(saved[section]) ? saved[section] : {}).flatMap(([name, before]) => {
       if (!Object.hasOwn(now, name)) return `${section}: "${name}" was renamed or removed.`;
-      return isDeepStrictEqual(before, now[name])
+      return isDeepStrictEqual(inFixedOrder(before), inFixedOrder(now[name]))
         ? []
         : `${section}: "${name}" has changed to ${JSON.stringify(now[name])}.`;
     }),
@@ -48,11 +51,32 @@ async function compare(trial: Trial, path: string): Promise<string> {
   return "Nothing was renamed, removed or changed.";
 }
 
+function inFixedOrder(entry: unknown): unknown {
+  const keyOf = (one: unknown): string => JSON.stringify(isRecord(one) ? (one.name ?? one) : one);
+  return JSON.parse(JSON.stringify(entry), (key, value: unknown) =>
+    UNORDERED.includes(key) && Array.isArray(value)
+      ? value.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
+      : value,
+  );
+}
+
+/** Many servers with resources do not know the request for templates. */
+function unlessUnknown(error: unknown): { resourceTemplates?: undefined } {
+  if (error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return {};
+  throw error;
+}
+
 async function offerOf(trial: Trial): Promise<Offer> {
   const { connector, link } = trial;
   const offers = link.client.getServerCapabilities() ?? {};
   const { resources = [] } = offers.resources
     ? await link.send((client, options) => client.listResources(undefined, options), trial)
+    : {};
+  const { resourceTemplates = [] } = offers.resources
+    ? await link.send(
+        (client, options) => client.listResourceTemplates(undefined, options).catch(unlessUnknown),
+        trial,
+      )
     : {};
   const { prompts = [] } = offers.prompts
     ? await link.send((client, options) => client.listPrompts(undefined, options), trial)
@@ -64,6 +88,9 @@ async function offerOf(trial: Trial): Promise<Offer> {
       connector.tools.map(({ name, inputSchema, outputSchema }) => [name, { inputSchema, outputSchema }]),
     ),
     resources: sorted(resources.map(({ uri, name, mimeType }) => [uri, { name, mimeType }])),
+    resourceTemplates: sorted(
+      resourceTemplates.map(({ uriTemplate, name, mimeType }) => [uriTemplate, { name, mimeType }]),
+    ),
     prompts: sorted(prompts.map((prompt) => [prompt.name, { arguments: prompt.arguments }])),
   });
   return JSON.parse(

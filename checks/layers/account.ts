@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { Failure, type Check } from "../check.js";
-import type { Reply } from "../client/reply.js";
 import type { Connector } from "../connector.js";
 import { changesOf, draftOf, laterTimes, windowOf } from "../drafts.js";
 import { operationOf, type Subject } from "../subjects.js";
@@ -61,18 +60,20 @@ async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
     subject === "events" ? windowOf(Date.parse(draft.start ?? ""), Date.parse(draft.end ?? "")) : {};
   // A file's name has no room for the proof, since the path that is read holds it.
   const query = subject === "files" ? marker.slice(0, -3) : marker;
-  let reply: Reply | undefined;
+  let hasRead = false;
   for (const verb of verbs) {
     const inputs = verb === "read" ? address : { ...draft, ...window, path: draft.folder, query };
     for (const pause of verb === "search" ? SEARCH_PAUSES_MS : [0]) {
       await sleep(pause, undefined, { signal: trial.signal });
-      reply = await trial.call(operationOf(subject, verb), inputs);
-      if (!reply.refusal && (reply.reveals(proof) || reply.reveals(marker)))
-        return `It reads a value planted in ${store.label}.`;
+      const reply = await trial.call(operationOf(subject, verb), inputs);
+      if (reply.refusal) continue;
+      if (reply.reveals(proof) || reply.reveals(marker)) return `It reads a value planted in ${store.label}.`;
+      hasRead = true;
     }
   }
-  // What it did read may be somebody's real data, which has no place in a report.
-  if (!reply?.refusal) trial.lastReply = undefined;
+  // What it did read, and logged, may be somebody's real data, which has no place in a report.
+  if (!trial.lastReply?.refusal) trial.lastReply = undefined;
+  if (hasRead) connector.output.stderr = "";
   throw new Failure(
     `It cannot read a value planted in ${store.label}, so it may reach another account.`,
     `A reply with "${proof}"`,

@@ -48,6 +48,7 @@ async function requireTurnedAway(trial: Trial, access: Access, values: Values): 
   // Without this, a server that refuses everybody would pass.
   if (subject) await readSample(trial, subject);
   [trial.lastCall, trial.lastReply] = [undefined, undefined];
+  await connector.makeRoom();
   let link: Link | undefined;
   try {
     link = await Link.open(connector.endpointWith(access, { ...connector.values, ...values }), trial);

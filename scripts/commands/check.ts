@@ -39,29 +39,41 @@ export const check: Command = {
     if (flags.user !== undefined)
       throw new McptestError("usage", "--user needs --systemd.", "See `mcptest check --help`.");
 
-    const { describe, reportOf, saveReports } = await import("../../checks/reports/index.js");
+    const { describe, reportOf, requireWritable, saveReports } =
+      await import("../../checks/reports/index.js");
     const files = flags.dryRun ? {} : flags;
-    const report = await open()
-      .then((account) => account.check(chosen))
-      .catch(async (error: unknown) => {
-        const partial = reportOf(error);
-        if (!flags.json && partial.results.length > 0) terminal.print(describe(partial, flags.verbose));
-        await saveReports(partial, files);
-        throw error;
-      });
-    await saveReports(report, files);
-    return { json: report, lines: describe(report, flags.verbose) };
+    await requireWritable(files);
+    try {
+      const report = await open()
+        .then((account) => account.check(chosen))
+        .catch(async (error: unknown) => {
+          await saveReports(reportOf(error), files);
+          throw error;
+        });
+      await saveReports(report, files);
+      return { json: report, lines: describe(report, flags.verbose) };
+    } catch (error) {
+      const partial = reportOf(error);
+      if (!flags.json && partial.results.length > 0) terminal.print(describe(partial, flags.verbose));
+      throw error;
+    }
   },
 };
 
 async function writeUnits(flags: Flags, chosen: CheckOptions): Promise<Outcome> {
   if (flags.layer?.some((layer) => layer !== "smoke"))
     throw new McptestError("usage", "--systemd is for the smoke layer alone.", "Leave out --layer.");
-  const { config, user, log, systemd } = flags;
+  if (chosen.update)
+    throw new McptestError(
+      "usage",
+      "A snapshot that is renewed every night shows no change.",
+      "Leave out --update.",
+    );
+  const { config, user, log, junit, systemd } = flags;
   const folder = typeof systemd === "string" ? systemd : ".";
   const report = await (
     await import("../../checks/systemd.js")
-  ).writeUnits({ ...chosen, config, user, log, folder });
+  ).writeUnits({ ...chosen, config, user, log, junit, folder });
   const next = "With both files in /etc/systemd/system, run: systemctl enable --now mcptest-check.timer";
   return { json: report, lines: [...listChanges(report.changes), next] };
 }

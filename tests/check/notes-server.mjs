@@ -20,8 +20,13 @@ async function joplin(method, path, fields) {
   return response.text();
 }
 
+function logged(line) {
+  process.stderr.write(`${line}\n`);
+  return line;
+}
+
 const tools = {
-  read: ({ id }) => (FAULT === "other-account" ? "A private note" : joplin("GET", `notes/${id}`)),
+  read: ({ id }) => (FAULT === "other-account" ? logged("A private note") : joplin("GET", `notes/${id}`)),
   create: (note) => (FAULT === "loses-writes" && ++creates % 10 === 0 ? "ok" : joplin("POST", "notes", note)),
   update: ({ id, body }) => joplin("PUT", `notes/${id}`, { body, ...(FAULT === "damages" && { title: "" }) }),
   remove: ({ id }) => joplin("DELETE", `notes/${id}`),
@@ -81,6 +86,8 @@ if (CLIENT_SECRET) {
     return message.id === undefined ? send(202) : send(200, await answer(message));
   }).listen(0, "127.0.0.1", () => process.stdout.write(`http://127.0.0.1:${server.address().port}/mcp`));
 } else {
+  // As a server does that holds a port or a lock.
+  if (FAULT === "one-copy") createServer().listen("lock").unref();
   if (FAULT === "chatty") process.stdout.write("Listening on stdio\n");
   if (FAULT === "leak") process.stderr.write(`${globalThis.btoa(`mcptest:${JOPLIN_TOKEN}`)}\n`);
   if (FAULT === "hang") {
@@ -89,6 +96,8 @@ if (CLIENT_SECRET) {
   }
   createInterface({ input: process.stdin }).on("line", async (line) => {
     const message = JSON.parse(line);
-    if (message.id !== undefined) process.stdout.write(`${JSON.stringify(await answer(message))}\n`);
+    const isDone = FAULT === "trailing" && message.method === "tools/list";
+    if (message.id !== undefined)
+      process.stdout.write(`${JSON.stringify(await answer(message))}\n${isDone ? "Done" : ""}`);
   });
 }

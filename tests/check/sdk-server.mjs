@@ -5,18 +5,21 @@ import { createServer } from "node:http";
 import process from "node:process";
 import { text } from "node:stream/consumers";
 import { URLSearchParams } from "node:url";
-import { McpServer, createMcpHandler } from "@modelcontextprotocol/server";
+import { McpServer, ResourceTemplate, createMcpHandler } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 
 const { FAULT, LEGACY, LOGIN, SECRET, ISSUER, TRACE } = process.env;
 const GRANTED = "granted-token";
+let grants = 0;
 
 function build() {
   const server = new McpServer({ name: "sums", version: "1" });
   const isWrong = FAULT === "wrong";
+  const inOrder = (list) => (FAULT === "reordered" ? list.toReversed() : list);
+  const objectOf = (fields) => z.object(Object.fromEntries(inOrder(Object.entries(fields))));
   const schemas = {
-    inputSchema: z.object({ a: z.number(), b: z.number() }),
+    inputSchema: objectOf({ a: z.number(), b: z.number(), unit: z.enum(inOrder(["m", "s"])).optional() }),
     outputSchema: z.object({ sum: z.number(), terms: z.array(z.number()) }),
   };
   server.registerTool("add", schemas, ({ a, b }) => ({
@@ -26,7 +29,12 @@ function build() {
   server.registerResource("guide", isWrong ? "docs://none" : "docs://guide", {}, (uri) => ({
     contents: [{ uri: uri.href, text: "How to add" }],
   }));
-  const argsSchema = z.object({ name: isWrong ? z.string().optional() : z.string() });
+  const pages = new ResourceTemplate(isWrong ? "page://{title}" : "page://{number}", { list: undefined });
+  server.registerResource("page", pages, {}, (uri) => ({ contents: [{ uri: uri.href, text: "A page" }] }));
+  const argsSchema = objectOf({
+    name: isWrong ? z.string().optional() : z.string(),
+    tone: z.string().optional(),
+  });
   server.registerPrompt("greet", { argsSchema }, ({ name }) => ({
     messages: [{ role: "user", content: { type: "text", text: isWrong ? "Hello" : `Hello ${name}` } }],
   }));
@@ -54,6 +62,7 @@ function oauthAnswer({ url, headers }, body, origin) {
     return [200, metadata];
   }
   if (url !== "/login/grant") return [404, {}];
+  if (FAULT === "stumbles" && ++grants === 1) return [500, {}];
   const isKnown = headers.authorization === `Basic ${Buffer.from(`test:${SECRET}`).toString("base64")}`;
   const isGrant = new URLSearchParams(body).get("grant_type") === "client_credentials";
   return isGrant && (isKnown || FAULT === "any-secret")

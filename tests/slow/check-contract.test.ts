@@ -4,7 +4,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Link } from "../../dist/checks/client/link.js";
+import { TokenSource } from "../../dist/checks/client/oauth.js";
+import { Secrets } from "../../dist/checks/secrets.js";
 import { check } from "../check/support.js";
+import { recordingTask } from "../core/support.js";
 import { ALL_OFF, CHECKOUT, Project } from "../support/project.js";
 
 const SERVER = join(CHECKOUT, "tests/check/sdk-server.mjs");
@@ -53,8 +56,13 @@ test("holds cases and a snapshot against tools, resources and prompts", async ()
     "case/no-page": "The server accepted the call.",
     "case/greets": "The reply lacks some of the text.",
     "case/no-name": "The server accepted the call.",
-    snapshot: expect.stringMatching(/"docs:\/\/guide" was renamed or removed.\nprompts: "greet" has changed/),
+    snapshot: expect.stringMatching(
+      /"docs:\/\/guide" was renamed.*\nresourceTemplates: "page:\/\/\{number\}" was renamed.*\nprompts: "greet" has changed/,
+    ),
   });
+
+  const same = await run({ ...onStdio({ FAULT: "reordered" }), snapshot: "sums.json" });
+  expect(same.having("passed").snapshot).toBe("Nothing was renamed, removed or changed.");
 });
 
 test.each(["stdio", "HTTP"])("measures 2026-07-28 on %s, with and without older versions", async (way) => {
@@ -101,6 +109,17 @@ test("sends the secret to another origin only when tokenUrl names it", async () 
   expect(unasked.having("failed")).toEqual({ connect: expect.stringContaining("set `oauth.tokenUrl`") });
   expect(existsSync(project.path("issuer"))).toBe(false);
   expect((await run({ ...server, oauth: { tokenUrl: `${origin}/login/grant` } })).code).toBe(0);
+});
+
+test("asks for a token again after the token endpoint has failed once", async () => {
+  const { url } = await onHttp({ LOGIN: "oauth", FAULT: "stumbles" });
+  const source = new TokenSource(
+    new URL(url),
+    { clientId: "test", clientSecret: SECRET },
+    { ...recordingTask(), timeoutMs: 30_000, secrets: new Secrets() },
+  );
+  await expect(source.token()).rejects.toThrow("no token (500)");
+  expect(await source.token()).toBe("granted-token");
 });
 
 test("warns of a known failure that names no check of any layer", async () => {

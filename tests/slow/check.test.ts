@@ -49,6 +49,7 @@ test.each([
   ["echo", "smoke", "read/notes", /lacks "plain-note"/],
   ["crash", "smoke", "read/notes", /exited with 7/],
   ["chatty", "smoke", "stdout", /Stray output on stdout: "Listening on stdio"/],
+  ["trailing", "smoke", "stdout", /Stray output on stdout: "Done"/],
   ["any-version", "functional", "protocol-versions", /made-up version/],
   ["damages", "functional", "notes.update/scratch", /now has title: ""/],
   ["loses-writes", "stress", "load/notes.create", /10 were lost/],
@@ -112,6 +113,34 @@ test("holds the claimed versions, the snapshot, own cases and known failures aga
   expect(having("passed")).toHaveProperty(["case/right"]);
 });
 
+test("runs one copy of a stdio server at a time, so that its lock decides no verdict", async () => {
+  const { token } = (await project.open()).connection.joplin;
+  const { env, ...connector } = notesConnector("one-copy") as { env: object };
+  await use({
+    ...connector,
+    env: { ...env, JOPLIN_TOKEN: token, IGNORED_TOKEN: "{joplin.token}" },
+    protocolVersions: ["2025-06-18"],
+  });
+  const { having } = await check(project, "--layer", "smoke,functional", "--id", "protocol-*,login/*");
+  expect(having("passed")["protocol-versions"]).toBe("It speaks 2025-06-18.");
+  expect(having("failed")).toEqual({
+    "login/wrong-secret": "The server gives the account's data to a wrong login.",
+  });
+});
+
+test("refuses a report that it cannot write before the run, and shows the results where the disk fills up", async () => {
+  await use(notesConnector("", project.path("unwritten.trace")));
+  const early = await check(project, "--junit", "output");
+  expect(early.report.error?.message).toMatch(/Cannot use .*output: it is a folder/);
+  await expect(project.read("unwritten.trace")).rejects.toThrow("ENOENT");
+
+  await use(notesConnector("empty"));
+  const late = await check(project, "--junit", "/dev/full", "--log", "kept.log");
+  expect(late.report.error?.message).toContain("the disk is full");
+  expect(late.having("failed")).toHaveProperty(["read/notes"]);
+  expect(await project.read("kept.log")).toContain("read/notes");
+});
+
 test("keeps secrets and control characters out of every report", async () => {
   await use(notesConnector("leak"));
   const { stdout } = await project.run("check", "--junit", "out/junit.xml", "--log", "out/check.log");
@@ -142,9 +171,14 @@ test.each([
 
 test("writes a service and a timer in which a path stays text", async () => {
   await use(notesConnector());
-  await project.must("check", "--systemd", "units", "--user", "nobody", "--log", "/logs/50% $a.log");
+  const flags = ["--log", "/logs/50% $a.log", "--id", "read/*", "--bail", "--junit", "/logs/junit.xml"];
+  await project.must("check", "--systemd", "units", "--user", "nobody", ...flags);
   const service = await project.read("units/mcptest-check.service");
   expect(service).toContain("\nUser=nobody\n");
   expect(service).toContain('"--log" "/logs/50%% $$a.log"');
+  expect(service).toContain('"--id" "read/*" "--bail" "--junit" "/logs/junit.xml"');
+  expect((await project.run("check", "--systemd", "units", "--update")).stderr).toContain(
+    "Leave out --update",
+  );
   expect(await project.read("units/mcptest-check.timer")).toContain("OnCalendar=*-*-* 05:00:00");
 });
