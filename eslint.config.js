@@ -8,6 +8,7 @@ const LAYERS = [
   "generators",
   "provisioners",
   "sandbox",
+  "wiring",
   "checks",
   "scripts",
   "integrations",

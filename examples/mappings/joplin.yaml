@@ -1,8 +1,8 @@
-# joplin-mcp 0.10.0, from PyPI. In an empty folder, with this file as mcptest.yaml:
+# joplin-mcp 0.10.0, from PyPI. In a folder where mcptest is installed, with this file as mcptest.yaml:
 #
 #   python3 -m venv .venv && . .venv/bin/activate && pip install joplin-mcp==0.10.0
-#   mcptest recreate
-#   mcptest check --layer smoke,functional,edge,stress
+#   npx mcptest recreate
+#   npx mcptest check --layer smoke,functional,edge,stress
 connectors:
   joplin:
     command: [joplin-mcp-server]

@@ -1,9 +1,9 @@
-# mcp-webdav 0.1.0, from PyPI, on the account's drive. It needs Python 3.12 or later. In an empty folder, with this
-# file as mcptest.yaml:
+# mcp-webdav 0.1.0, from PyPI, on the account's drive. It needs Python 3.12 or later. In a folder where mcptest
+# is installed, with this file as mcptest.yaml:
 #
 #   python3 -m venv .venv && . .venv/bin/activate && pip install mcp-webdav==0.1.0
-#   mcptest recreate
-#   mcptest check --layer smoke,functional,edge,stress
+#   npx mcptest recreate
+#   npx mcptest check --layer smoke,functional,edge,stress
 connectors:
   webdav:
     command: [mcp-webdav]
