@@ -38,19 +38,22 @@ export class CustomStamp {
     return new CustomStamp(await stampOf(config, referenceDate), await stampOf(api, referenceDate));
   }
 
-  /** What a program gave to the API stays while nobody gives anything else, as the presets do. */
-  async fits({ folder, data }: Manifest, reporter: Reporter): Promise<boolean> {
-    if (!data.custom) return this.config === undefined && this.api === undefined;
+  /**
+   * What a program gave to the API stays while nobody gives anything else, as the presets do. The manifest is
+   * then "borrowed": it serves this run, which could not make it again.
+   */
+  async compare({ folder, data }: Manifest, reporter: Reporter): Promise<"same" | "other" | "borrowed"> {
+    if (!data.custom) return this.config === undefined && this.api === undefined ? "same" : "other";
     const saved = parseObject((await unlessMissing(readFile(join(folder, STAMP_FILE), "utf8"))) ?? "");
-    if (saved?.manifest !== data.checksum) return false;
+    if (saved?.manifest !== data.checksum) return "other";
     if (saved.api === undefined || this.api !== undefined)
-      return saved.config === this.config && saved.api === this.api;
+      return saved.config === this.config && saved.api === this.api ? "same" : "other";
     if (saved.config !== this.config)
       reporter.warn(
         "Your own data has changed, but the manifest also holds what a program gave to `openAccount`. " +
           "A reset keeps it as it is. Run that program to update it, or `mcptest recreate` to drop its part.",
       );
-    return true;
+    return "borrowed";
   }
 
   async save({ folder, data }: Manifest): Promise<void> {

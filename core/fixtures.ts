@@ -22,6 +22,7 @@ export class Fixtures {
     private readonly run: Run,
     private readonly folder: MarkedFolder,
     private readonly present: Manifest | undefined,
+    private readonly isBorrowed: boolean,
     private readonly wanted: Choice,
     private readonly stamp: CustomStamp,
     private readonly kinds: readonly Kind[] | undefined,
@@ -39,10 +40,20 @@ export class Fixtures {
     const present = (await folder.readMark()) && (await Manifest.load(project.config.output));
     const wanted = choose(options, project.config, present, run.reporter);
     const stamp = await CustomStamp.take(project.config.custom, wanted.referenceDate);
-    const fitting =
-      present && isSameChoice(present.data, wanted) && (await stamp.fits(present, run.reporter));
+    const fit =
+      present && isSameChoice(present.data, wanted) ? await stamp.compare(present, run.reporter) : "other";
     const turnsLarge = wanted.presets.includes("large") && present?.presets.includes("large") === false;
-    return new Fixtures(project, run, folder, fitting ? present : undefined, wanted, stamp, kinds, turnsLarge);
+    return new Fixtures(
+      project,
+      run,
+      folder,
+      fit === "other" ? undefined : present,
+      fit === "borrowed",
+      wanted,
+      stamp,
+      kinds,
+      turnsLarge,
+    );
   }
 
   /** The manifest on disk, if it is whole for these kinds and as chosen. */
@@ -85,6 +96,16 @@ export class Fixtures {
       this.isPreview = changes.length > 0;
       return preview;
     })());
+  }
+
+  /** Like `generate`, for a run that must not drop what a program gave to the API. */
+  complete(): Promise<Manifest> {
+    if (!this.isBorrowed) return this.generate();
+    throw new McptestError(
+      "fixtures",
+      `${this.folder.path} lacks fixtures, and its manifest holds what a program gave to \`openAccount\`.`,
+      "Run that program to make them again, or `mcptest recreate` to drop its part.",
+    );
   }
 
   private missing(): McptestError {

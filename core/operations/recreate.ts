@@ -8,7 +8,7 @@ import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { openSession, warnOfLeftBehind, withAccount, type Member, type Selection } from "../session.js";
 import { saveCopy } from "./adoption.js";
-import { checkSeeding, type LoadOptions } from "./load.js";
+import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
 import { everythingFor, previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
@@ -62,7 +62,9 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
       const build = run.dryRun ? preview : provision;
       for (const last of [false, true]) {
         const group = members.filter((member) => (member.last ?? false) === last);
-        await run.finish(group, (member) => build(member, survey.ownershipOf(member), run, fixtures));
+        await run.finish(group, (member) =>
+          build(member, survey.ownershipOf(member), run, fixtures, options),
+        );
       }
       await generated;
     });
@@ -83,11 +85,13 @@ async function provision(
   ownership: Ownership | undefined,
   run: Run,
   fixtures: Fixtures,
+  options: LoadOptions,
 ): Promise<void> {
   try {
     await provisionAccount(member, run);
     const manifest = await fixtures.generate();
     const plan = await (await member.provisioner()).planData(manifest, false);
+    assertMayApply(member, plan, options);
     if (ownership === "foreign") {
       for (const { action, item } of plan.changes) {
         if (action !== "create")

@@ -45,14 +45,19 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       if (fixtures.turnsLarge) await checkSeeding(members, fixtures, run, options);
       run.haltIfFailed();
       const current = fixtures.current(kinds);
-      const manifest = current ?? (await fixtures.generate());
+      const manifest = current ?? (await fixtures.complete());
       if (!current) warnOfInvitations(members, manifest, run.reporter);
 
+      let latest = manifest;
+      const regenerate = async (): Promise<Manifest> => (latest = await fixtures.complete());
       await run.finish(members, async (member) => {
         if (run.dryRun) return previewData(member, run, manifest, fixtures.isPreview);
         await restart(project, member, run);
-        await repair(member, run, manifest, fixtures, options);
+        await repair(member, run, manifest, regenerate, options);
       });
+      // Those that needed no fixture have followed the old manifest.
+      if (latest.data.checksum !== manifest.data.checksum && !run.hasFailed)
+        await run.finish(members, (member) => repair(member, run, latest, regenerate, options));
     });
   });
 }
@@ -71,7 +76,7 @@ async function repair(
   member: Member,
   run: Run,
   manifest: Manifest,
-  fixtures: Fixtures,
+  regenerate: () => Promise<Manifest>,
   { deep = false, ...options }: ResetOptions,
 ): Promise<void> {
   const provisioner = await member.provisioner();
@@ -83,7 +88,7 @@ async function repair(
   } catch (error) {
     // A reset does not look at the fixtures until it needs one.
     if (!(error instanceof McptestError) || error.code !== "fixtures") throw error;
-    const again = await provisioner.planData(await fixtures.generate(), deep);
+    const again = await provisioner.planData(await regenerate(), deep);
     assertMayApply(member, again, options);
     await again.apply();
     plan ??= again;

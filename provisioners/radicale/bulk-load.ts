@@ -1,12 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { MOST_WRITES } from "../../core/plan.js";
 import { Progress, roughly } from "../../core/progress.js";
 import { bodyOf, namesOnArrival, partsOf, type Part } from "./bulk-body.js";
-import type { CollectionEvidence } from "./evidence.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
-import type { Job, Repair } from "./job.js";
+import type { Repair } from "./job.js";
+import { hasLanded } from "./pending-load.js";
 
 /** Radicale's own time in milliseconds, for choosing a way and for the estimate. */
 const COST = { inBulk: 1.5, request: 6, uidSearchPerItem: 0.04 };
@@ -16,7 +15,6 @@ const SLOWEST = 30;
 const UNHEARD = { leastMs: 5000, timesAsLong: 4 };
 /** With fewer, a load would save next to nothing. */
 export const FEWEST_CHANGES = 50;
-const POLL_MS = 500;
 const TELL_MS = 3000;
 
 export interface Damage {
@@ -126,21 +124,6 @@ async function send(repair: Repair, collection: LiveCollection, parts: readonly 
   if (status === 412 && (await home.collection(collection.name))?.etag !== collection.etag)
     return "overtaken";
   return "refused";
-}
-
-/** Radicale reads a load before it takes its lock, and until then shows the collection as it was. */
-export async function hasLanded(
-  { home, context: { signal, reporter } }: Job,
-  name: string,
-  { etag, until }: NonNullable<CollectionEvidence["loading"]>,
-): Promise<boolean> {
-  if (Date.now() < until)
-    reporter.progress(`Radicale: waiting up to ${roughly(until - Date.now())} for the load into ${name}`);
-  while ((await home.collection(name))?.etag === etag) {
-    if (Date.now() >= until) return false;
-    await sleep(POLL_MS, undefined, { signal });
-  }
-  return true;
 }
 
 /** Gives each item the name that the manifest has for it. After one failure, returns all that lack theirs. */

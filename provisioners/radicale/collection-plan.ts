@@ -3,6 +3,7 @@ import type { Change } from "../../core/plan.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
 import type { DavItem, Job } from "./job.js";
+import { hasLanded } from "./pending-load.js";
 import { hasMark, propertiesDiffer, type SeededCollection } from "./properties.js";
 import { recognise } from "./read-back.js";
 
@@ -33,16 +34,15 @@ export interface CollectionPlan {
 
 export async function planCollection(
   job: Job,
-  container: SeededCollection,
+  wanted: SeededCollection,
   seeded: ReadonlyMap<string, DavItem>,
-  live: LiveCollection | undefined,
-  recorded: CollectionEvidence = { propertyNames: [], items: {} },
+  listed: LiveCollection | undefined,
+  { loading, ...recorded }: CollectionEvidence = { propertyNames: [], items: {} },
 ): Promise<CollectionPlan> {
   const { home, deep, refused } = job;
-  const { path } = container;
-  // The items of a user's export have the names that they have in the user's real collection.
-  const ourNames = [...seeded].filter(([, { source }]) => source === undefined).map(([name]) => name);
-  const wanted = ourNames.length < seeded.size ? { ...container, marked: true } : container;
+  const { path } = wanted;
+  const isOutdated = loading && loading.etag === listed?.etag && (await hasLanded(job, path, loading));
+  const live = isOutdated ? await home.collection(path) : listed;
   const seed = digestOf([wanted, [...seeded].map(([name, item]) => [name, item.sha256])]);
   if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed)
     return { changes: [], evidence: recorded };
@@ -50,18 +50,21 @@ export async function planCollection(
   const usable = live?.kind === wanted.kind;
   const etags = usable ? await home.items(live) : new Map<string, string>();
   const wrongProperties = !usable || (await propertiesDiffer(home, wanted, recorded.propertyNames));
-  const familiar = usable && (ourNames.some((name) => etags.has(name)) || (await hasMark(home, wanted)));
+  // The items of a user's export have the names that they have in the user's real collection.
+  const hasOurNames = [...seeded].some(([name, { source }]) => source === undefined && etags.has(name));
+  const familiar = usable && (hasOurNames || (await hasMark(home, path)));
   // A repair usually brings the old ETag back, and the next look then needs no listing.
   const evidence: CollectionEvidence = { ...recorded, items: {} };
   const toRead = new Map<string, DavItem>();
   for (const [name, item] of seeded) {
     const known = recorded.items[name];
     if (!familiar || !etags.has(name)) continue;
-    // An interrupted run may have written it.
-    if (known?.sha256 !== item.sha256) toRead.set(name, item);
-    else if (known.etag !== etags.get(name)) continue;
-    else if (deep) toRead.set(name, item);
-    else evidence.items[name] = known;
+    const [sameFixture, sameOnServer] = [known?.sha256 === item.sha256, known?.etag === etags.get(name)];
+    // Where just one of them has changed, the item is stale, even if a lenient comparison would not show it.
+    if (sameFixture !== sameOnServer) continue;
+    if (known && sameFixture && !deep) evidence.items[name] = known;
+    // Where both have, an interrupted run may have written it.
+    else toRead.set(name, item);
   }
   if (live) await recognise(job, live, toRead, evidence, recorded.items);
 

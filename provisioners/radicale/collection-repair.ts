@@ -1,7 +1,7 @@
 import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { Progress } from "../../core/progress.js";
-import { FEWEST_CHANGES, hasLanded, loadInBulk } from "./bulk-load.js";
+import { FEWEST_CHANGES, loadInBulk } from "./bulk-load.js";
 import type { Findings } from "./collection-plan.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
 import { writeItems } from "./item-writes.js";
@@ -37,11 +37,6 @@ async function repairCollection(
 ): Promise<void> {
   const { home, context } = job;
   const { wanted, live, seeded, evidence, known } = findings;
-  const { loading } = evidence;
-  const landed = loading && loading.etag === live?.etag && (await hasLanded(job, wanted.path, loading));
-  delete evidence.loading;
-  if (landed) return;
-
   const collection = await ownCollection(job, writer, findings);
   if (!collection) return;
   const replaced = collection !== live;
@@ -83,24 +78,16 @@ async function repairCollection(
 async function ownCollection(
   { home }: Job,
   writer: Writer,
-  { wanted, live, familiar, etags }: Findings,
+  { wanted, live, familiar }: Findings,
 ): Promise<LiveCollection | undefined> {
   if (familiar) return live;
-  if (await makeAnew(writer, wanted, live)) return home.collection(wanted.path);
-  // Something that the listing did not show has the name, so nothing may be written into it.
-  if (!live) return undefined;
-  if (live.kind !== wanted.kind) throw irreplaceable(wanted);
-  if (etags.size > 0) throw strangersItems(wanted);
-  return live;
-}
-
-async function makeAnew(
-  writer: Writer,
-  { path, kind }: SeededCollection,
-  live?: LiveCollection,
-): Promise<boolean> {
-  if (live && !(await writer.deleteCollection(path))) return writer.emptyCollection(live, kind);
-  return writer.createCollection(path, kind);
+  const { path, kind } = wanted;
+  if (!live || (await writer.deleteCollection(path)))
+    // Otherwise something that the listing did not show has the name, and nothing may be written into it.
+    return (await writer.createCollection(path, kind)) ? home.collection(path) : undefined;
+  const outcome = await writer.emptyCollection(live, kind);
+  if (outcome === "forbidden") throw live.kind === kind ? unfamiliar(wanted) : irreplaceable(wanted);
+  return outcome === "emptied" ? home.collection(path) : undefined;
 }
 
 function irreplaceable({ path, kind }: SeededCollection): McptestError {
@@ -111,10 +98,10 @@ function irreplaceable({ path, kind }: SeededCollection): McptestError {
   );
 }
 
-function strangersItems({ path }: SeededCollection): McptestError {
+function unfamiliar({ path }: SeededCollection): McptestError {
   return new McptestError(
     "refused",
-    `"${path}" in Radicale holds no item that is known to be ours, and the server forbids replacing it (403).`,
-    "It may be a link to another user's collection. If it is not, delete its items yourself.",
+    `"${path}" in Radicale has neither our mark nor an item that is known to be ours, and the server forbids replacing it (403).`,
+    "It may be a link to another user's collection. Remove it from Radicale's storage folder, or allow permit_delete_collection.",
   );
 }

@@ -4,23 +4,20 @@ import { XML_HEADERS, elementsOf, parseMultistatus, propfind, xmlElement } from 
 import { escapeXml } from "../../core/xml.js";
 import { CALDAV, CARDDAV, type Home } from "./home.js";
 
-export type SeededCollection = ContainerOf<"calendar" | "addressbook"> & {
-  /** Whether it gets a property that shows it to be ours, since the names of its items do not. */
-  readonly marked?: boolean;
-};
+export type SeededCollection = ContainerOf<"calendar" | "addressbook">;
 
 const COMPONENTS = `{${CALDAV}}supported-calendar-component-set`;
-const MARK = "{urn:mcptest}mark";
+/** Shows a collection to be ours where the names of its items do not. */
+export const MARK = ["{urn:mcptest}mark", "managed by mcptest"] as const;
 
 function seededProperties(collection: SeededCollection): Map<string, string> {
   const title = ["{DAV:}displayname", collection.title] as const;
-  const mark = collection.marked ? [[MARK, "managed by mcptest"] as const] : [];
   if (collection.kind === "addressbook") {
-    return new Map([title, ...mark, [`{${CARDDAV}}addressbook-description`, collection.description]]);
+    return new Map([title, MARK, [`{${CARDDAV}}addressbook-description`, collection.description]]);
   }
   return new Map([
     title,
-    ...mark,
+    MARK,
     [`{${CALDAV}}calendar-description`, collection.description],
     ["{http://apple.com/ns/ical/}calendar-color", collection.color],
     [COMPONENTS, collection.components.join(",")],
@@ -47,8 +44,9 @@ export async function readProperties(
   );
 }
 
-export async function hasMark(home: Home, { path, marked }: SeededCollection): Promise<boolean> {
-  return marked === true && Boolean((await readProperties(home, path, [MARK])).get(MARK));
+export async function hasMark(home: Home, collection: string): Promise<boolean> {
+  const [name] = MARK;
+  return Boolean((await readProperties(home, collection, [name])).get(name));
 }
 
 /** @param knownNames The names that the collection had when its properties were last put right. */

@@ -1,6 +1,8 @@
-import { createObject, davRequest, deleteObject, makeCalendar, updateObject } from "tsdav";
+import { createObject, deleteObject, updateObject } from "tsdav";
 import type { HttpResponse } from "../../core/http-transport.js";
-import { CARDDAV, type Home, type LiveCollection } from "./home.js";
+import { XML_HEADERS, xmlElement } from "../../core/webdav.js";
+import { CALDAV, CARDDAV, type Home, type LiveCollection } from "./home.js";
+import { MARK } from "./properties.js";
 
 type Kind = LiveCollection["kind"];
 type Call = (options: { url: string; fetch: typeof fetch }) => Promise<unknown>;
@@ -13,15 +15,28 @@ const typeOf = (kind: Kind): Record<string, string> => ({
 export class Writer {
   constructor(private readonly home: Home) {}
 
-  /** False if something has that name already, which is also the answer to a repeated request. */
+  /**
+   * With our mark from the start, so that no interruption leaves a collection that looks like a stranger's.
+   * False if something has that name already, which is also the answer to a repeated request.
+   */
   async createCollection(name: string, kind: Kind): Promise<boolean> {
-    const resourcetype = { collection: {}, addressbook: { _attributes: { xmlns: CARDDAV } } };
-    const body = { mkcol: { _attributes: { xmlns: "DAV:" }, set: { prop: { resourcetype } } } };
-    const { status } = await this.send(this.home.pathOf(name), [201, 405, 409], (options) =>
+    const mark = xmlElement(...MARK);
+    const type = `<resourcetype><collection/><addressbook xmlns="${CARDDAV}"/></resourcetype>`;
+    const [method, body] =
       kind === "calendar"
-        ? makeCalendar({ ...options, props: {} })
-        : davRequest({ ...options, init: { method: "MKCOL", body } }),
-    );
+        ? [
+            "MKCALENDAR",
+            `<mkcalendar xmlns="${CALDAV}"><set xmlns="DAV:"><prop>${mark}</prop></set></mkcalendar>`,
+          ]
+        : ["MKCOL", `<mkcol xmlns="DAV:"><set><prop>${type}${mark}</prop></set></mkcol>`];
+    const path = this.home.pathOf(name);
+    const { status } = await this.home.http.send({
+      method,
+      path,
+      headers: XML_HEADERS,
+      body,
+      expect: [201, 405, 409],
+    });
     return status === 201;
   }
 
@@ -33,15 +48,19 @@ export class Writer {
 
   /**
    * Replaces a collection by an empty one. If it is a symlink to another user's, only the link is lost,
-   * where deleting its items one by one would reach theirs. False where the server forbids it.
+   * where deleting its items one by one would reach theirs. It is "overtaken" where the collection is no
+   * longer as it was seen.
    */
-  async emptyCollection({ name, etag }: LiveCollection, kind: Kind): Promise<boolean> {
+  async emptyCollection(
+    { name, etag }: LiveCollection,
+    kind: Kind,
+  ): Promise<"emptied" | "forbidden" | "overtaken"> {
     const data =
       kind === "addressbook" ? "" : "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:mcptest\r\nEND:VCALENDAR\r\n";
     const { status } = await this.send(this.home.pathOf(name), [201, 204, 403, 412], (options) =>
       updateObject({ ...options, data, etag, headers: typeOf(kind) }),
     );
-    return status !== 403;
+    return status === 403 ? "forbidden" : status === 412 ? "overtaken" : "emptied";
   }
 
   /** Like `emptyCollection`, with items. It is sent once, since Radicale finishes it even if nobody waits. */

@@ -97,3 +97,18 @@ test("outside the sandbox, an event whose attendees could get invitations is nam
   await invite("c", "boss@not-reserved.internal");
   expect((await project.must("reset")).warnings).toEqual(warning("b.ics/b and 1 more have"));
 });
+
+test("an edit that only changes the case of a parameter reaches the server", async () => {
+  await using project = await Project.create({ ...ALL_OFF, radicale: {}, include: "data" });
+  const invite = (name: string) =>
+    project.write(
+      "data/calendar/work.ics",
+      calendarOf(...eventOf("work", "DTSTART:20261208T090000Z", `ATTENDEE;CN=${name}:mailto:a@example.org`)),
+    );
+  await invite("anna");
+  await project.must("recreate");
+  await invite("Anna");
+  expect(changesOf(await project.must("reset"), "radicale")).toEqual(["update calendar-test/work.ics"]);
+  const { text } = await clientsOf(await project.open()).radicale.must("GET", "calendar-test/work.ics");
+  expect(text).toContain("CN=Anna");
+});

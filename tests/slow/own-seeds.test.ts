@@ -1,4 +1,4 @@
-import { readdir, readFile, utimes } from "node:fs/promises";
+import { readdir, readFile, rm, utimes } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { openAccount } from "../../dist/index.js";
 import { defineSeeds, mail } from "../../dist/seeds/public.js";
@@ -130,4 +130,29 @@ test("seeds given to the API are seeded, and a reset by the command line keeps t
   });
   expect(await project.read(`maildir/${path}`)).toContain("Subject: First");
   expect(changesOf(await (await open("Second")).reset(), "mail")).toEqual([`update ${path}`]);
+
+  // Only the program can make its fixtures again.
+  await rm(project.path("output/fixtures"), { recursive: true });
+  await project.write(`maildir/${path}`, "changed");
+  const { code, stderr } = await project.run("reset");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("Run that program")]);
+  expect(changesOf(await (await open("Second")).reset(), "mail")).toEqual([`update ${path}`]);
+});
+
+test("where a missing fixture is made again from changed seeds, every backend follows the new manifest", async () => {
+  await using project = await Project.create({ ...MAIL_ONLY, radicale: {}, seeds: "my-seeds.mjs" });
+  await project.write(
+    "my-seeds.mjs",
+    `import { event } from "mcptest/seeds";
+    const times = { about: "", description: "", start: "2026-01-01T09:00", end: "2026-01-01T10:00" };
+    export default [event("mine", { ...times, summary: process.env.SUMMARY ?? "First" })];`,
+  );
+  await project.must("recreate");
+  project.env = { SUMMARY: "Second" };
+  await rm(project.path("output/fixtures/mail"), { recursive: true });
+  await rm(project.path("maildir/mcp-test-mail/Sent"), { recursive: true });
+  expect(changesOf(await project.must("reset"), "radicale")).toEqual([
+    expect.stringMatching(/^update .*mine/),
+  ]);
+  expect((await project.must("verify")).changes).toEqual([]);
 });

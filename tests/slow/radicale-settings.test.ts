@@ -1,4 +1,5 @@
 import { readdir } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { event } from "../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../support/project.js";
@@ -67,4 +68,21 @@ test("where collections may not be deleted, an extra one is emptied and named in
       /\.(ics|vcf)$/.test(path),
     ),
   ).toEqual([]);
+});
+
+test("where collections may be neither deleted nor replaced, ours are known without any of our items", async () => {
+  const rights = { permit_delete_collection: "False", permit_overwrite_collection: "False" };
+  await using server = await startRadicale({ settings: { rights } });
+  await using proxy = await startProxy(server.config.url);
+  await using project = await projectOn({ ...server.config, url: proxy.url });
+  proxy.fault = (request) => (request.startsWith("PROPPATCH") ? { status: 400 } : undefined);
+  expect((await project.run("recreate")).code).toBe(1);
+  proxy.fault = () => undefined;
+  await project.must("recreate");
+
+  const home = clientsOf(await project.open()).radicale;
+  for (const name of await readdir(join(server.storageOf("mcptest"), "calendar-test")))
+    if (name.endsWith(".ics")) await home.must("DELETE", `calendar-test/${name}`);
+  await home.must("PUT", "calendar-test/extra.ics", event("extra"));
+  expect(changesOf(await project.must("reset"))).toContain("delete calendar-test/extra.ics");
 });

@@ -1,5 +1,7 @@
-import { readFile, rm } from "node:fs/promises";
+import { readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { event } from "../../support/clients.js";
 import { ALL_OFF, changesOf, Project } from "../../support/project.js";
 import { startRadicale } from "../../support/servers.js";
 
@@ -24,6 +26,18 @@ test("`large` on a server of the user's is refused before any write, until the l
   // Generating again is no load on the server.
   await rm(project.path("output/manifest.json"));
   expect(changesOf(await project.must("reset", "--preset", "base,large"), "radicale")).toEqual([]);
+});
+
+test("`recreate` also needs the load allowed to delete many items", async () => {
+  await using server = await startRadicale();
+  await using project = await Project.create({ ...ALL_OFF, radicale: server.config });
+  await project.must("recreate");
+  const calendar = join(server.storageOf("mcptest"), "calendar-test");
+  for (let index = 0; index <= 500; index++)
+    await writeFile(join(calendar, `extra-${index}.ics`), event(`extra-${index}`));
+  const refused = await project.run("recreate");
+  expect([refused.code, refused.stderr]).toEqual([3, expect.stringContaining("--allow-load")]);
+  expect((await readdir(calendar)).filter((name) => name.startsWith("extra-"))).toHaveLength(501);
 });
 
 test("the scale multiplies the counts, and stays until it is changed", async () => {

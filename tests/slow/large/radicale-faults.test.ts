@@ -2,6 +2,7 @@ import { rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { event } from "../../support/clients.js";
+import { changesOf } from "../../support/project.js";
 import { readTree } from "../../support/read-back.js";
 import { BULK, NONE, RECORD, only, watchedRadicale, writesIn, type Watched } from "./radicale-support.js";
 
@@ -11,6 +12,23 @@ async function expectSeeded({ project, stored }: Watched): Promise<void> {
   expect(await stored("large-calendar")).toHaveLength(FEW.counts.events);
   expect((await project.must("verify", "--deep")).changes).toEqual([]);
 }
+
+test("a long load tells how far it has come", async () => {
+  await using radicale = await watchedRadicale(FEW);
+  radicale.proxy.fault = (request) =>
+    request.endsWith("/large-calendar/") && request.startsWith("PUT") ? "stall" : undefined;
+  const [lines, stop] = [[] as string[], new AbortController()];
+  const progress = (line: string) => void (lines.push(line) && line.includes("loading") && stop.abort());
+  const account = await radicale.project.open();
+  await expect(
+    account.recreate({ allowLoad: true, signal: stop.signal, reporter: { progress } }),
+  ).rejects.toThrow();
+  expect(lines).toContainEqual(
+    expect.stringMatching(
+      /^Radicale: loading 120 items into large-calendar, \d+ s so far, of an estimated 1 s$/,
+    ),
+  );
+});
 
 describe("a server's limits", () => {
   const load = async (radicale: Watched) => {
@@ -89,6 +107,25 @@ describe("after a kill", () => {
       return "stall";
     });
     expect(await resume(radicale)).toEqual([]);
+  });
+
+  test("a load that is still under way is waited for, although the collection looks right", async () => {
+    await using radicale = await watchedRadicale(FEW);
+    const { project } = radicale;
+    await project.must("recreate", "--allow-load");
+    const home = await radicale.home();
+    const record = JSON.parse(await project.read(RECORD));
+    const evidence = record.evidence.collections["large-calendar"];
+    evidence.loading = { etag: evidence.settled.etag, until: Date.now() + 600_000 };
+    await project.write(RECORD, JSON.stringify(record));
+    const landings: Promise<unknown>[] = [];
+    const progress = (message: string) => {
+      if (message.includes("waiting"))
+        landings.push(home.must("PUT", "large-calendar/late.ics", event("late")));
+    };
+    const report = await (await project.open()).reset({ reporter: { progress } });
+    await Promise.all(landings);
+    expect(changesOf(report)).toEqual(["delete large-calendar/late.ics"]);
   });
 
   test("a load that is still under way is waited for", async () => {

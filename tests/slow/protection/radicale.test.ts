@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { readFile, readdir, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -12,6 +13,7 @@ import { oldRadicale, pinnedRadicale } from "../../support/tools.js";
 type Server = Awaited<ReturnType<typeof startRadicale>>;
 
 const TIMED = "calendar-test/timed-event@mcptest.example.ics";
+const NO_DELETE = { permit_delete_collection: "False" };
 const projectOn = (radicale: object) => Project.create({ ...ALL_OFF, radicale, mail: { root: "maildir" } });
 const htpasswdOf = (server: Server) => readFile(server.config.htpasswd, "utf8");
 const storedBy = (server: Server, user: string) =>
@@ -172,17 +174,44 @@ test("with our state, a login that was changed in place or deleted is repaired",
   }
 });
 
-test("an empty calendar that is linked in the place of ours is not written to", async () => {
-  await using server = await startRadicale();
-  await using project = await projectOn(server.config);
-  await server.as("anna").must("MKCALENDAR", "private/");
-  const stored = await storedBy(server, "anna");
-  await project.must("recreate");
+async function linkAnnasInPlaceOfOurs(server: Server): Promise<void> {
   const ours = join(server.storageOf("mcptest"), "calendar-test");
   await rm(ours, { recursive: true });
   await symlink(join(server.storageOf("anna"), "private"), ours);
+}
+
+test.each([
+  ["is replaced", {}, 0],
+  ["is refused where it cannot be replaced", { ...NO_DELETE, permit_overwrite_collection: "False" }, 3],
+])(
+  "an empty calendar that is linked in the place of ours %s, and not written to",
+  async (_, rights, code) => {
+    await using server = await startRadicale({ settings: { rights } });
+    await using project = await projectOn(server.config);
+    await server.as("anna").must("MKCALENDAR", "private/");
+    const stored = await storedBy(server, "anna");
+    await project.must("recreate");
+    await linkAnnasInPlaceOfOurs(server);
+    expect((await project.run("reset")).code).toBe(code);
+    expect(await storedBy(server, "anna")).toEqual(stored);
+  },
+);
+
+test("a linked calendar keeps its events when its owner writes between the look and the repair", async () => {
+  await using server = await startRadicale({ settings: { rights: NO_DELETE } });
+  await using proxy = await startProxy(server.config.url);
+  await using project = await projectOn({ ...server.config, url: proxy.url });
+  await addCalendar(server, "anna");
+  await project.must("recreate");
+  await linkAnnasInPlaceOfOurs(server);
+  const annas = join(server.storageOf("anna"), "private");
+  proxy.fault = (request) => {
+    if (request.startsWith("DELETE")) writeFileSync(join(annas, "new.ics"), event("new"));
+    return undefined;
+  };
   await project.must("reset");
-  expect(await storedBy(server, "anna")).toEqual(stored);
+  expect((await readdir(annas)).filter((name) => name.endsWith(".ics"))).toEqual(["dentist.ics", "new.ics"]);
+  expect((await project.must("verify", "--deep")).changes).toEqual([]);
 });
 
 test("an adoption that fails gives the old password back", async () => {
