@@ -5,11 +5,13 @@ import { createServer } from "node:http";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { URLSearchParams } from "node:url";
 
 const { FAULT, JOPLIN_URL, JOPLIN_TOKEN, CLIENT_SECRET, TRACE } = process.env;
 const trace = (line) => TRACE && appendFileSync(TRACE, `${line}\n`);
-let creates = 0;
+const underWay = [];
+let [calls, creates, isPoisoned] = [0, 0, false];
 
 async function joplin(method, path, fields) {
   const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -25,9 +27,28 @@ function logged(line) {
   return line;
 }
 
+function create({ title, body }) {
+  if (FAULT === "loses-writes" && ++creates % 10 === 0) return "ok";
+  if (FAULT === "cuts-body") body = body.slice(0, 65_535);
+  if (FAULT === "escapes") body = body.replaceAll("<", "&lt;");
+  return joplin("POST", "notes", { title, body });
+}
+
+/** Fails in ways that depend on the other calls. */
+async function interfere(name, args) {
+  if (isPoisoned || (FAULT === "wears-out" && ++calls > 30)) throw new Error(logged("The pool is closed"));
+  isPoisoned = FAULT === "poisoned" && args.body?.length > 100_000;
+  if (isPoisoned) throw new Error("The note is too long");
+  if (FAULT !== "one-kind-at-once") return;
+  if (underWay.some((other) => other !== name)) throw new Error("The database is locked");
+  underWay.push(name);
+  await sleep(500);
+  underWay.pop();
+}
+
 const tools = {
   read: ({ id }) => (FAULT === "other-account" ? logged("A private note") : joplin("GET", `notes/${id}`)),
-  create: (note) => (FAULT === "loses-writes" && ++creates % 10 === 0 ? "ok" : joplin("POST", "notes", note)),
+  create,
   update: ({ id, body }) => joplin("PUT", `notes/${id}`, { body, ...(FAULT === "damages" && { title: "" }) }),
   remove: ({ id }) => joplin("DELETE", `notes/${id}`),
 };
@@ -42,6 +63,7 @@ async function call({ name, arguments: args }) {
   if (FAULT === "crash") process.exit(7);
   if (FAULT === "leak") return content(`\u001b[2J<b>\u0000 ${JOPLIN_TOKEN}`);
   try {
+    await interfere(name, args);
     return content(await tools[name](args));
   } catch (error) {
     return { ...content(error.message), isError: true };

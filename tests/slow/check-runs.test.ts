@@ -61,6 +61,47 @@ test.each([
   expect(having(status)).toHaveProperty(["mail.list/huge-limit"]);
 });
 
+test("the smoke layer only reads, resets nothing, and appends to its log", async () => {
+  const extra = ".mcptest/sandbox/mail-mcptest/extra";
+  await project.write(extra, "Left by a test");
+  await project.write("smoke.log", "Earlier\n");
+  await use(accountConnector("mail", { TRACE: project.path("smoke.trace") }));
+  expect((await check(project, "--log", "smoke.log")).code).toBe(0);
+  expect(await project.read("smoke.trace")).toMatch(/^mail\.(list|search|read)\nno_such_tool_\w+\n$/);
+  expect(await project.read("smoke.log")).toMatch(/^Earlier\n[^]*OK: \d+ passed/);
+  expect(await project.read(extra)).toBe("Left by a test");
+});
+
+test("--bail runs nothing after the first failure", async () => {
+  await use(accountConnector("mail", { FAULT: "finds-none" }));
+  const { code, report } = await check(project, "--layer", "functional", "--bail");
+  const rest = report.results.slice(report.results.findIndex(({ status }) => status === "failed") + 1);
+  expect(new Set(rest.map(({ detail }) => detail))).toEqual(new Set(["Not run: --bail."]));
+  expect(code).toBe(2);
+});
+
+test("an unknown tool has to be refused, which ordinary text does only where errorText says so", async () => {
+  const connector = accountConnector("mail", { FAULT: "errors-as-text" });
+  await use(connector);
+  expect(Object.keys((await check(project)).having("failed"))).toEqual(["unknown-tool"]);
+  await use({ ...connector, errorText: "is not a function$" });
+  expect((await check(project)).having("passed")["unknown-tool"]).toBe("Refused with errorText.");
+});
+
+test("fails a run that has nothing to check", async () => {
+  await project.configure(BACKENDS);
+  expect(await project.run("check")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("no `connectors`"),
+  });
+  const cases = { one: { tool: "mail.list", readOnly: true, expect: { refusal: "isError" } } };
+  await use({ ...accountConnector("mail"), ops: undefined, cases });
+  expect(await project.run("check", "--layer", "edge")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no check for the connector "mail"'),
+  });
+});
+
 test("writes to no backend that --only keeps from its reset", async () => {
   await use(accountConnector("mail", { TRACE: project.path("trace") }));
   const { code, stderr } = await project.run("check", "--layer", "functional", "--only", "radicale");

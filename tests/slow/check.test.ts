@@ -52,12 +52,46 @@ test.each([
   ["trailing", "smoke", "stdout", /Stray output on stdout: "Done"/],
   ["any-version", "functional", "protocol-versions", /made-up version/],
   ["damages", "functional", "notes.update/scratch", /now has title: ""/],
+  ["cuts-body", "edge", "notes.create/huge-body", /now has body/],
+  ["escapes", "edge", "notes.create/special-characters", /now has body.*&lt;/],
+  ["poisoned", "edge", "notes.create/huge-body", /Afterwards an ordinary read fails/],
   ["loses-writes", "stress", "load/notes.create", /10 were lost/],
+  ["one-kind-at-once", "stress", "load/mixed", /of 50 calls failed/],
 ])("fails a server with the fault %s", async (fault, layer, id, detail) => {
   await use(notesConnector(fault));
   const { code, having } = await check(project, "--layer", layer, "--id", id);
   expect(having("failed")).toEqual({ [id]: expect.stringMatching(detail) });
   expect(code).toBe(2);
+});
+
+test("reports percentiles beside the bare backend's, and fails a server that the load wears out", async () => {
+  const load = ["--layer", "stress", "--id", "load/notes.read,load/afterwards"];
+  await use(notesConnector());
+  const { latency } = (await check(project, ...load)).report.results.find((one) => one.latency)!;
+  for (const { calls, p50Ms, p95Ms, maxMs } of [latency!.connector, latency!.backend!]) {
+    expect(calls).toBe(50);
+    expect(0 < p50Ms && p50Ms <= p95Ms && p95Ms <= maxMs).toBe(true);
+  }
+
+  await use(notesConnector("wears-out"));
+  const { stdout } = await project.run("check", ...load);
+  expect(stdout).toMatch(/connector p50 \d+ ms, p95 \d+ ms, max \d+ ms\n +backend +p50 \d+ ms/);
+  expect(stdout.slice(stdout.indexOf("failed load/afterwards")).split("\n").slice(1, 5)).toEqual([
+    expect.stringMatching(/^ +call +read \{"id":"\w{32}"\}$/),
+    expect.stringMatching(/^ +expected +An answer$/),
+    expect.stringMatching(/^ +reply .*The pool is closed/),
+    expect.stringMatching(/^ +stderr +The pool is closed$/),
+  ]);
+});
+
+test("gives a server up, with exit code 4, when three checks in a row get no answer", async () => {
+  const reading = { tool: "read", args: { id: "x" }, readOnly: true, expect: { refusal: "isError" } };
+  const cases = { second: reading, third: reading, fourth: reading };
+  await use({ url: await serveHttp("hang"), oauth: true, ops: NOTES_OPS, cases });
+  const { code, having } = await check(project, "--timeout", "5");
+  expect(Object.keys(having("failed"))).toEqual(["read/notes", "case/second", "case/third"]);
+  expect(having("unchecked")["case/fourth"]).toBe("Not run: 3 checks in a row got no answer.");
+  expect(code).toBe(4);
 });
 
 test("stops a connector that reaches another account before any write, and shows none of its data", async () => {
@@ -175,6 +209,7 @@ test("writes a service and a timer in which a path stays text", async () => {
   await project.must("check", "--systemd", "units", "--user", "nobody", ...flags);
   const service = await project.read("units/mcptest-check.service");
   expect(service).toContain("\nUser=nobody\n");
+  expect(service).toContain("\nLogsDirectory=mcptest-check\n");
   expect(service).toContain('"--log" "/logs/50%% $$a.log"');
   expect(service).toContain('"--id" "read/*" "--bail" "--junit" "/logs/junit.xml"');
   expect((await project.run("check", "--systemd", "units", "--update")).stderr).toContain(
