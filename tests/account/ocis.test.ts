@@ -87,6 +87,13 @@ test.each<[string, () => Promise<unknown>, string[]]>([
     ["delete a#b?c%20d&e+f <ü>.txt", "delete testdata/text/MESSWERTE.CSV"],
   ],
   [
+    "extra folders with names that no file may have",
+    async () => {
+      for (const name of ["a\\b", "a\nb", " "]) await drive.must("MKCOL", encodeURIComponent(name));
+    },
+    ["delete a\\b/", "delete a\nb/", "delete  /"],
+  ],
+  [
     "a file that is only in the trash",
     async () => {
       await drive.must("PUT", "scratch.txt", "x");

@@ -32,7 +32,11 @@ const SUBJECTS = {
     },
   },
   files: {
-    env: { DRIVE_URL: "{ocis.webdavUrl}", DRIVE_PASSWORD: "{ocis.password}" },
+    env: {
+      DRIVE_URL: "{ocis.webdavUrl}",
+      DRIVE_PASSWORD: "{ocis.password}",
+      NODE_EXTRA_CA_CERTS: "{ocis.caFile}",
+    },
     args: {
       "files.list": { path: "{path}" },
       "files.search": QUERY,

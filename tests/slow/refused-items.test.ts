@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { expect, test } from "vitest";
 import { openAccount, type Report } from "../../dist/index.js";
 import { mail, note } from "../../dist/seeds/builders.js";
-import { ALL_OFF, changesOf, Project, SANDBOX_OCIS } from "../support/project.js";
+import { ALL_OFF, changesOf, Project } from "../support/project.js";
 import { startProxy } from "../support/proxy.js";
 import { clientsOf, readDrive, readJoplin } from "../support/read-back.js";
 import { freePort, serveProfile, startOcis } from "../support/servers.js";
@@ -41,8 +41,12 @@ async function serve(listener: http.RequestListener) {
 }
 
 test("oCIS: names that it rejects", async () => {
+  await using ocis = await startOcis();
+  // oCIS itself holds only files to its rules for names.
+  await using proxy = await startProxy(ocis.config.url);
+  proxy.fault = (request) => (/^MKCOL .*a%5Cb/.test(request) ? { status: 400 } : undefined);
   await using project = await projectWith(
-    { ocis: SANDBOX_OCIS },
+    { ocis: { ...ocis.config, url: proxy.url } },
     {
       "files/good.txt": "a",
       "files/back\\slash.txt": "b",
@@ -52,9 +56,7 @@ test("oCIS: names that it rejects", async () => {
   );
   const expected = [
     expect.stringMatching(/^files\/ .*: .*\(400\)$/),
-    expect.stringMatching(
-      /^files\/a\\b\/inner\/letter\.txt.*: its folder "a\\\\b": .*must not contain \\ \(400\)$/,
-    ),
+    expect.stringMatching(/^files\/a\\b\/inner\/letter\.txt.*: its folder "a\\\\b": .*400/),
     expect.stringMatching(/^files\/back\\slash\.txt.*: .*must not contain \\ \(400\)$/),
   ];
   expect(await refusalsOf(project, "recreate")).toEqual(expected);

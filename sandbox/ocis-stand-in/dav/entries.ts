@@ -1,11 +1,13 @@
 import type { Call, Reply } from "../http.js";
 import { createFolder, moveToTrash } from "../store/tree.js";
 import type { Address } from "./address.js";
-import { existing, locate, validateName, writableSlot } from "./locate.js";
+import { existing, isTooLong, locate, validateName, writableSlot } from "./locate.js";
 import { davError } from "./xml.js";
 
 export function makeFolder(call: Call, address: Address): Reply {
-  validateName(address);
+  // By a drive's id, oCIS checks no folder name, and only its disk sets a limit.
+  if (address.endpoint !== "space") validateName(address);
+  else if (isTooLong(address.path.at(-1) ?? "")) throw davError(500, "internal error: file name too long");
   const place = locate(call, address);
   if (place.item ?? place.isShares) throw davError(405, "The resource you tried to create already exists");
   const slot = writableSlot(call, place, () => {

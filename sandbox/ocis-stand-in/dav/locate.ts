@@ -81,7 +81,11 @@ export function validateName({ path }: Address): void {
   const character = /[\f\r\n\\]/.exec(name)?.[0];
   if (name.trim() === "") throw invalid("must not be empty");
   if (character) throw invalid(`must not contain ${character}`);
-  if (Buffer.byteLength(name) > MAX_NAME_BYTES) throw invalid(`must be shorter than ${MAX_NAME_BYTES}`);
+  if (isTooLong(name)) throw invalid(`must be shorter than ${MAX_NAME_BYTES}`);
+}
+
+export function isTooLong(name: string): boolean {
+  return Buffer.byteLength(name) > MAX_NAME_BYTES;
 }
 
 function forbidden(): Refusal {
