@@ -30,7 +30,7 @@ test("an alias that points at another account is caught before any write", async
       }),
       ...withAnna("mail_roots", project.path("mail/anna")),
     },
-    { origin: relay.url },
+    { origin: relay.url, caFile: ocis.config.caFile },
   );
   relay.target = server.url;
 

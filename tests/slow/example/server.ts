@@ -45,7 +45,7 @@ export async function connectorsAt(origin: string): Promise<Json> {
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
 /** @param config Goes into a config.json of the server's own, which no reset repairs. */
-export async function startServer(config: Json, { fault = "", origin = "" } = {}) {
+export async function startServer(config: Json, { fault = "", origin = "", caFile = "" } = {}) {
   await installExample();
   const folder = await temporaryFolder();
   const file = join(folder, "config.json");
@@ -58,7 +58,10 @@ export async function startServer(config: Json, { fault = "", origin = "" } = {}
       ...[join(EXAMPLE, "dist/main.js"), "--config", file, "--port", "0"],
       ...(origin ? ["--origin", origin] : []),
     ],
-    { env: { ...process.env, FAULT: fault }, stdio: ["ignore", "pipe", "inherit"] },
+    {
+      env: { ...process.env, FAULT: fault, NODE_EXTRA_CA_CERTS: caFile },
+      stdio: ["ignore", "pipe", "inherit"],
+    },
   );
   const ended = once(child, "exit");
   const [line] = await Promise.race([
