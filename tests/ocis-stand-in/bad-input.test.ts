@@ -62,6 +62,15 @@ test("any allowed name survives listings, headers and the trash", async () => {
   await fc.assert(property, { seed: 9200, numRuns: 30, examples });
 });
 
+test("a folder name past 255 bytes is a 500 that names no exception", async () => {
+  expect(await anna.status("MKCOL", "x".repeat(255))).toBe(201);
+  const { status, body } = await anna.send("MKCOL", "ü".repeat(128));
+  expect(status).toBe(500);
+  expect(body).toContain("file name too long");
+  expect(body).not.toContain("Exception");
+  expect(await anna.names("")).toEqual(["a.txt", "x".repeat(255)]);
+});
+
 test("text that XML cannot hold does not break a listing", async () => {
   await anna.put("bell\u0007", "x");
   await asAdmin(anna.server, "PATCH", "v1.0/users/anna", { displayName: "</d:prop>\u0000\ud800" });

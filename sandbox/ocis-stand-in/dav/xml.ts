@@ -19,7 +19,9 @@ const EXCEPTIONS = {
   409: "Conflict",
   412: "PreconditionFailed",
   415: "UnsupportedMediaType",
-  502: "BadGateway",
+  // oCIS leaves the exception empty where sabre/dav has none.
+  500: undefined,
+  502: undefined,
 };
 
 /** `d:getetag` and `oc:size` in those two namespaces, `{namespace}name` in any other. */
@@ -79,8 +81,9 @@ export function multistatus(responses: readonly string[]): Reply {
 }
 
 export function davError(status: keyof typeof EXCEPTIONS, message: string): Refusal {
+  const exception = EXCEPTIONS[status];
   const details =
-    element("s:exception", `Sabre\\DAV\\Exception\\${EXCEPTIONS[status]}`) +
+    element("s:exception", exception && `Sabre\\DAV\\Exception\\${exception}`) +
     element("s:message", escapeXml(message)) +
     element("s:errorcode");
   return new Refusal({
