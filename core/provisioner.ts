@@ -8,6 +8,8 @@ export type Ownership = "absent" | "ours" | "foreign";
 export interface LiveItem {
   /** Below the account's root, with "/" between names. */
   readonly path: string;
+  /** For what lies beside the account's ordinary content, such as "trash". It has a root of its own. */
+  readonly area?: string;
   /** Undefined for a folder, a collection or a symlink. */
   readonly content?: Uint8Array;
   readonly properties?: Readonly<Record<string, string>>;

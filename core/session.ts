@@ -2,7 +2,7 @@ import { newSecret } from "./credentials.js";
 import { McptestError } from "./errors.js";
 import { refuseOverlap } from "./overlap.js";
 import type { Project } from "./project.js";
-import type { Provisioner, Secrets } from "./provisioner.js";
+import type { Context, Provisioner, Secrets } from "./provisioner.js";
 import type { Run } from "./run.js";
 import type { AccountRecord } from "./state.js";
 import type { Target } from "./target.js";
@@ -73,23 +73,25 @@ export async function openSession(project: Project, run: Run, options: SessionOp
     : stored;
   run.hide(Object.values(secrets));
 
+  const contextOf = (target: Target, record: AccountRecord): Context => ({
+    user,
+    secret: secrets[target.name] ?? "",
+    secrets,
+    memory: record,
+    recorded: record.exists,
+    adopting,
+    timeoutMs,
+    signal,
+    reporter,
+  });
+  for (const target of targets) {
+    if (!target.guard || isSelected(target.name)) continue;
+    await target.guard(contextOf(target, await project.state.recordOf(target)), options.provisioning);
+  }
   const members = selected.map(async (target): Promise<Member> => {
     const record = await project.state.recordOf(target);
-
-    const secret = secrets[target.name] ?? "";
-    const context = {
-      user,
-      secret,
-      secrets,
-      memory: record,
-      recorded: record.exists,
-      adopting,
-      timeoutMs,
-      signal,
-      reporter,
-    };
     let opened: Promise<Provisioner> | undefined;
-    return { ...target, record, provisioner: () => (opened ??= target.open(context)) };
+    return { ...target, record, provisioner: () => (opened ??= target.open(contextOf(target, record))) };
   });
   return { members: await Promise.all(members), secrets };
 }

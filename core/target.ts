@@ -41,6 +41,11 @@ export interface Target {
   /** Whether it describes the other targets, and so is written after them and removed before them. */
   readonly last?: boolean;
   open(context: Context): Promise<Provisioner>;
+  /**
+   * Throws where this target shows that work on the others could harm real data. It stands in for the
+   * provisioner's own look when `only` leaves the target out.
+   */
+  guard?(context: Context, provisioning: boolean): Promise<void>;
   /** Secrets that the target holds in the clear, for an adoption or after ours were lost. */
   recoverSecrets?(adopting: boolean): Promise<Secrets>;
 }

@@ -108,6 +108,8 @@ export function serverConfigTarget(settings: ServerConfigSettings, user: string)
     ...placed(settings.file, {}, settings.own ? "output" : settings.file),
     last: true,
     open: async (context) => (await import("./server-config/index.js")).openServerConfig(settings, context),
+    guard: async (context, provisioning) =>
+      (await import("./server-config/guard.js")).guard(settings, context, provisioning),
     async recoverSecrets(adopting) {
       const { ConfigFile } = await import("./server-config/config-file.js");
       return new ConfigFile(settings, { user, secrets: {} }).secrets(adopting);

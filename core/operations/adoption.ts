@@ -38,34 +38,35 @@ export async function saveCopy(members: readonly Member[], run: Run, adopted: st
 async function copy(member: Member, run: Run, folder: string): Promise<Saved[]> {
   const provisioner = await member.provisioner();
   await provisioner.unlock?.((item) => save(join(folder, "logins"), item));
-  const root = join(folder, member.name);
+  const rootOf = ({ area }: Saved): string => join(folder, area ? `${member.name}-${area}` : member.name);
+  const placeOf = (item: Saved): string => join(rootOf(item), item.path);
   const saved: Saved[] = [];
   for await (const item of provisioner.read()) {
     run.signal.throwIfAborted();
-    await save(root, item);
+    await save(rootOf(item), item);
     saved.push(describe(item));
   }
 
   // Read again, since the account may be in use, and two names may be one on this disk.
-  const unseen = new Map(saved.map((item) => [item.path, item.sha256]));
-  const mismatch = (path: string): McptestError =>
+  const unseen = new Map(saved.map((item) => [placeOf(item), item.sha256]));
+  const mismatch = (place: string): McptestError =>
     new McptestError(
       "refused",
-      `The copy of "${path}" in ${root} differs from what ${member.label} holds now, so nothing was removed.`,
+      `The copy ${place} differs from what ${member.label} holds now, so nothing was removed.`,
       "Stop whatever is writing to the account, and run the command again.",
     );
   for await (const item of provisioner.read()) {
     run.signal.throwIfAborted();
-    const { path, sha256: live } = describe(item);
-    if (unseen.get(path) !== live || !unseen.delete(path)) throw mismatch(path);
-    if (live !== undefined && (await checksumOf(join(root, path))) !== live) throw mismatch(path);
+    const [place, live] = [placeOf(item), describe(item).sha256];
+    if (unseen.get(place) !== live || !unseen.delete(place)) throw mismatch(place);
+    if (live !== undefined && (await checksumOf(place)) !== live) throw mismatch(place);
   }
-  for (const path of unseen.keys()) throw mismatch(path);
+  for (const place of unseen.keys()) throw mismatch(place);
   return saved;
 }
 
-function describe({ path, content, properties }: LiveItem): Saved {
-  return { path, sha256: content && sha256(content), properties };
+function describe({ path, area, content, properties }: LiveItem): Saved {
+  return { path, area, sha256: content && sha256(content), properties };
 }
 
 async function save(root: string, { path, content, properties }: LiveItem): Promise<void> {

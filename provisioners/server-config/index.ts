@@ -1,10 +1,11 @@
 import { stat } from "node:fs/promises";
-import { systemCode, unlessMissing } from "../../core/errors.js";
+import { unlessMissing } from "../../core/errors.js";
 import { digestOf } from "../../core/hash.js";
 import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { AliasFile } from "./alias-file.js";
 import { ConfigFile } from "./config-file.js";
+import { unlessForbidden } from "./guard.js";
 import { refuseNeighboursPlaces } from "./neighbours.js";
 import type { ServerConfigSettings } from "./settings.js";
 import { ALL_SECTIONS } from "./shapes.js";
@@ -89,14 +90,5 @@ class ServerConfigProvisioner implements Provisioner {
       path: "entries.json",
       content: Buffer.from(JSON.stringify(Object.fromEntries(entries), null, 2)),
     };
-  }
-}
-
-async function unlessForbidden<T>(reading: Promise<T> | undefined): Promise<T | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (systemCode(error) === "EACCES") return undefined;
-    throw error;
   }
 }
