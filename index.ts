@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { TestAccount, type AccountDefaults } from "./core/account.js";
 import { McptestError } from "./core/errors.js";
 import { explain } from "./core/explain.js";
+import { withPrivateData } from "./core/private-fixtures.js";
 import type { Report } from "./core/report.js";
 import { chooseWorker } from "./core/worker-choice.js";
 import { loadConfig } from "./provisioners/config.js";
@@ -42,9 +43,9 @@ export interface OpenOptions extends AccountDefaults {
   readonly cwd?: string;
   /** The number of a test runner's parallel worker, from 1, to get its account. By default MCPTEST_WORKER. */
   readonly worker?: number;
-  /** Your own items, made with the builders of `mcptest/seeds`. They add to the config's. */
+  /** Your own items, made with the builders of `mcptest/seeds`. They add to the config's, for this object alone. */
   readonly seeds?: OwnSeeds;
-  /** The ids of items to switch off, where * is any text. They add to the config's. */
+  /** The ids of items to switch off, where * is any text. They add to the config's, for this object alone. */
   readonly exclude?: readonly string[];
 }
 
@@ -57,12 +58,15 @@ export async function openAccount(options: OpenOptions = {}): Promise<Account> {
   const wanted = worker ?? (MCPTEST_WORKER ? Number(MCPTEST_WORKER) : undefined);
   try {
     const loaded = await loadConfig(resolve(cwd ?? "."), config ?? (MCPTEST_CONFIG || undefined));
-    const main = new WiredProject({ ...loaded, custom: { ...loaded.custom, api: { seeds, exclude } } });
+    const main = new WiredProject(loaded);
     const chosen = wanted === undefined ? undefined : await chooseWorker(main, wanted);
-    return await TestAccount.open(chosen === undefined ? main : main.forWorker(chosen), defaults);
+    const { config: own } = chosen === undefined ? main : main.forWorker(chosen);
+    return await TestAccount.open(new WiredProject(withPrivateData(own, { seeds, exclude })), defaults);
   } catch (cause) {
     const { code, message, hint } = explain(cause);
-    throw new McptestError(code, message, hint);
+    throw new McptestError(code, message, hint, {
+      cause: cause instanceof McptestError ? cause.cause : cause,
+    });
   }
 }
 

@@ -70,7 +70,7 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
   /** The answer key. */
   get manifest(): Manifest {
     return (
-      this.known.manifest ?? this.lacking(`${this.project.config.output} has no manifest yet.`, "generate")
+      this.known.manifest ?? this.lacking(`${this.project.config.fixtures} has no manifest yet.`, "generate")
     );
   }
 
@@ -112,11 +112,9 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
     }
   }
 
-  /** Lists what a reset would change. Differences give `ok: false`, not an error. */
+  /** Lists what a reset would change, in the workers' accounts too. Differences give `ok: false`, not an error. */
   verify(options: VerifyOptions = {}): Promise<Report> {
-    return this.perform(options, async (project, all) =>
-      (await import("./operations/verify.js")).verify(project, all),
-    );
+    return this.perform(options, async (project, all) => (await withWorkers()).verifyAll(project, all));
   }
 
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
@@ -201,7 +199,7 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
   /** A file that cannot be read is an error only for whoever asks for what it holds. */
   private async refresh(): Promise<void> {
     const [manifest, connection] = await Promise.allSettled([
-      Manifest.load(this.project.config.output),
+      Manifest.load(this.project.config.fixtures),
       this.project.connection(),
     ]);
     this.known = {

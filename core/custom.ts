@@ -1,13 +1,13 @@
 // The user's changes to the catalogue, and how a reset tells that they are the same without reading them.
 import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { unlessMissing } from "./errors.js";
-import { writeAtomically } from "./files.js";
+import { messageOf, unlessMissing } from "./errors.js";
+import { writeJson } from "./files.js";
 import { digestOf } from "./hash.js";
 import { entriesOf } from "./include-folder.js";
 import { parseObject } from "./json.js";
 import type { Manifest } from "./manifest.js";
-import type { Reporter } from "./reporter.js";
+import { evaluateSeeds, seedsAt } from "./seeds-module.js";
 import { wildcard } from "./wildcard.js";
 
 export interface Custom {
@@ -19,7 +19,7 @@ export interface Custom {
   readonly exclude?: readonly string[];
 }
 
-/** Both apply. They are apart because a command knows only the config's. */
+/** Both apply. `api` is what a program gave to `openAccount`. */
 export interface Customs {
   readonly config: Custom;
   readonly api: Custom;
@@ -27,39 +27,53 @@ export interface Customs {
 
 const STAMP_FILE = ".custom-stamp.json";
 
+/** The output folders whose fixtures this process has held against what the seeds module gives. */
+const evaluated = new Set<string>();
+
+/** The user's data as it is now. Take it before that data is read, so that an edit in between shows the next time. */
 export class CustomStamp {
   private constructor(
-    private readonly config: string | undefined,
-    private readonly api: string | undefined,
+    private readonly folder: string,
+    private readonly sources: string | undefined,
+    /** What the seeds module gives. Undefined where there is none, or where this process has run it before. */
+    private readonly values: string | undefined,
   ) {}
 
-  /** Take it before the data is read, so that an edit in between shows the next time. */
-  static async take({ config, api }: Customs, referenceDate: string): Promise<CustomStamp> {
-    return new CustomStamp(await stampOf(config, referenceDate), await stampOf(api, referenceDate));
+  static async take(folder: string, { config, api }: Customs, referenceDate: string): Promise<CustomStamp> {
+    const sources = await Promise.all(
+      [config, api].filter(isCustom).map((one) => factsOf(one, referenceDate)),
+    );
+    // Only running the module shows a change in what it imports, or in the clock that it reads.
+    const values =
+      config.seeds === undefined || evaluated.has(folder)
+        ? undefined
+        : await evaluateSeeds(config.seeds, referenceDate).then(digestOf).catch(messageOf);
+    return new CustomStamp(folder, sources.length > 0 ? digestOf(sources) : undefined, values);
   }
 
-  /**
-   * What a program gave to the API stays while nobody gives anything else, as the presets do. The manifest is
-   * then "borrowed": it serves this run, which could not make it again.
-   */
-  async compare({ folder, data }: Manifest, reporter: Reporter): Promise<"same" | "other" | "borrowed"> {
-    if (!data.custom) return this.config === undefined && this.api === undefined ? "same" : "other";
-    const saved = parseObject((await unlessMissing(readFile(join(folder, STAMP_FILE), "utf8"))) ?? "");
-    if (saved?.manifest !== data.checksum) return "other";
-    if (saved.api === undefined || this.api !== undefined)
-      return saved.config === this.config && saved.api === this.api ? "same" : "other";
-    if (saved.config !== this.config)
-      reporter.warn(
-        "Your own data has changed, but the manifest also holds what a program gave to `openAccount`. " +
-          "A reset keeps it as it is. Run that program to update it, or `mcptest recreate` to drop its part.",
-      );
-    return "borrowed";
+  async fits({ data }: Manifest): Promise<boolean> {
+    if (!data.custom) return this.sources === undefined;
+    const saved = await this.saved();
+    const fits =
+      saved?.manifest === data.checksum &&
+      saved.sources === this.sources &&
+      (this.values === undefined || saved.values === this.values);
+    if (fits) evaluated.add(this.folder);
+    else evaluated.delete(this.folder);
+    return fits;
   }
 
-  async save({ folder, data }: Manifest): Promise<void> {
-    const path = join(folder, STAMP_FILE);
-    const stamp = { manifest: data.checksum, config: this.config, api: this.api };
-    await (data.custom ? writeAtomically(path, `${JSON.stringify(stamp)}\n`) : rm(path, { force: true }));
+  async save({ data }: Manifest): Promise<void> {
+    const path = join(this.folder, STAMP_FILE);
+    if (!data.custom) return rm(path, { force: true });
+    const saved = await this.saved();
+    const values = this.values ?? (saved?.manifest === data.checksum ? saved.values : undefined);
+    await writeJson(path, { manifest: data.checksum, sources: this.sources, values });
+    evaluated.add(this.folder);
+  }
+
+  private async saved(): Promise<Record<string, unknown> | undefined> {
+    return parseObject((await unlessMissing(readFile(join(this.folder, STAMP_FILE), "utf8"))) ?? "");
   }
 }
 
@@ -67,13 +81,7 @@ export function isCustom({ include, seeds, exclude = [] }: Custom): boolean {
   return include !== undefined || seeds !== undefined || exclude.length > 0;
 }
 
-/** The value of a function of the reference date, or the value itself. */
-export function seedsAt(seeds: unknown, referenceDate: string): unknown {
-  return typeof seeds === "function" ? (seeds as (day: string) => unknown)(referenceDate) : seeds;
-}
-
-async function stampOf(custom: Custom, referenceDate: string): Promise<string | undefined> {
-  if (!isCustom(custom)) return undefined;
+async function factsOf(custom: Custom, referenceDate: string): Promise<unknown[]> {
   const { include, seeds, exclude = [] } = custom;
   // No program can set the ctime, so it shows every edit.
   const facts: unknown[] = [
@@ -87,5 +95,5 @@ async function stampOf(custom: Custom, referenceDate: string): Promise<string | 
     include === undefined ? [] : await entriesOf(include, (name) => patterns.some((one) => one.test(name)));
   for (const { path, stats } of entries)
     facts.push([path, stats.size, stats.ino, stats.isFile() && stats.ctimeMs]);
-  return digestOf(facts);
+  return facts;
 }

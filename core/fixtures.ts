@@ -7,6 +7,7 @@ import { withLock } from "./lock.js";
 import { Manifest } from "./manifest.js";
 import type { Kind } from "./manifest-schema.js";
 import { MarkedFolder } from "./mark.js";
+import { notePrivateFolderUsed, preparePrivateFolder } from "./private-fixtures.js";
 import type { FixturePlan, Project } from "./project.js";
 import type { Run } from "./run.js";
 
@@ -22,7 +23,6 @@ export class Fixtures {
     private readonly run: Run,
     private readonly folder: MarkedFolder,
     private readonly present: Manifest | undefined,
-    private readonly isBorrowed: boolean,
     private readonly wanted: Choice,
     private readonly stamp: CustomStamp,
     private readonly kinds: readonly Kind[] | undefined,
@@ -37,23 +37,20 @@ export class Fixtures {
     kinds?: readonly Kind[],
   ): Promise<Fixtures> {
     const folder = new MarkedFolder(project.config.output, "output");
-    const present = (await folder.readMark()) && (await Manifest.load(project.config.output));
-    const wanted = choose(options, project.config, present, run.reporter);
-    const stamp = await CustomStamp.take(project.config.custom, wanted.referenceDate);
-    const fit =
-      present && isSameChoice(present.data, wanted) ? await stamp.compare(present, run.reporter) : "other";
-    const turnsLarge = wanted.presets.includes("large") && present?.presets.includes("large") === false;
-    return new Fixtures(
-      project,
-      run,
-      folder,
-      fit === "other" ? undefined : present,
-      fit === "borrowed",
-      wanted,
-      stamp,
-      kinds,
-      turnsLarge,
+    const { output, fixtures, custom } = project.config;
+    const isOurs = await folder.readMark();
+    const present = isOurs && (await Manifest.load(fixtures));
+    const wanted = choose(
+      options,
+      project.config,
+      present ?? (isOurs && (await Manifest.load(output))),
+      run.reporter,
     );
+    const stamp = await CustomStamp.take(fixtures, custom, wanted.referenceDate);
+    const fits = present && isSameChoice(present.data, wanted) && (await stamp.fits(present));
+    if (fixtures !== output && !run.dryRun) await notePrivateFolderUsed(project.config);
+    const turnsLarge = wanted.presets.includes("large") && present?.presets.includes("large") === false;
+    return new Fixtures(project, run, folder, fits ? present : undefined, wanted, stamp, kinds, turnsLarge);
   }
 
   /** The manifest on disk, if it is whole for these kinds and as chosen. */
@@ -98,16 +95,6 @@ export class Fixtures {
     })());
   }
 
-  /** Like `generate`, for a run that must not drop what a program gave to the API. */
-  complete(): Promise<Manifest> {
-    if (!this.isBorrowed) return this.generate();
-    throw new McptestError(
-      "fixtures",
-      `${this.folder.path} lacks fixtures, and its manifest holds what a program gave to \`openAccount\`.`,
-      "Run that program to make them again, or `mcptest recreate` to drop its part.",
-    );
-  }
-
   private missing(): McptestError {
     const { referenceDate, presets, scale = 1 } = this.wanted;
     return new McptestError(
@@ -118,6 +105,8 @@ export class Fixtures {
   }
 
   private async build(): Promise<Manifest> {
+    const { config } = this.project;
+    if (config.fixtures !== config.output) await preparePrivateFolder(config);
     const plan = this.checked && !this.checked.isOutdated() ? this.checked : await this.plan();
     // A plan of the large preset holds hundreds of megabytes.
     this.checked = undefined;

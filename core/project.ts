@@ -53,6 +53,8 @@ export interface ProjectConfig {
   readonly custom: Customs;
   readonly timeoutMs: number;
   readonly output: string;
+  /** Where the manifest and its files are: `output`, or a folder in it for data given to `openAccount`. */
+  readonly fixtures: string;
   readonly places: readonly Place[];
 }
 

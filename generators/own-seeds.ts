@@ -1,10 +1,9 @@
-import { readFile, stat } from "node:fs/promises";
-import { extname, posix } from "node:path";
-import { fileURLToPath } from "node:url";
+import { stat } from "node:fs/promises";
+import { posix } from "node:path";
 import { z } from "zod";
-import { seedsAt } from "../core/custom.js";
 import { McptestError, messageOf, unlessMissing } from "../core/errors.js";
 import { containerSchema, itemSchema } from "../core/manifest-schema.js";
+import { evaluateSeeds } from "../core/seeds-module.js";
 import { isTzName } from "../seeds/dates.js";
 import { isSeed, SAFE_NAME } from "../seeds/own.js";
 import type { ContainerSeed, Seed } from "../seeds/seed.js";
@@ -24,7 +23,7 @@ export async function loadOwnSeeds(seeds: string | object, referenceDate: string
 
   let entries: unknown;
   try {
-    entries = seedsAt(typeof seeds === "string" ? await importDefault(seeds) : seeds, referenceDate);
+    entries = await evaluateSeeds(seeds, referenceDate);
   } catch (error) {
     throw mistake(messageOf(error), error);
   }
@@ -36,19 +35,6 @@ export async function loadOwnSeeds(seeds: string | object, referenceDate: string
     if (problem) throw mistake(`${name} ${problem}.`);
   }
   return entries as Entry[];
-}
-
-/** jiti reads TypeScript on any Node, and reads an edited module again. */
-async function importDefault(path: string): Promise<unknown> {
-  const { createJiti } = await import("jiti");
-  const builders = fileURLToPath(new URL(`../seeds/public${extname(import.meta.url)}`, import.meta.url));
-  // The alias lets a module use the builders also where mcptest is not installed beside it.
-  const jiti = createJiti(path, { moduleCache: false, fsCache: false, alias: { "mcptest/seeds": builders } });
-  const source = await readFile(path, "utf8");
-  const exported = (await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true })) as {
-    default?: unknown;
-  };
-  return exported.default ?? exported;
 }
 
 function problemOf(entry: Entry): string | undefined {

@@ -93,6 +93,7 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
       api: {},
     },
     output,
+    fixtures: output,
     state,
     credentials: place("credentials", raw.credentials ?? join(state, "credentials.json"), "file"),
     timeoutMs: (raw.timeout ?? 20) * 1000,

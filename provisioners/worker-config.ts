@@ -10,6 +10,9 @@ export function workerConfig(config: Config, worker: number): Config {
     ...config,
     worker,
     user: own(config.user),
+    // What a program has given to one account is not for its workers.
+    fixtures: config.output,
+    custom: { ...config.custom, api: {} },
     // On a free port and started by us, so that a worker needs no setting and no unit of its own.
     joplin: joplin && { profile, command: joplin.command },
     mail: mail && { root },

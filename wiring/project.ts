@@ -39,7 +39,7 @@ export class WiredProject implements Project {
 
   /** Undefined until the account is set up. */
   async connection(): Promise<Connection | undefined> {
-    const { user, output, credentials, serverConfig, ocis } = this.config;
+    const { user, fixtures, credentials, serverConfig, ocis } = this.config;
     const [secrets, targets] = await Promise.all([this.credentials.load(), this.targets()]);
     if (!secrets) return undefined;
     const recorded = await Promise.all(
@@ -51,7 +51,7 @@ export class WiredProject implements Project {
     const caFile = ocis?.command ? certificateIn(join(this.state.sandbox, "ocis")) : ocis?.caFile;
     return describeConnection({
       user,
-      manifest: join(output, MANIFEST_FILE),
+      manifest: join(fixtures, MANIFEST_FILE),
       serverConfig: serverConfig?.file ?? null,
       credentials,
       secrets,
@@ -82,7 +82,7 @@ export class WiredProject implements Project {
       find: () => programs.ffmpeg.find(cache),
       ensure: () => programs.ffmpeg.ensure(cache, request),
     };
-    return planFixtures({ ...request, output: this.config.output, custom: this.config.custom, ffmpeg });
+    return planFixtures({ ...request, output: this.config.fixtures, custom: this.config.custom, ffmpeg });
   }
 
   async planSetup({ wanted, ...request }: SetupRequest): Promise<Plan> {

@@ -13,7 +13,6 @@ import {
   type Member,
   type Selection,
 } from "../session.js";
-import { warnOfInvitations } from "./invitations.js";
 import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
 import { previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
@@ -44,12 +43,10 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       await run.check(members, (member) => assertRecorded(project, session, member));
       if (fixtures.turnsLarge) await checkSeeding(members, fixtures, run, options);
       run.haltIfFailed();
-      const current = fixtures.current(kinds);
-      const manifest = current ?? (await fixtures.complete());
-      if (!current) warnOfInvitations(members, manifest, run.reporter);
+      const manifest = fixtures.current(kinds) ?? (await fixtures.generate());
 
       let latest = manifest;
-      const regenerate = async (): Promise<Manifest> => (latest = await fixtures.complete());
+      const regenerate = async (): Promise<Manifest> => (latest = await fixtures.generate());
       await run.finish(members, async (member) => {
         if (run.dryRun) return previewData(member, run, manifest, fixtures.isPreview);
         await restart(project, member, run);

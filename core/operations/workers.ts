@@ -7,6 +7,7 @@ import { Run } from "../run.js";
 import { assertWorkerNumber, knownWorkers } from "../worker-choice.js";
 import { assertConfirmed, destroy, type DestroyOptions } from "./destroy.js";
 import { recreate, type RecreateOptions } from "./recreate.js";
+import { verify, type VerifyOptions } from "./verify.js";
 
 /** Each starts a Joplin, which takes a core for two seconds. */
 const AT_ONCE = 4;
@@ -32,6 +33,10 @@ function onlyFailures(plan: Report): Report {
 /** The main account's plan has them already. */
 function withoutFixtures(plan: Report): Report {
   return { ...plan, changes: plan.changes.filter(({ target }) => target !== "output") };
+}
+
+export async function verifyAll(project: Project, options: VerifyOptions): Promise<Report> {
+  return verify(project, options);
 }
 
 export async function destroyAll(project: Project, options: DestroyOptions): Promise<Report> {
