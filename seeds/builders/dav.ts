@@ -1,6 +1,8 @@
+import { reservedAddress } from "../../core/reserved-address.js";
 import type { EventContent, TaskContent } from "../content/calendar.js";
 import type { ContactContent } from "../content/contact.js";
 import { expectationOf } from "../content/index.js";
+import type { Mailbox } from "../content/mail.js";
 import { isReal, type Zone } from "../dates.js";
 import type { ContainerSeed, SeedOf } from "../seed.js";
 import { uidOf, type Fields, type Label } from "./label.js";
@@ -44,8 +46,14 @@ function davSeed(id: string, label: Label, content: EventContent | TaskContent |
   return { id, ...label, ...place, uid, content, expect: expectationOf(content) };
 }
 
+function unreachable(person: Mailbox): Mailbox {
+  return { ...person, address: reservedAddress(person.address) };
+}
+
 export function event(id: string, fields: Fields<EventContent> & { readonly zone?: Zone }): SeedOf<"event"> {
   const { about, marker, zone = HOME_ZONE, ...rest } = fields;
+  if (rest.organizer) rest.organizer = unreachable(rest.organizer);
+  if (rest.attendees) rest.attendees = rest.attendees.map(unreachable);
   return {
     kind: "event",
     ...davSeed(id, { about, marker }, { format: "event", uid: uidOf(id), zone, ...rest }),
