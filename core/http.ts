@@ -26,6 +26,8 @@ export interface HttpRequest {
   readonly download?: boolean;
   /** Never sent again, for long work that the server goes on with when the answer is lost. */
   readonly once?: boolean;
+  /** A POST that may be sent again, such as one that only reads. */
+  readonly idempotent?: boolean;
 }
 
 const MOST_ATTEMPTS = 5;
@@ -92,7 +94,7 @@ export class HttpClient {
     const { name, trust, timeoutMs } = this.service;
     const { signal, reporter } = this.task;
     const headers = { ...this.service.headers, ...request.headers };
-    const repeatable = request.method !== "POST" && !request.once;
+    const repeatable = (request.method !== "POST" || request.idempotent) && !request.once;
     const mostBytes = request.download ? undefined : LONGEST_ANSWER_MIB * 2 ** 20;
     let stalls = 0;
     for (let attempt = 1; ; attempt++) {
