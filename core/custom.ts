@@ -7,6 +7,7 @@ import { digestOf } from "./hash.js";
 import { entriesOf } from "./include-folder.js";
 import { parseObject } from "./json.js";
 import type { Manifest } from "./manifest.js";
+import { liesInPrivate } from "./privacy.js";
 import { evaluateSeeds, seedsAt } from "./seeds-module.js";
 import { wildcard } from "./wildcard.js";
 
@@ -94,6 +95,7 @@ async function factsOf(custom: Custom, referenceDate: string): Promise<unknown[]
   const entries =
     include === undefined ? [] : await entriesOf(include, (name) => patterns.some((one) => one.test(name)));
   for (const { path, stats } of entries)
-    facts.push([path, stats.size, stats.ino, stats.isFile() && stats.ctimeMs]);
+    facts.push([path, stats.size, stats.ino, stats.mode, stats.isFile() && stats.ctimeMs]);
+  if (include !== undefined) facts.push(await liesInPrivate(include));
   return facts;
 }

@@ -6,6 +6,7 @@ import { unlessMissing } from "./errors.js";
 import { makeFolder } from "./files.js";
 import { walk } from "./folder-tree.js";
 import { digestOf } from "./hash.js";
+import { PRIVATE_FOLDER } from "./privacy.js";
 import type { ProjectConfig } from "./project.js";
 import { seedsAt } from "./seeds-module.js";
 
@@ -37,7 +38,7 @@ function nameOf({ seeds, exclude }: Custom): string {
 /** A new folder starts with hard links to the config's fixtures. Generating replaces a file and never edits one. */
 export async function preparePrivateFolder({ output, fixtures }: ProjectConfig): Promise<void> {
   if (await unlessMissing(stat(fixtures))) return;
-  await makeFolder(fixtures);
+  await makeFolder(fixtures, PRIVATE_FOLDER);
   await removeUnused(dirname(fixtures));
   for await (const { path, stats } of walk(output, (name) => WORTH_SHARING.test(name))) {
     if (!WORTH_SHARING.test(path)) continue;

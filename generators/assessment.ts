@@ -65,6 +65,7 @@ async function assessFor(
     const record = index.get(file);
     const holds =
       record?.recipe === recipe.key &&
+      record.isPrivate === output.isPrivate &&
       (!recipe.usesFfmpeg || (build !== undefined && record.ffmpeg === build));
     if (holds && present.has(file) && folder.holds(file, record)) stock.set(recipe.key, file);
     else if (kind && kinds && !kinds.includes(kind)) leftOut.push(output);

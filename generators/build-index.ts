@@ -15,6 +15,8 @@ export interface BuildRecord extends Checksums {
   readonly recipe: string;
   /** The ffmpeg build, where one had a part in it. */
   readonly ffmpeg?: string;
+  /** Whether it was written for its owner's eyes only. */
+  readonly isPrivate?: true;
 }
 
 /** By path in the output folder. It is only a cache: losing it costs a rebuild. */
@@ -28,15 +30,18 @@ export function checksumsOf(bytes: Buffer): Checksums {
 export function parseIndex(lines: Iterable<Buffer>): BuildIndex {
   const index: BuildIndex = new Map();
   for (const line of lines) {
-    const { file, recipe, size, sha256, sha1, ffmpeg } = parseObject(line.toString()) ?? {};
+    const { file, recipe, size, sha256, sha1, ffmpeg, isPrivate } = parseObject(line.toString()) ?? {};
     if (typeof size === "number" && [file, recipe, sha256, sha1].every((field) => typeof field === "string"))
-      index.set(file as string, { recipe, ffmpeg, size, sha256, sha1 } as BuildRecord);
+      index.set(file as string, { recipe, ffmpeg, isPrivate, size, sha256, sha1 } as BuildRecord);
   }
   return index;
 }
 
-export function indexLine(file: string, { recipe, ffmpeg, size, sha256, sha1 }: BuildRecord): string {
-  return `${JSON.stringify({ file, recipe, ffmpeg, size, sha256, sha1 })}\n`;
+export function indexLine(
+  file: string,
+  { recipe, ffmpeg, isPrivate, size, sha256, sha1 }: BuildRecord,
+): string {
+  return `${JSON.stringify({ file, recipe, ffmpeg, isPrivate, size, sha256, sha1 })}\n`;
 }
 
 /** Only these files, in this order, so that the index too has the same bytes on every run. */

@@ -33,12 +33,13 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
   const pace = new Pace(site, "Fixtures: written", stale.length);
   const failures: unknown[] = [];
 
-  async function write({ file, recipe }: Output): Promise<void> {
+  async function write({ file, recipe, isPrivate }: Output): Promise<void> {
     const bytes = await workshop.bytesOf(recipe);
-    await folder.writeFixture(file, bytes);
+    await folder.writeFixture(file, bytes, isPrivate);
     onBuilt(file, {
       recipe: recipe.key,
       ffmpeg: recipe.usesFfmpeg ? ffmpegBuild : undefined,
+      isPrivate,
       ...checksumsOf(bytes),
     });
     reporter.detail(`Wrote ${file}`);

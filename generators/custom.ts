@@ -1,15 +1,18 @@
+import { stat } from "node:fs/promises";
 import type { Custom } from "../core/custom.js";
+import { isRestricted } from "../core/privacy.js";
 import type { FixtureRequest } from "../core/project.js";
 import { wildcard } from "../core/wildcard.js";
-import { assemble, presetsOf, type Catalogue } from "../seeds/index.js";
-import { withContainers } from "../seeds/own.js";
-import type { Preset, Seed, SeedSet } from "../seeds/seed.js";
+import { assemble, presetsOf } from "../seeds/index.js";
+import { isSeed, withContainers } from "../seeds/own.js";
+import type { ContainerSeed, Preset, Seed, SeedSet } from "../seeds/seed.js";
+import type { GuardedCatalogue } from "./layout.js";
 
 /** Our presets with the user's items, and without those that they have switched off. */
 export async function customCatalogue(
   customs: readonly Custom[],
   request: FixtureRequest,
-): Promise<Catalogue> {
+): Promise<GuardedCatalogue> {
   const { referenceDate, counts, reporter, isExcerpt } = request;
   const patterns = customs
     .flatMap(({ exclude = [] }) => exclude)
@@ -30,13 +33,24 @@ export async function customCatalogue(
   );
   const folder = customs.find(({ include }) => include !== undefined)?.include;
   const modules = customs.flatMap(({ seeds }) => (seeds === undefined ? [] : [seeds]));
+  const privateIds = new Set<string>();
   if (folder !== undefined) {
-    const entries = await (await import("./include/index.js")).readInclude(folder, { ...request, isOff });
+    const { readInclude } = await import("./include/index.js");
+    const { entries, restricted } = await readInclude(folder, { ...request, isOff });
+    for (const { id, source = "" } of entries.filter(isSeed)) if (restricted.has(source)) privateIds.add(id);
     sets.set("include", () => withContainers(entries));
   }
   if (modules.length > 0) {
     const { loadOwnSeeds } = await import("./own-seeds.js");
-    const entries = (await Promise.all(modules.map((seeds) => loadOwnSeeds(seeds, referenceDate)))).flat();
+    const entries: (Seed | ContainerSeed)[] = [];
+    for (const module of modules) {
+      const loaded = await loadOwnSeeds(module, referenceDate);
+      const isPrivate = typeof module === "string" && isRestricted(await stat(module));
+      for (const entry of loaded) {
+        entries.push(entry);
+        if (isPrivate && isSeed(entry) && !isOff(entry.id)) privateIds.add(entry.id);
+      }
+    }
     sets.set("own", () => withContainers(entries.filter((entry) => !("id" in entry && isOff(entry.id)))));
   }
 
@@ -47,7 +61,7 @@ export async function customCatalogue(
     );
   const ids = new Set(catalogue.seeds.map(({ id }) => id));
   const seeds = catalogue.seeds.map((seed) => withoutLinksBeyond(ids, seed));
-  return { ...catalogue, presets: [...ours.keys()], seeds };
+  return { ...catalogue, presets: [...ours.keys()], seeds, privateIds };
 }
 
 /** An attachment stays when the file that it is a copy of is switched off, or was never seeded. */

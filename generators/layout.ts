@@ -17,6 +17,12 @@ export interface Output {
   readonly kind?: Kind;
   readonly recipe: Recipe;
   readonly filler?: boolean;
+  readonly isPrivate?: true;
+}
+
+export interface GuardedCatalogue extends Catalogue {
+  /** The items from files that not everybody may read. */
+  readonly privateIds?: ReadonlySet<string>;
 }
 
 // Ids name the files, since a Maildir name or a note's title is not valid on every disk.
@@ -38,20 +44,23 @@ function attachmentFileOf({ id }: Seed, { name }: NoteAttachment): string {
   return `${FIXTURES_FOLDER}/notes/${id}/${name}`;
 }
 
-export function outputsOf({ seeds }: Catalogue, recipes: Recipes): Output[] {
+export function outputsOf({ seeds, privateIds }: GuardedCatalogue, recipes: Recipes): Output[] {
   const outputs: Output[] = [];
   for (const seed of seeds) {
+    const isPrivate = privateIds?.has(seed.id) || undefined;
     outputs.push({
       file: fileOf(seed),
       kind: seed.kind,
       recipe: recipes.of(seed.content),
       filler: isFiller(seed),
+      isPrivate,
     });
     for (const attachment of seed.kind === "note" ? seed.attachments : []) {
       outputs.push({
         file: attachmentFileOf(seed, attachment),
         kind: "note",
         recipe: recipes.of(attachment.content),
+        isPrivate,
       });
     }
   }

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { readFile, rename, rm, writeFile } from "node:fs/promises";
+import { chmod, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { systemCode } from "../core/errors.js";
 import { inheritOwner, makeFolder, otherOwner, writeAtomically, type Owner } from "../core/files.js";
 import { sha256 } from "../core/hash.js";
 import { linesInFile } from "../core/lines.js";
 import { foldersAbove } from "../core/paths.js";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../core/privacy.js";
 import type { Checksums } from "./build-index.js";
 import { FIXTURES_FOLDER } from "./layout.js";
 
@@ -26,7 +27,11 @@ export class OutputFolder {
   /** The folders that are made, each with the owner that a file in it needs. */
   readonly #made = new Map<string, Promise<Owner | undefined>>();
 
-  constructor(readonly root: string) {}
+  /** @param isPrivate Whether any fixture is. The files beside the fixtures quote them, and so are private too. */
+  constructor(
+    readonly root: string,
+    readonly isPrivate?: true,
+  ) {}
 
   survey(wanted: readonly string[]): Survey {
     const unseen = new Set(wanted);
@@ -79,17 +84,19 @@ export class OutputFolder {
   }
 
   /** A new one is written in place: if a kill cuts it short, its checksum tells. */
-  async writeFixture(file: string, bytes: Buffer): Promise<void> {
+  async writeFixture(file: string, bytes: Buffer, isPrivate?: true): Promise<void> {
     if (!file.includes("/")) return this.replace(file, [bytes]);
     const owner = await this.#make(dirname(file));
+    const mode = isPrivate && PRIVATE_FILE;
     try {
       this.#opened(file, "wx", (descriptor) => {
+        if (mode) fs.fchmodSync(descriptor, mode);
         if (owner) fs.fchownSync(descriptor, owner.uid, owner.gid);
         fs.writeFileSync(descriptor, bytes);
       });
     } catch (error) {
       if (systemCode(error) !== "EEXIST") throw error;
-      await writeAtomically(this.#at(file), bytes);
+      await writeAtomically(this.#at(file), bytes, { mode });
     }
   }
 
@@ -99,9 +106,21 @@ export class OutputFolder {
     const staged = join(this.root, FIXTURES_FOLDER, file);
     await this.#make(FIXTURES_FOLDER);
     await rm(staged, { force: true });
-    await writeFile(staged, pieces, { flag: "wx" });
+    await writeFile(staged, pieces, { flag: "wx", mode: this.isPrivate && PRIVATE_FILE });
     await inheritOwner(staged);
     await rename(staged, this.#at(file));
+  }
+
+  /** Before anything private is written. The names of the fixtures are private too. */
+  async close(beside: readonly string[]): Promise<void> {
+    await this.#make(FIXTURES_FOLDER);
+    await chmod(this.#at(FIXTURES_FOLDER), PRIVATE_FOLDER);
+    for (const file of beside) await chmod(this.#at(file), PRIVATE_FILE);
+  }
+
+  /** Once nothing private is left. */
+  async reopen(): Promise<void> {
+    await chmod(this.#at(FIXTURES_FOLDER), (await stat(this.root)).mode);
   }
 
   /** The file must be there. */

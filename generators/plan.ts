@@ -6,7 +6,6 @@ import { Manifest, MANIFEST_FILE } from "../core/manifest.js";
 import type { Change } from "../core/plan.js";
 import type { FixturePlan } from "../core/project.js";
 import type { Task } from "../core/reporter.js";
-import type { Catalogue } from "../seeds/index.js";
 import { assess, buildOf } from "./assessment.js";
 import {
   INDEX_FILE,
@@ -16,7 +15,7 @@ import {
   type BuildRecord,
   type Checksums,
 } from "./build-index.js";
-import { contentOf, outputsOf } from "./layout.js";
+import { contentOf, outputsOf, type GuardedCatalogue } from "./layout.js";
 import { OutputFolder } from "./output-folder.js";
 import { PAGE_FILE } from "./page/assets.js";
 import { PagePlan } from "./page/plan.js";
@@ -38,27 +37,29 @@ export interface BuildOptions extends Task {
 
 const UNKNOWN: Checksums = { size: 0, sha256: "", sha1: "" };
 
-export function planCatalogue(catalogue: Catalogue, options: BuildOptions): Promise<FixturePlan> {
+export function planCatalogue(catalogue: GuardedCatalogue, options: BuildOptions): Promise<FixturePlan> {
   return explainingFileErrors(options.output, () => plan(catalogue, options));
 }
 
-async function plan(catalogue: Catalogue, options: BuildOptions): Promise<FixturePlan> {
+async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise<FixturePlan> {
   const { output, kinds, ffmpeg, signal, reporter } = options;
   signal.throwIfAborted();
-  const folder = new OutputFolder(output);
+  const folder = new OutputFolder(output, (catalogue.privateIds?.size ?? 0) > 0 || undefined);
   const stamp = folder.stampOf([MANIFEST_FILE, INDEX_FILE]);
   const recipes = new Recipes();
   const outputs = outputsOf(catalogue, recipes);
   const files = [...outputs.map(({ file }) => file), PAGE_FILE];
   const { present, strays } = folder.survey([...files, MANIFEST_FILE, INDEX_FILE]);
   // Throws rather than let us overwrite what a newer mcptest wrote.
-  const old = present.has(MANIFEST_FILE) ? (await Manifest.load(output))?.data.checksum : undefined;
+  const onDisk = present.has(MANIFEST_FILE) ? (await Manifest.load(output))?.data.checksum : undefined;
   const index = parseIndex(present.has(INDEX_FILE) ? folder.lines(INDEX_FILE) : []);
+  const isAsPrivate = index.get(PAGE_FILE)?.isPrivate === folder.isPrivate;
+  const old = isAsPrivate ? onDisk : undefined;
   const evidence = { folder, present, index, kinds, signal, reporter };
   const assessment = await assess(outputs, evidence, await buildOf(await ffmpeg.find()));
   const { stale, leftOut, unknown } = assessment;
   for (const { file } of unknown) index.delete(file);
-  const page = new PagePlan(folder, index, present.has(PAGE_FILE));
+  const page = new PagePlan(folder, index, present.has(PAGE_FILE) && isAsPrivate);
 
   const unlisted = new Set(leftOut.map(({ file }) => file));
   const { containers, items, ...choice } = contentOf(
@@ -96,6 +97,8 @@ async function plan(catalogue: Catalogue, options: BuildOptions): Promise<Fixtur
   async function apply(): Promise<Manifest> {
     signal.throwIfAborted();
     for (const stray of strays) await folder.remove(stray);
+    if (folder.isPrivate)
+      await folder.close([MANIFEST_FILE, PAGE_FILE, INDEX_FILE].filter((file) => present.has(file)));
     if (stale.length > 0) await buildStale();
     const manifest = (stale.length === 0 && preview) || seal();
     const head = headOf(manifest);
@@ -103,6 +106,7 @@ async function plan(catalogue: Catalogue, options: BuildOptions): Promise<Fixtur
     if (toWrite.length > 0) await writeIndex();
     if (old !== head.checksum)
       await folder.replace(MANIFEST_FILE, batched(manifestLines(head, { containers, items })));
+    if (!isAsPrivate && !folder.isPrivate) await folder.reopen();
     return manifest;
   }
 

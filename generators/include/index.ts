@@ -1,7 +1,8 @@
 // Turns the user's `include` folder into seeds.
-import { extname, join } from "node:path";
+import { extname, join, posix } from "node:path";
 import { McptestError, messageOf } from "../../core/errors.js";
 import { entriesOf } from "../../core/include-folder.js";
+import { isRestricted, liesInPrivate } from "../../core/privacy.js";
 import type { Task } from "../../core/reporter.js";
 import { listed } from "../../core/refused-items.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";
@@ -57,8 +58,14 @@ interface Request extends Task {
   readonly isOff: (id: string) => boolean;
 }
 
+interface Included {
+  readonly entries: (Seed | ContainerSeed)[];
+  /** The names of the files that not everybody may read. */
+  readonly restricted: ReadonlySet<string>;
+}
+
 /** Reads every file before it fails, so that one error names all that are wrong. */
-export async function readInclude(root: string, request: Request): Promise<(Seed | ContainerSeed)[]> {
+export async function readInclude(root: string, request: Request): Promise<Included> {
   const { isOff, reporter, signal } = request;
   const flaws: string[] = [];
   const containers: ContainerSeed[] = [];
@@ -72,7 +79,10 @@ export async function readInclude(root: string, request: Request): Promise<(Seed
     }
   };
 
-  for (const { path: name, stats, location } of await entriesOf(root, isOff)) {
+  const found = await entriesOf(root, isOff);
+  const restricted = new Set((await liesInPrivate(root)) ? ["."] : []);
+  for (const { path: name, stats, location } of found) {
+    if (isRestricted(stats) || restricted.has(posix.dirname(name))) restricted.add(name);
     const [top = "", ...below] = name.split("/");
     const section = SECTIONS.get(top.toLowerCase());
     await attempt(name, () => {
@@ -119,7 +129,7 @@ export async function readInclude(root: string, request: Request): Promise<(Seed
     });
   }
   if (flaws.length > 0) throw flawed(root, flaws);
-  return [...containers, ...seeds.values()];
+  return { entries: [...containers, ...seeds.values()], restricted };
 }
 
 /** Two exports may both hold an item. A collection can hold its UID only once. */

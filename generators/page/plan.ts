@@ -30,6 +30,10 @@ export class PagePlan {
     const previous = this.#shows === undefined ? undefined : await folder.read(PAGE_FILE);
     const page = await renderPage({ head, items, folder, previous, signal });
     await folder.replace(PAGE_FILE, [page]);
-    index.set(PAGE_FILE, { recipe: `${this.#version} ${head.checksum}`, ...checksumsOf(page) });
+    index.set(PAGE_FILE, {
+      recipe: `${this.#version} ${head.checksum}`,
+      isPrivate: folder.isPrivate,
+      ...checksumsOf(page),
+    });
   }
 }
