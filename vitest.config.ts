@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -11,7 +12,12 @@ export default defineConfig({
     // A machine can run only one real oCIS at a time.
     fileParallelism: !process.env.MCPTEST_OCIS_COMMAND,
     // Set where the tests are themselves run through `mcptest exec`, and they would lead to that project.
-    env: { MCPTEST_CONFIG: "", MCPTEST_WORKER: "" },
+    env: {
+      MCPTEST_CONFIG: "",
+      MCPTEST_WORKER: "",
+      // The copies of adopted accounts stay out of the developer's home.
+      XDG_DATA_HOME: join(import.meta.dirname, "node_modules/.cache/mcptest-data"),
+    },
     // The product is tested as it is built and shipped.
     server: { deps: { external: [/\/dist\//] } },
     projects: [

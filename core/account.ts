@@ -7,11 +7,12 @@ import type { DestroyOptions } from "./operations/destroy.js";
 import type { GenerateOptions } from "./operations/generate.js";
 import type { Listing, ListOptions } from "./operations/list.js";
 import type { RecreateOptions } from "./operations/recreate.js";
-import { reset, type ResetOptions } from "./operations/reset.js";
+import type { ResetOptions } from "./operations/reset.js";
 import type { SetupOptions } from "./operations/setup.js";
 import type { Status, StatusOptions } from "./operations/status.js";
 import type { StopOptions } from "./operations/stop.js";
 import type { VerifyOptions } from "./operations/verify.js";
+import { destroyAll, recreateAll, resetAll, verifyAll } from "./operations/workers.js";
 import type { Project } from "./project.js";
 import type { Report } from "./report.js";
 import type { RunOptions } from "./run.js";
@@ -33,9 +34,6 @@ type Connectable<Connection extends object> = Project & {
   connection(): Promise<Connection | undefined>;
   check(account: TestAccount<Connection>, options: CheckOptions): Promise<CheckReport>;
 };
-
-const withWorkers = (): Promise<typeof import("./operations/workers.js")> =>
-  import("./operations/workers.js");
 
 /** The test account. Each operation gives a report, or throws an OperationError that holds one. */
 export class TestAccount<Connection extends object> implements AsyncDisposable {
@@ -76,12 +74,12 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
 
   /** From any state, nothing included, to a ready account. Sandbox servers are left running. */
   recreate(options: RecreateOptions = {}): Promise<Report> {
-    return this.perform(options, async (project, all) => (await withWorkers()).recreateAll(project, all));
+    return this.perform(options, recreateAll);
   }
 
-  /** Puts the account's data back to the seeded state. */
+  /** Puts the account's data back to the seeded state, and outside a test's turn that of its workers. */
   reset(options: ResetOptions = {}): Promise<Report> {
-    return this.perform(options, reset);
+    return this.perform(options, resetAll);
   }
 
   /** Waits until no other test has the account, and resets it. The sandbox makes it if it is missing. */
@@ -112,9 +110,9 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
     }
   }
 
-  /** Lists what a reset would change, in the workers' accounts too. Differences give `ok: false`, not an error. */
+  /** Lists what a reset would change. Differences give `ok: false`, not an error. */
   verify(options: VerifyOptions = {}): Promise<Report> {
-    return this.perform(options, async (project, all) => (await withWorkers()).verifyAll(project, all));
+    return this.perform(options, verifyAll);
   }
 
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
@@ -138,7 +136,7 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
 
   /** Removes the account, its workers' accounts, and our entries in shared files. */
   destroy(options: DestroyOptions = {}): Promise<Report> {
-    return this.perform(options, async (project, all) => (await withWorkers()).destroyAll(project, all));
+    return this.perform(options, destroyAll);
   }
 
   /** What runs where. */

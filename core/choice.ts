@@ -1,13 +1,12 @@
 import { countsOf, type Counts } from "./counts.js";
-import type { Manifest } from "./manifest.js";
 import type { ProjectConfig } from "./project.js";
-import { assertDate, firstMondayOfMonth, isThreeMonthsOld } from "./reference-date.js";
+import { assertDate, firstMondayOfMonth } from "./reference-date.js";
 import type { Reporter } from "./reporter.js";
 
 export interface SeedOptions {
   /** By default the config's, else the manifest's, else `base`. */
   readonly presets?: readonly string[];
-  /** As YYYY-MM-DD. By default the config's, else the manifest's, else this month's first Monday. */
+  /** As YYYY-MM-DD. By default the config's, else the last one given, else this month's first Monday. */
   readonly date?: string;
   /** Multiplies the counts of `large`. By default the config's, else the manifest's, else 1. */
   readonly scale?: number;
@@ -22,32 +21,32 @@ export interface Choice {
   readonly counts?: Counts;
 }
 
+export interface LastChoice extends Choice {
+  /** Whether an option gave the date. Any other follows the calendar, or it would leave clients' search windows. */
+  readonly isDateKept: boolean;
+}
+
+/** @param mayMoveDate False for a run that leaves the calendar as it is. */
 export function choose(
   options: SeedOptions,
   config: ProjectConfig,
-  present: Manifest | undefined,
+  last: LastChoice | undefined,
   reporter: Reporter,
-): Choice {
-  const now = new Date();
-  const chosenDate = options.date ?? config.date;
-  const referenceDate = chosenDate ?? present?.referenceDate ?? firstMondayOfMonth(now);
+  mayMoveDate = true,
+): LastChoice {
+  const isDateKept = config.date === undefined && (options.date !== undefined || last?.isDateKept === true);
+  const earlier = isDateKept || !mayMoveDate ? last?.referenceDate : undefined;
+  const referenceDate = options.date ?? config.date ?? earlier ?? firstMondayOfMonth(new Date());
   assertDate(referenceDate);
-  if (chosenDate === undefined && isThreeMonthsOld(referenceDate, now)) {
-    reporter.warn(
-      `The calendar lies around ${referenceDate}, which may be outside a client's search window. ` +
-        `Move it with \`mcptest recreate --date ${firstMondayOfMonth(now)}\`.`,
-    );
-  }
-  const presets = [...new Set(options.presets ?? config.presets ?? present?.presets ?? ["base"])];
-  const scale = options.scale ?? config.scale ?? present?.data.scale ?? 1;
+  const presets = [...new Set(options.presets ?? config.presets ?? last?.presets ?? ["base"])];
+  const scale = options.scale ?? config.scale ?? last?.scale ?? 1;
   if (presets.includes("large"))
-    return { referenceDate, presets, scale, counts: countsOf(config.counts, scale) };
+    return { referenceDate, isDateKept, presets, scale, counts: countsOf(config.counts, scale) };
   if (options.scale !== undefined) reporter.warn("The scale has no effect without the preset large.");
-  return { referenceDate, presets };
+  return { referenceDate, isDateKept, presets };
 }
 
-export function isSameChoice(one: Choice, other: Choice): boolean {
-  const keyOf = ({ referenceDate, presets, scale, counts }: Choice): string =>
-    JSON.stringify([referenceDate, presets.toSorted(), scale, counts]);
-  return keyOf(one) === keyOf(other);
+/** Equal for choices that give the same data. */
+export function choiceKey({ referenceDate, presets, scale, counts }: Choice): string {
+  return JSON.stringify([referenceDate, presets.toSorted(), scale, counts]);
 }

@@ -26,7 +26,7 @@ export interface Customs {
   readonly api: Custom;
 }
 
-const STAMP_FILE = ".custom-stamp.json";
+export const STAMP_FILE = ".custom-stamp.json";
 
 /** The output folders whose fixtures this process has held against what the seeds module gives. */
 const evaluated = new Set<string>();

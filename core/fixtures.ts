@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { choose, isSameChoice, type Choice, type SeedOptions } from "./choice.js";
+import { choiceKey, choose, type LastChoice, type SeedOptions } from "./choice.js";
 import { CustomStamp } from "./custom.js";
-import { McptestError } from "./errors.js";
 import { assertWritable, ignoreInGit } from "./files.js";
+import { lastChoice, saveChoice } from "./last-choice.js";
 import { withLock } from "./lock.js";
 import { Manifest } from "./manifest.js";
 import type { Kind } from "./manifest-schema.js";
@@ -10,6 +10,8 @@ import { MarkedFolder } from "./mark.js";
 import { notePrivateFolderUsed, preparePrivateFolder } from "./private-fixtures.js";
 import type { FixturePlan, Project } from "./project.js";
 import type { Run } from "./run.js";
+
+export const OUTPUT_LOCK = ".mcptest-lock";
 
 /** The output folder within one run. */
 export class Fixtures {
@@ -22,11 +24,12 @@ export class Fixtures {
     private readonly project: Project,
     private readonly run: Run,
     private readonly folder: MarkedFolder,
+    /** The manifest on disk, if it is as chosen. */
     private readonly present: Manifest | undefined,
-    private readonly wanted: Choice,
+    private readonly wanted: LastChoice,
     private readonly stamp: CustomStamp,
     private readonly kinds: readonly Kind[] | undefined,
-    /** Whether the large preset is being added to the manifest on disk. */
+    /** Whether the large preset is being added to the last choice. */
     readonly turnsLarge: boolean,
   ) {}
 
@@ -36,35 +39,25 @@ export class Fixtures {
     options: SeedOptions,
     kinds?: readonly Kind[],
   ): Promise<Fixtures> {
-    const folder = new MarkedFolder(project.config.output, "output");
-    const { output, fixtures, custom } = project.config;
-    const isOurs = await folder.readMark();
-    const present = isOurs && (await Manifest.load(fixtures));
-    const wanted = choose(
-      options,
-      project.config,
-      present ?? (isOurs && (await Manifest.load(output))),
-      run.reporter,
-    );
-    const stamp = await CustomStamp.take(fixtures, custom, wanted.referenceDate);
-    const fits = present && isSameChoice(present.data, wanted) && (await stamp.fits(present));
-    if (fixtures !== output && !run.dryRun) await notePrivateFolderUsed(project.config);
-    const turnsLarge = wanted.presets.includes("large") && present?.presets.includes("large") === false;
+    const { config } = project;
+    const folder = new MarkedFolder(config.output, "output");
+    const last = (await folder.readMark()) && (await lastChoice(config));
+    const wanted = choose(options, config, last, run.reporter, kinds?.includes("event") ?? true);
+    const stamp = await CustomStamp.take(config.fixtures, config.custom, wanted.referenceDate);
+    const present = last && (await Manifest.load(config.fixtures));
+    const fits = present && choiceKey(present.data) === choiceKey(wanted) && (await stamp.fits(present));
+    if (fits && !run.dryRun) {
+      if (config.fixtures !== config.output) await notePrivateFolderUsed(config);
+      if (wanted.isDateKept !== last.isDateKept || choiceKey(wanted) !== choiceKey(last))
+        await saveChoice(config, wanted);
+    }
+    const turnsLarge = wanted.presets.includes("large") && last?.presets.includes("large") === false;
     return new Fixtures(project, run, folder, fits ? present : undefined, wanted, stamp, kinds, turnsLarge);
   }
 
-  /** The manifest on disk, if it is whole for these kinds and as chosen. */
-  current(kinds: readonly Kind[]): Manifest | undefined {
-    return this.present?.covers(kinds) ? this.present : undefined;
-  }
-
-  /** Like `current`, but it looks closer where the user's files were only touched, and throws for none. */
-  async require(kinds: readonly Kind[]): Promise<Manifest> {
-    const current = this.current(kinds);
-    if (current) return current;
-    const plan = await this.plan();
-    if (plan.changes.length === 0) return plan.preview;
-    throw this.missing();
+  /** The manifest on disk if it is whole for these kinds and as chosen, without a look at the files. Else a new one. */
+  async manifestFor(kinds: readonly Kind[]): Promise<Manifest> {
+    return this.present?.covers(kinds) ? this.present : this.generate();
   }
 
   /** Throws what `generate` would, before anything is written. */
@@ -87,21 +80,12 @@ export class Fixtures {
     return (this.generated ??= (async () => {
       await this.claim();
       if (!this.run.dryRun)
-        return withLock(join(this.folder.path, ".mcptest-lock"), this.run, () => this.build());
+        return withLock(join(this.folder.path, OUTPUT_LOCK), this.run, () => this.build());
       const { changes, preview } = await this.plan();
       this.run.note("output", changes);
       this.isPreview = changes.length > 0;
       return preview;
     })());
-  }
-
-  private missing(): McptestError {
-    const { referenceDate, presets, scale = 1 } = this.wanted;
-    return new McptestError(
-      "fixtures",
-      `${this.folder.path} has no whole, current manifest for ${presets.join(", ")} around ${referenceDate}.`,
-      `Run \`mcptest generate --date ${referenceDate} --preset ${presets.join()}${scale === 1 ? "" : ` --scale ${scale}`}\`.`,
-    );
   }
 
   private async build(): Promise<Manifest> {
@@ -112,6 +96,7 @@ export class Fixtures {
     this.checked = undefined;
     const manifest = await plan.apply();
     await this.stamp.save(manifest);
+    await saveChoice(config, this.wanted);
     this.run.note("output", plan.changes);
     return manifest;
   }

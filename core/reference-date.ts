@@ -23,8 +23,7 @@ export function assertDate(date: string): void {
   );
 }
 
-export function isThreeMonthsOld(date: string, now: Date): boolean {
-  const limit = new Date(date);
-  limit.setUTCMonth(limit.getUTCMonth() + 3);
-  return now >= limit;
+export function isFirstMonday(date: string): boolean {
+  const day = new Date(date);
+  return day.getUTCDay() === 1 && day.getUTCDate() <= 7;
 }

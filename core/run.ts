@@ -113,6 +113,12 @@ export class Run implements Task {
     this.signal.throwIfAborted();
   }
 
+  /** After any other failure, the targets that can still finish do. */
+  haltIfRefused(): void {
+    if (this.failures.some(({ code }) => code === "refused")) throw new Halt();
+    this.signal.throwIfAborted();
+  }
+
   async carryOut(target: string, plan: Plan): Promise<void> {
     this.signal.throwIfAborted();
     if (!this.dryRun) await plan.apply();

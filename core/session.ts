@@ -133,23 +133,3 @@ export function notRunning({ label, address, handOver }: Member): McptestError {
   const hint = handOver ? `Start it: ${handOver}` : "`mcptest reset` starts it.";
   return new McptestError("unreachable", `${label} does not run at ${address}.`, hint);
 }
-
-/** An account that we made is out of reach once the config turns its backend off or points elsewhere. */
-export async function warnOfLeftBehind(
-  project: Project,
-  members: readonly Member[],
-  run: Run,
-): Promise<void> {
-  const configured = await project.targets();
-  for (const [name, location] of await project.state.locations()) {
-    const target = configured.find((one) => one.name === name);
-    const isAffected = target
-      ? target.location !== location && members.some((one) => one.name === name)
-      : true;
-    // Any other is in our own folders.
-    if (!isAffected || !location.includes("/")) continue;
-    run.reporter.warn(
-      `The ${name} account at ${location} stays, since the config no longer names it. To remove it, name it again and run \`mcptest destroy\`.`,
-    );
-  }
-}

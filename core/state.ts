@@ -61,8 +61,9 @@ export class State {
     return join(this.folder, "sandbox");
   }
 
-  get adopted(): string {
-    return join(this.folder, "adopted");
+  /** Whether this process, or the one that started it, holds a test's turn. */
+  get isInTurn(): boolean {
+    return this.turn !== undefined || this.inherited.length > 0;
   }
 
   async exists(): Promise<boolean> {
@@ -122,6 +123,22 @@ export class State {
     }
   }
 
+  /** Runs `work` while no account of this state is in use, for work on the servers that they share. */
+  async withAllLeases<T>(task: Task, work: () => Promise<T>): Promise<T> {
+    const names = (await unlessMissing(readdir(this.folder))) ?? [];
+    const inUse = names.filter((name) => /^account-.*\.lock$/.test(name));
+    const recorded = (await this.recordedUsers()).map(leaseName);
+    const leases: Lease[] = [];
+    try {
+      // Always in one order, or two such runs would wait for each other.
+      for (const name of [...new Set([...inUse, ...recorded])].sort())
+        leases.push(await takeLease(join(this.folder, name), this.turn?.keys ?? this.inherited, task));
+      return await work();
+    } finally {
+      for (const lease of leases) await lease.release();
+    }
+  }
+
   /** A lease that outlasts single operations. A second turn waits for the first, also in this process. */
   async takeTurn(task: Task): Promise<Lease> {
     const turn = await takeLease(this.leasePath, this.inherited, task);
@@ -134,6 +151,10 @@ export class State {
   }
 
   private get leasePath(): string {
-    return join(this.folder, `account-${this.user}.lock`);
+    return join(this.folder, leaseName(this.user));
   }
+}
+
+function leaseName(user: string): string {
+  return `account-${user}.lock`;
 }

@@ -27,6 +27,11 @@ export function shorten(address: string): string {
     : address;
 }
 
+/** What a verdict on the account is limited to. */
+export function partOf({ only }: Options): string {
+  return only ? ` in ${only.join(", ")}` : "";
+}
+
 /** A target as reports call it, with the worker whose it is. */
 export function nameOf({ label, worker }: Pick<TargetReport, "label" | "worker">): string {
   return worker === undefined ? label : `${label} (worker ${worker})`;

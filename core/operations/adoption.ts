@@ -1,23 +1,76 @@
 import { createReadStream } from "node:fs";
 import { createHash } from "node:crypto";
 import { symlink } from "node:fs/promises";
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { McptestError } from "../errors.js";
 import { inheritOwner, makeFolder, writeAtomically, writeJson } from "../files.js";
+import type { Fixtures } from "../fixtures.js";
 import { sha256 } from "../hash.js";
+import { refuseOverlap } from "../overlap.js";
 import { assertContained } from "../paths.js";
+import type { Change } from "../plan.js";
+import type { ProjectConfig } from "../project.js";
 import type { LiveItem } from "../provisioner.js";
+import type { TargetChange } from "../report.js";
 import type { Run } from "../run.js";
 import type { Member } from "../session.js";
+import { planPreview } from "./provision.js";
 
 interface Saved extends Omit<LiveItem, "content"> {
   readonly sha256?: string;
 }
 
+/** Throws unless the user agrees to lose what the foreign accounts hold. */
+export async function confirmAdoption(
+  members: readonly Member[],
+  fixtures: Fixtures,
+  run: Run,
+  confirm: (changes: readonly TargetChange[]) => Promise<boolean>,
+): Promise<void> {
+  const { preview } = await fixtures.check();
+  const losses = new Map<Member, readonly Change[]>();
+  await run.check(members, async (member) => {
+    const changes = await planPreview(member, preview, true).catch((error: unknown) => {
+      if (!(error instanceof McptestError) || !["login", "unreachable"].includes(error.code)) throw error;
+      return [{ action: "delete", item: "all that it holds, which cannot be listed yet" } as const];
+    });
+    losses.set(
+      member,
+      changes.filter(({ action }) => action !== "create"),
+    );
+  });
+  run.haltIfFailed();
+  const changes = members.flatMap((member) =>
+    [{ action: "update", item: member.address } as const, ...(losses.get(member) ?? [])].map((change) => ({
+      target: member.name,
+      ...change,
+    })),
+  );
+  if (await confirm(changes)) return;
+  throw new McptestError(
+    "usage",
+    "The adoption was not confirmed, so nothing was changed.",
+    "Answer yes, or pass --yes.",
+  );
+}
+
+/** Outside the project, where neither `git clean` nor a fresh checkout removes it. */
+function folderOfCopies(): string {
+  const { XDG_DATA_HOME: named = "" } = process.env;
+  return join(isAbsolute(named) ? named : join(homedir(), ".local/share"), "mcptest/adopted");
+}
+
 /** Saves all that the foreign accounts hold and proves the copy. Nothing is marked or removed before that. */
-export async function saveCopy(members: readonly Member[], run: Run, adopted: string): Promise<void> {
-  const folder = join(adopted, new Date().toISOString().replaceAll(":", "-"));
+export async function saveCopy(
+  members: readonly Member[],
+  run: Run,
+  { user, places }: ProjectConfig,
+): Promise<void> {
+  const folder = join(folderOfCopies(), `${new Date().toISOString().replaceAll(":", "-")}-${user}`);
+  await refuseOverlap([...places, { setting: "$XDG_DATA_HOME/mcptest/adopted", path: folder, use: "kept" }]);
+  await makeFolder(folder, 0o700);
   const index: Record<string, Saved[]> = {};
   const provisioners = await Promise.all(members.map((member) => member.provisioner()));
   // Last those that may need a new password in order to be read.

@@ -4,7 +4,9 @@ import { NOTHING_TO_DO, type Plan } from "../plan.js";
 import type { Project } from "../project.js";
 import type { Report, TargetChange } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
-import { openSession, warnOfLeftBehind, withAccount, type Member, type Selection } from "../session.js";
+import { openSession, withAccount, type Member, type Selection } from "../session.js";
+import { leftBehind } from "./left-behind.js";
+import { planRemovingCopies } from "./own-copies.js";
 import { Survey } from "./survey.js";
 
 export interface DestroyOptions extends RunOptions, Selection {
@@ -30,8 +32,14 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
         const changes = members.flatMap(
           (member) => plans.get(member)?.changes.map((change) => ({ target: member.name, ...change })) ?? [],
         );
-        await warnOfLeftBehind(project, members, run);
-        await assertConfirmed(options, changes);
+        const recorded = [...(await project.state.locations()).keys()];
+        const isWhole = !options.only || recorded.every((name) => options.only?.includes(name));
+        const copies = isWhole ? await planRemovingCopies(project.config, run) : NOTHING_TO_DO;
+        const outOfReach = await leftBehind(project, options);
+        await assertConfirmed(options, [
+          ...changes,
+          ...copies.changes.map((change) => ({ target: "output", ...change })),
+        ]);
 
         // What points at the accounts goes before them.
         for (const last of [true, false]) {
@@ -41,6 +49,11 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
             await run.carryOut(member.name, plans.get(member) ?? NOTHING_TO_DO);
             if (!run.dryRun) await member.record.forget();
           });
+        }
+        await run.carryOut("output", copies);
+        for (const error of outOfReach) {
+          if (run.dryRun) run.reporter.warn(error.message);
+          else run.fail(error);
         }
         if (!run.dryRun && !(await project.state.hasRecords())) await project.credentials.forget(run);
       } finally {

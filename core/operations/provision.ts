@@ -1,28 +1,32 @@
 import { McptestError } from "../errors.js";
+import type { Fixtures } from "../fixtures.js";
 import type { Manifest } from "../manifest.js";
 import type { Change } from "../plan.js";
 import type { Run } from "../run.js";
 import type { Member } from "../session.js";
 
-/** Sets the login up, records it as ours, and starts the program that serves it. */
-export async function provisionAccount(member: Member, run: Run): Promise<void> {
+/** Sets the login up, records it as ours, and starts the program that serves it. False if it was right. */
+export async function provisionAccount(member: Member, run: Run): Promise<boolean> {
   const { app, record } = member;
   if (!run.dryRun && app && (member.handOver || !(await app.isUp()))) await app.install(run);
   const plan = await (await member.provisioner()).planAccount();
   // The app reads its settings only when it starts, and writes them back as it runs.
   if (!run.dryRun && plan.changes.length > 0) await app?.stop(run);
   await run.carryOut(member.name, plan);
-  if (run.dryRun) return;
-  await record.record(record.evidence);
-  await app?.start(run);
+  if (!run.dryRun) {
+    await record.record(record.evidence);
+    await app?.start(run);
+  }
+  return plan.changes.length > 0;
 }
 
 /** A dry run's data plan. It cannot always look, since that may take the very changes which it leaves out. */
 export async function previewData(
   member: Member,
   run: Run,
+  fixtures: Fixtures,
   manifest: Manifest,
-  isPreview: boolean,
+  deep = false,
 ): Promise<void> {
   const unknown = (reason: string): void =>
     run.reporter.warn(`${member.label} ${reason}, so its data was not compared.`);
@@ -31,9 +35,9 @@ export async function previewData(
     return;
   }
   try {
-    const { changes } = await (await member.provisioner()).planData(manifest, false);
+    const changes = await planPreview(member, manifest, fixtures.isPreview, deep);
     run.note(member.name, changes);
-    if (isPreview && changes.length > 0) {
+    if (fixtures.isPreview && changes.length > 0) {
       run.reporter.warn(
         "Items whose fixtures are not generated yet cannot be compared, and are listed as updates.",
       );
@@ -42,6 +46,16 @@ export async function previewData(
     if (!(error instanceof McptestError) || error.code !== "login") throw error;
     unknown("does not accept the login yet");
   }
+}
+
+/** @param isPreview Whether some fixtures are not generated yet. Reading items back would need them. */
+export async function planPreview(
+  member: Member,
+  manifest: Manifest,
+  isPreview: boolean,
+  deep = false,
+): Promise<readonly Change[]> {
+  return (await (await member.provisioner()).planData(manifest, deep && !isPreview)).changes;
 }
 
 /** What seeding an empty account makes. */

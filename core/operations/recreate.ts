@@ -4,10 +4,11 @@ import { assertWritable } from "../files.js";
 import { Fixtures } from "../fixtures.js";
 import type { Project } from "../project.js";
 import type { Ownership } from "../provisioner.js";
-import type { Report } from "../report.js";
+import type { Report, TargetChange } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
-import { openSession, warnOfLeftBehind, withAccount, type Member, type Selection } from "../session.js";
-import { saveCopy } from "./adoption.js";
+import { openSession, withAccount, type Member, type Selection } from "../session.js";
+import { confirmAdoption, saveCopy } from "./adoption.js";
+import { leftBehind } from "./left-behind.js";
 import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
 import { everythingFor, previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
@@ -15,7 +16,9 @@ import { Survey } from "./survey.js";
 export interface RecreateOptions extends RunOptions, Selection, SeedOptions, LoadOptions {
   /** The test user's name, to take over an existing account of that name after saving a copy of it. */
   readonly adopt?: string;
-  /** Also set up this many accounts for parallel workers. By default the config's `workers`. */
+  /** Asked before an adoption, with what it would remove. By default the answer is yes. */
+  readonly confirm?: (changes: readonly TargetChange[]) => Promise<boolean>;
+  /** Also set up this many accounts for parallel workers, and remove any more. By default the config's `workers`. */
   readonly workers?: number;
 }
 
@@ -47,15 +50,18 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
 
       if (checkOnly) return survey.backOut();
       try {
+        const foreign = members.filter((member) => !run.dryRun && survey.ownershipOf(member) === "foreign");
+        if (foreign.length > 0 && options.confirm)
+          await confirmAdoption(foreign, fixtures, run, options.confirm);
         await fixtures.claim();
         if (!run.dryRun) await project.credentials.save(secrets, run);
-        const foreign = members.filter((member) => survey.ownershipOf(member) === "foreign");
-        if (!run.dryRun && foreign.length > 0) await saveCopy(foreign, run, project.state.adopted);
+        if (foreign.length > 0) await saveCopy(foreign, run, project.config);
       } catch (error) {
         await survey.backOut();
         throw error;
       }
-      await warnOfLeftBehind(project, members, run);
+      for (const { message } of await leftBehind(project, options))
+        run.reporter.warn(`${message} To remove it, name it again and run \`mcptest destroy\`.`);
 
       // The accounts are set up while the fixtures are built.
       const generated = fixtures.generate().catch((error: unknown) => run.fail(error));
@@ -87,8 +93,9 @@ async function provision(
   fixtures: Fixtures,
   options: LoadOptions,
 ): Promise<void> {
+  let hasNewSettings = false;
   try {
-    await provisionAccount(member, run);
+    hasNewSettings = await provisionAccount(member, run);
     const manifest = await fixtures.generate();
     const plan = await (await member.provisioner()).planData(manifest, false);
     assertMayApply(member, plan, options);
@@ -105,6 +112,8 @@ async function provision(
       run.reporter.warn(
         `${member.label} is not running, and its port is free. To start it: ${member.handOver}`,
       );
+    } else if (member.handOver && hasNewSettings) {
+      run.reporter.warn(`${member.label} still runs as it was started. To restart it: ${member.handOver}`);
     }
   }
 }
@@ -120,5 +129,5 @@ async function preview(
   if (isNewServer) run.note(member.name, [{ action: "create", item: "login" }]);
   else if (ownership !== undefined) await provisionAccount(member, run);
   if (ownership === "absent") run.note(member.name, everythingFor(member, manifest));
-  else if (!member.last) await previewData(member, run, manifest, fixtures.isPreview);
+  else if (!member.last) await previewData(member, run, fixtures, manifest);
 }

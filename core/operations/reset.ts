@@ -2,6 +2,7 @@ import type { SeedOptions } from "../choice.js";
 import { McptestError } from "../errors.js";
 import { Fixtures } from "../fixtures.js";
 import type { Manifest } from "../manifest.js";
+import { NOTHING_TO_DO, type Plan } from "../plan.js";
 import type { Project } from "../project.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
@@ -43,52 +44,85 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       await run.check(members, (member) => assertRecorded(project, session, member));
       if (fixtures.turnsLarge) await checkSeeding(members, fixtures, run, options);
       run.haltIfFailed();
-      const manifest = fixtures.current(kinds) ?? (await fixtures.generate());
+      const manifest = await fixtures.manifestFor(kinds);
+      if (run.dryRun)
+        return run.finish(members, (member) => previewData(member, run, fixtures, manifest, options.deep));
 
-      let latest = manifest;
-      const regenerate = async (): Promise<Manifest> => (latest = await fixtures.generate());
-      await run.finish(members, async (member) => {
-        if (run.dryRun) return previewData(member, run, manifest, fixtures.isPreview);
-        await restart(project, member, run);
-        await repair(member, run, manifest, regenerate, options);
+      const repairs = new Repairs(run, fixtures, manifest, options);
+      const down: Member[] = [];
+      await run.check(members, async (member) => {
+        if ((await (member.server ?? member.app)?.isUp()) === false) down.push(member);
+        else await repairs.plan(member);
       });
-      // Those that needed no fixture have followed the old manifest.
-      if (latest.data.checksum !== manifest.data.checksum && !run.hasFailed)
-        await run.finish(members, (member) => repair(member, run, latest, regenerate, options));
+      run.haltIfRefused();
+      await run.check(down, async (member) => {
+        await restart(project, member, run);
+        await repairs.plan(member);
+      });
+      run.haltIfRefused();
+      await repairs.apply();
     });
   });
 }
 
+/** Every target is planned before any is written, so that a refusal for one leaves all as they are. */
+class Repairs {
+  private readonly plans = new Map<Member, { plan: Plan; manifest: Manifest }>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly fixtures: Fixtures,
+    private manifest: Manifest,
+    private readonly options: ResetOptions,
+  ) {}
+
+  async plan(member: Member): Promise<Plan> {
+    const provisioner = await member.provisioner();
+    return this.withFixtures(async () => {
+      const { manifest, options } = this;
+      const plan = await provisioner.planData(manifest, options.deep ?? false);
+      assertMayApply(member, plan, options);
+      this.plans.set(member, { plan, manifest });
+      return plan;
+    });
+  }
+
+  async apply(): Promise<void> {
+    const { run, plans } = this;
+    await run.finish([...plans.keys()], (member) => this.applyTo(member));
+    // Those that needed no fixture have followed the old manifest.
+    const behind = [...plans].filter(
+      ([, { manifest }]) => manifest.data.checksum !== this.manifest.data.checksum,
+    );
+    if (run.hasFailed) return;
+    await run.finish(
+      behind.map(([member]) => member),
+      async (member) => run.carryOut(member.name, await this.plan(member)),
+    );
+  }
+
+  private async applyTo(member: Member): Promise<void> {
+    const planned = this.plans.get(member)?.plan ?? NOTHING_TO_DO;
+    await this.withFixtures(async (isRetry) => (isRetry ? await this.plan(member) : planned).apply());
+    this.run.note(member.name, planned.changes);
+  }
+
+  /** A reset does not look at the fixtures until it needs one. */
+  private async withFixtures<T>(work: (isRetry: boolean) => Promise<T>): Promise<T> {
+    try {
+      return await work(false);
+    } catch (error) {
+      if (!(error instanceof McptestError) || error.code !== "fixtures") throw error;
+      this.manifest = await this.fixtures.generate();
+      return work(true);
+    }
+  }
+}
+
 /** After a reboot or a `stop`. Its port may have moved, which is a change to the account. */
 async function restart(project: Project, member: Member, run: Run): Promise<void> {
-  const local = member.server ?? member.app;
-  if (!local || (await local.isUp())) return;
   if (member.handOver) throw notRunning(member);
   await member.server?.start(run);
   await new Survey(project, run, false).inspectOne(member);
   await provisionAccount(member, run);
-}
-
-async function repair(
-  member: Member,
-  run: Run,
-  manifest: Manifest,
-  regenerate: () => Promise<Manifest>,
-  { deep = false, ...options }: ResetOptions,
-): Promise<void> {
-  const provisioner = await member.provisioner();
-  let plan;
-  try {
-    plan = await provisioner.planData(manifest, deep);
-    assertMayApply(member, plan, options);
-    await plan.apply();
-  } catch (error) {
-    // A reset does not look at the fixtures until it needs one.
-    if (!(error instanceof McptestError) || error.code !== "fixtures") throw error;
-    const again = await provisioner.planData(await regenerate(), deep);
-    assertMayApply(member, again, options);
-    await again.apply();
-    plan ??= again;
-  }
-  run.note(member.name, plan.changes);
 }

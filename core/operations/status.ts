@@ -4,7 +4,7 @@ import type { Report, TargetReport } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { selector, type Selection } from "../session.js";
 import type { Target } from "../target.js";
-import { knownWorkers } from "../worker-choice.js";
+import { findWorkers } from "./find-workers.js";
 
 export interface TargetStatus extends Pick<TargetReport, "name" | "label" | "worker"> {
   /** Null for a sandbox server that has never run, and so has no port. */
@@ -29,7 +29,7 @@ export async function status(project: Project, options: StatusOptions): Promise<
   let targets: TargetStatus[] = [];
   const report = await Run.of(options, async () => {
     const isSelected = selector(project, options);
-    const all = [project, ...(await knownWorkers(project)).map((worker) => project.forWorker(worker))];
+    const all = [project, ...(await findWorkers(project, options))];
     const statuses = all.map(async (one) => {
       const selected = (await one.targets()).filter(({ name }) => isSelected(name));
       return Promise.all(selected.map((target) => statusOf(one, target)));

@@ -2,35 +2,41 @@ import type { Project } from "../project.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { selector, type Selection } from "../session.js";
-import { knownWorkers } from "../worker-choice.js";
+import { findWorkers } from "./find-workers.js";
 
 export type StopOptions = RunOptions & Selection;
 
-/** Ends the processes that we started. Their data stays. */
+/** Ends the processes that we started. Their data stays. A test that is running finishes first. */
 export function stop(project: Project, options: StopOptions): Promise<Report> {
   return Run.of(options, async (run) => {
-    const isSelected = selector(project, options);
-    const targets = (await project.targets()).filter(
-      ({ name, app, server }) => isSelected(name) && (app ?? server),
-    );
-    run.expect(targets);
-    const all = [project, ...(await knownWorkers(project)).map((worker) => project.forWorker(worker))];
-    const processes = new Map(
-      (await Promise.all(all.map((one) => one.processes()))).flatMap((found) => [...found]),
-    );
-    const ending = [...processes]
-      .map(([key, process]) => ({
-        name: project.targetNames.find((name) => key.startsWith(name)) ?? key,
-        process,
-      }))
-      .filter(({ name }) => isSelected(name))
-      .map(async ({ name, process }) => {
-        const pid = await process.pid();
-        const changes = pid === undefined ? [] : [{ action: "delete", item: `process ${pid}` } as const];
-        if (!run.dryRun) await process.stop(run);
-        run.note(name, changes);
-      });
-    await Promise.all(ending);
-    await run.finish(targets, () => Promise.resolve());
+    const ending = (): Promise<void> => endProcesses(project, run, options);
+    await (run.dryRun ? ending() : project.state.withAllLeases(run, ending));
   });
+}
+
+async function endProcesses(project: Project, run: Run, options: StopOptions): Promise<void> {
+  const isSelected = selector(project, options);
+  const targets = (await project.targets()).filter(
+    ({ name, app, server }) => isSelected(name) && (app ?? server),
+  );
+  run.expect(targets);
+  const withApps = targets.filter(({ app }) => app).map(({ name }) => name);
+  const all = [project, ...(await findWorkers(project, options, withApps))];
+  const processes = new Map(
+    (await Promise.all(all.map((one) => one.processes()))).flatMap((found) => [...found]),
+  );
+  const ending = [...processes]
+    .map(([key, process]) => ({
+      name: project.targetNames.find((name) => key.startsWith(name)) ?? key,
+      process,
+    }))
+    .filter(({ name }) => isSelected(name))
+    .map(async ({ name, process }) => {
+      const pid = await process.pid();
+      const changes = pid === undefined ? [] : [{ action: "delete", item: `process ${pid}` } as const];
+      if (!run.dryRun) await process.stop(run);
+      run.note(name, changes);
+    });
+  await Promise.all(ending);
+  await run.finish(targets, () => Promise.resolve());
 }

@@ -4,6 +4,7 @@ import type { Project } from "../project.js";
 import type { Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
 import { assertRecorded, notRunning, openSession, withAccount, type Selection } from "../session.js";
+import { planPreview } from "./provision.js";
 
 export interface VerifyOptions extends Omit<RunOptions, "dryRun">, Selection, SeedOptions {
   /** Read every item back, and trust no recorded evidence. */
@@ -19,15 +20,13 @@ export async function verify(project: Project, options: VerifyOptions): Promise<
         starting: false,
         provisioning: false,
       });
-      const fixtures = await Fixtures.open(project, run, options);
+      const kinds = session.members.flatMap((member) => member.kinds);
+      const fixtures = await Fixtures.open(project, run, options, options.only && kinds);
+      const manifest = await fixtures.manifestFor(kinds);
       await run.finish(session.members, async (member) => {
         assertRecorded(project, session, member);
         if ((await (member.server ?? member.app)?.isUp()) === false) throw notRunning(member);
-        const manifest = await fixtures.require(member.kinds);
-        await run.carryOut(
-          member.name,
-          await (await member.provisioner()).planData(manifest, options.deep ?? false),
-        );
+        run.note(member.name, await planPreview(member, manifest, fixtures.isPreview, options.deep));
       });
     }),
   );

@@ -4,71 +4,109 @@ import { combine } from "../explain.js";
 import type { Project } from "../project.js";
 import { OperationError, type Report } from "../report.js";
 import { Run } from "../run.js";
+import { selector, type Selection } from "../session.js";
 import { assertWorkerNumber, knownWorkers } from "../worker-choice.js";
-import { assertConfirmed, destroy, type DestroyOptions } from "./destroy.js";
-import { recreate, type RecreateOptions } from "./recreate.js";
+import type { DestroyOptions } from "./destroy.js";
+import { findWorkers } from "./find-workers.js";
+import type { RecreateOptions } from "./recreate.js";
+import { reset, type ResetOptions } from "./reset.js";
 import { verify, type VerifyOptions } from "./verify.js";
 
 /** Each starts a Joplin, which takes a core for two seconds. */
 const AT_ONCE = 4;
 
 export async function recreateAll(project: Project, options: RecreateOptions): Promise<Report> {
-  const count = project.config.worker === undefined ? (options.workers ?? project.config.workers ?? 0) : 0;
-  if (count === 0) return recreate(project, options);
-  assertWorkerNumber(count);
+  const { recreate } = await import("./recreate.js");
+  const count = project.config.worker === undefined ? (options.workers ?? project.config.workers) : undefined;
+  if (count === undefined) return recreate(project, options);
+  const { destroy } = await import("./destroy.js");
+  let surplus: Project[] = [];
+  await Run.of(options, async () => {
+    if (count !== 0) assertWorkerNumber(count);
+    surplus = (await findWorkers(project, options)).filter(({ config }) => (config.worker ?? 0) > count);
+  });
   const workers = Array.from({ length: count }, (_, index) => project.forWorker(index + 1));
   const forWorkers = { ...options, adopt: undefined };
+  const removal = { ...options, confirm: undefined };
 
-  // A foreign worker's name has to stop the run before the main account is written.
-  merge((await each(workers, (worker) => recreate(worker, forWorkers, true))).map(onlyFailures));
+  // A problem with any worker has to stop the run before the main account is written.
+  const checks = [
+    ...(await each(workers, (worker) => recreate(worker, forWorkers, true))),
+    ...(await each(surplus, (worker) => destroy(worker, { ...removal, dryRun: true, reporter: {} }))),
+  ];
+  merge(checks.map(onlyFailures));
   const main = await recreate(project, options);
   const rest = await each(workers, (worker) => recreate(worker, forWorkers));
+  const removed = await each(surplus, (worker) => destroy(worker, removal), 1);
+  return merge([main, ...rest.map(withoutFixtures), ...removed]);
+}
+
+export function resetAll(project: Project, options: ResetOptions): Promise<Report> {
+  return withKnownWorkers(project, options, reset);
+}
+
+export function verifyAll(project: Project, options: VerifyOptions): Promise<Report> {
+  return withKnownWorkers(project, options, verify);
+}
+
+/** A test's turn, and an object with data of its own, are about one account alone. */
+async function withKnownWorkers<O extends Selection>(
+  project: Project,
+  options: O,
+  operation: (project: Project, options: O) => Promise<Report>,
+): Promise<Report> {
+  const { config, state } = project;
+  const main = await operation(project, options);
+  const numbers = state.isInTurn || config.fixtures !== config.output ? [] : await knownWorkers(project);
+  if (numbers.length === 0) return main;
+  const isSelected = selector(project, options);
+  const rest = await each(
+    numbers.map((number) => project.forWorker(number)),
+    async (worker) => {
+      // A worker may have been set up for some targets only.
+      const only = [];
+      for (const target of await worker.targets())
+        if (isSelected(target.name) && (await worker.state.recordOf(target)).exists) only.push(target.name);
+      return only.length > 0 ? operation(worker, { ...options, only }) : merge([]);
+    },
+  );
   return merge([main, ...rest.map(withoutFixtures)]);
+}
+
+export async function destroyAll(project: Project, options: DestroyOptions): Promise<Report> {
+  const { assertConfirmed, destroy } = await import("./destroy.js");
+  let workers: Project[] = [];
+  await Run.of(options, async () => {
+    workers = await findWorkers(project, options);
+  });
+  if (workers.length === 0) return destroy(project, options);
+
+  const all = [...workers, project];
+  if (options.dryRun) return merge(await each(all, (one) => destroy(one, options)));
+  const plans = await each(all, (one) => destroy(one, { ...options, dryRun: true, reporter: {} }));
+  merge(plans.map(untouched));
+  // Asked once. A stopped sandbox server shows in no preview, so the first to ask may be a removal itself.
+  let answer: Promise<boolean> | undefined;
+  const { confirm: ask } = options;
+  const once: DestroyOptions = { ...options, confirm: ask && ((changes) => (answer ??= ask(changes))) };
+  await Run.of(options, () => assertConfirmed(once, merge(plans).changes));
+  // One after the other, since each stops the sandbox servers that it had to start.
+  return merge(await each(all, (one) => destroy(one, once), 1));
 }
 
 function onlyFailures(plan: Report): Report {
   return { ...plan, changes: [], warnings: [], targets: plan.targets.filter(({ error }) => error) };
 }
 
-/** The main account's plan has them already. */
+/** What a preview has planned is not done. */
+function untouched(plan: Report): Report {
+  const targets = plan.targets.map((one) => (one.error ? one : { ...one, status: "untouched" as const }));
+  return { ...plan, changes: [], targets };
+}
+
+/** The main account's report has them already. */
 function withoutFixtures(plan: Report): Report {
   return { ...plan, changes: plan.changes.filter(({ target }) => target !== "output") };
-}
-
-export async function verifyAll(project: Project, options: VerifyOptions): Promise<Report> {
-  return verify(project, options);
-}
-
-export async function destroyAll(project: Project, options: DestroyOptions): Promise<Report> {
-  const preview = (one: Project): Promise<Report> => destroy(one, { ...options, dryRun: true, reporter: {} });
-  const workers = await findWorkers(project, preview);
-  if (workers.length === 0) return destroy(project, options);
-
-  const all = [...workers, project];
-  const plan = merge(await each(all, preview));
-  if (options.dryRun) return plan;
-  // Asked once. A stopped sandbox server shows in no preview, so the first to ask may be a removal itself.
-  let answer: Promise<boolean> | undefined;
-  const { confirm: ask } = options;
-  const once: DestroyOptions = { ...options, confirm: ask && ((changes) => (answer ??= ask(changes))) };
-  await Run.of(options, () => assertConfirmed(once, plan.changes));
-  // One after the other, since each stops the sandbox servers that it had to start.
-  return merge(await each(all, (one) => destroy(one, once), 1));
-}
-
-/** Those in our state, and after its loss those that the targets still show as ours, counting from one. */
-async function findWorkers(
-  project: Project,
-  preview: (worker: Project) => Promise<Report>,
-): Promise<Project[]> {
-  if (project.config.worker !== undefined) return [];
-  const found = new Set(await knownWorkers(project));
-  for (let worker = 1; ; worker++) {
-    if (found.has(worker)) continue;
-    const plan = await preview(project.forWorker(worker)).catch(() => undefined);
-    if (!plan?.changes.length) return [...found].map((number) => project.forWorker(number));
-    found.add(worker);
-  }
 }
 
 /** One that fails does not stop the others. Each report is labelled with its worker. */
@@ -94,7 +132,7 @@ function merge(reports: readonly Report[]): Report {
   const errors = reports.flatMap(({ error }) => error ?? []);
   const report: Report = {
     format: 1,
-    ok: errors.length === 0,
+    ok: reports.every(({ ok }) => ok),
     changes: reports.flatMap(({ changes }) => changes),
     warnings: [...new Set(reports.flatMap(({ warnings }) => warnings))],
     targets: reports.flatMap(({ targets }) => targets),

@@ -1,6 +1,6 @@
 import type { TargetChange } from "../../index.js";
 import type { Command } from "../command.js";
-import { describe, listChanges } from "../render.js";
+import { describe, listChanges, partOf } from "../render.js";
 
 export const destroy: Command = {
   name: "destroy",
@@ -13,10 +13,11 @@ export const destroy: Command = {
       return terminal.isInteractive && terminal.confirm(`Remove the account "${account.user}"?`, signal);
     };
     const report = await account.destroy({ ...options, confirm: options.yes ? undefined : ask });
-    const done =
-      report.changes.length > 0
-        ? `The account "${account.user}" is removed.`
-        : `No account "${account.user}" was found.`;
+    const done = !report.changes.some(({ target }) => target !== "output")
+      ? `No account "${account.user}" was found${partOf(options)}.`
+      : options.only
+        ? `"${account.user}" is gone from ${options.only.join(", ")}. The other targets were not touched.`
+        : `The account "${account.user}" is removed.`;
     return { json: report, lines: describe(report, options, done) };
   },
 };

@@ -1,5 +1,5 @@
 import { ALLOW_LOAD, type Command } from "../command.js";
-import { describe } from "../render.js";
+import { describe, partOf } from "../render.js";
 
 export const reset: Command = {
   name: "reset",
@@ -8,6 +8,9 @@ export const reset: Command = {
   async run({ open, options }) {
     const account = await open();
     const report = await account.reset(options);
-    return { json: report, lines: describe(report, options, `The account "${account.user}" is as seeded.`) };
+    return {
+      json: report,
+      lines: describe(report, options, `The account "${account.user}" is as seeded${partOf(options)}.`),
+    };
   },
 };

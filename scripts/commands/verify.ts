@@ -1,5 +1,5 @@
 import type { Command } from "../command.js";
-import { count, listChanges } from "../render.js";
+import { count, listChanges, nameOf } from "../render.js";
 
 export const verify: Command = {
   name: "verify",
@@ -9,8 +9,11 @@ export const verify: Command = {
     const report = await (await open()).verify(options);
     const { ok, changes, targets } = report;
     const verdict = ok
-      ? `No differences in ${targets.map(({ label }) => label).join(", ")}.`
+      ? `No differences in ${targets.map(nameOf).join(", ")}.`
       : `${count(changes.length, "difference")}. \`mcptest reset${options.deep ? " --deep" : ""}\` makes the changes above.`;
-    return { json: report, lines: [...listChanges(changes, targets), verdict] };
+    const stale = changes.some(({ target }) => target === "output")
+      ? ["The fixtures are out of date: the seeds, your own data or the reference date have changed."]
+      : [];
+    return { json: report, lines: [...listChanges(changes, targets), ...stale, verdict] };
   },
 };

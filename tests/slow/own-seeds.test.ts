@@ -1,7 +1,5 @@
 import { readdir, readFile, rm, utimes } from "node:fs/promises";
-import { expect, test } from "vitest";
-import { openAccount } from "../../dist/index.js";
-import { defineSeeds, mail } from "../../dist/seeds/public.js";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ALL_OFF, changesOf, CHECKOUT, Project } from "../support/project.js";
 import { MAIL } from "../own-data/exports.js";
 
@@ -94,49 +92,13 @@ test("a reset follows the include folder and the config, and a touched file is n
   await utimes(project.path("data/mail/own/INBOX/a.eml"), 1, 1);
   expect((await project.must("verify")).changes).toEqual([]);
   await project.write("data/mail/own/INBOX/a.eml", Buffer.concat([MAIL, Buffer.from("PS\r\n")]));
-  expect((await project.run("verify")).stderr).toMatch(/no whole, current manifest/);
+  expect(await project.run("verify")).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("out of date"),
+  });
   expect(await inMaildir()).toMatch(/^update own\/INBOX\/cur\/[^,]*,S$/);
   await project.configure(MAIL_ONLY);
   expect(await inMaildir()).toBe("delete own/");
-});
-
-test("seeds given to the API are seeded, and a reset by the command line keeps them", async () => {
-  await using project = await Project.create({ ...MAIL_ONLY, include: "data" });
-  await project.write("data/files/a.txt", "a");
-  const person = { name: "A", address: "a@example.org" };
-  const seedsWith = (subject: string) =>
-    defineSeeds([
-      mail("mine", "own/INBOX", {
-        about: "",
-        flags: "",
-        date: "2026-01-01T00:00:00Z",
-        from: person,
-        to: [person],
-        subject,
-        paragraphs: [],
-      }),
-    ]);
-  const open = (subject: string) =>
-    openAccount({ config: project.path("mcptest.yaml"), seeds: seedsWith(subject), exclude: ["reply-mail"] });
-  const path = "own/INBOX/cur/1767225600.mine.mcptest:2,";
-
-  await (await open("First")).recreate();
-  expect(await readdir(project.path("maildir/mcp-test-mail/Sent/cur"))).toEqual([]);
-  expect((await project.must("reset")).changes).toEqual([]);
-  await project.write("data/files/a.txt", "b");
-  expect(await project.must("reset")).toMatchObject({
-    changes: [],
-    warnings: [expect.stringContaining("a program")],
-  });
-  expect(await project.read(`maildir/${path}`)).toContain("Subject: First");
-  expect(changesOf(await (await open("Second")).reset(), "mail")).toEqual([`update ${path}`]);
-
-  // Only the program can make its fixtures again.
-  await rm(project.path("output/fixtures"), { recursive: true });
-  await project.write(`maildir/${path}`, "changed");
-  const { code, stderr } = await project.run("reset");
-  expect([code, stderr]).toEqual([1, expect.stringContaining("Run that program")]);
-  expect(changesOf(await (await open("Second")).reset(), "mail")).toEqual([`update ${path}`]);
 });
 
 test("where a missing fixture is made again from changed seeds, every backend follows the new manifest", async () => {
@@ -147,12 +109,13 @@ test("where a missing fixture is made again from changed seeds, every backend fo
     const times = { about: "", description: "", start: "2026-01-01T09:00", end: "2026-01-01T10:00" };
     export default [event("mine", { ...times, summary: process.env.SUMMARY ?? "First" })];`,
   );
-  await project.must("recreate");
-  project.env = { SUMMARY: "Second" };
+  // A process runs the module once, so this one learns of the change only when it needs a fixture.
+  await using account = await project.open();
+  await account.recreate();
+  vi.stubEnv("SUMMARY", "Second");
+  onTestFinished(() => void vi.unstubAllEnvs());
   await rm(project.path("output/fixtures/mail"), { recursive: true });
   await rm(project.path("maildir/mcp-test-mail/Sent"), { recursive: true });
-  expect(changesOf(await project.must("reset"), "radicale")).toEqual([
-    expect.stringMatching(/^update .*mine/),
-  ]);
+  expect(changesOf(await account.reset(), "radicale")).toEqual([expect.stringMatching(/^update .*mine/)]);
   expect((await project.must("verify")).changes).toEqual([]);
 });

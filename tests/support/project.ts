@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { chmod, cp, mkdir, mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, mkdtemp, readFile, readdir, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -79,8 +79,14 @@ export class Project {
     return readFile(this.path(path), "utf8");
   }
 
+  /** The copies that the command line has saved of adopted accounts, the oldest first. */
+  async adoptedCopies(): Promise<string[]> {
+    const folder = this.path("../data/mcptest/adopted");
+    return (await readdir(folder)).sort().map((name) => join(folder, name));
+  }
+
   spawn(args: string[], options: SpawnOptions = {}): ChildProcess {
-    const env = { ...process.env, ...this.env, ...options.env };
+    const env = { ...process.env, XDG_DATA_HOME: this.path("../data"), ...this.env, ...options.env };
     return spawn(process.execPath, [BIN, ...args], { cwd: this.folder, stdio: "pipe", ...options, env });
   }
 

@@ -113,8 +113,8 @@ describe.each([
       foreign.project.must("recreate", "--adopt", "mcptest", "--allow-load"),
     );
     expect(only(/^GET /, requests).length).toBeLessThanOrEqual(2);
-    const copies = foreign.project.path(".mcptest/adopted");
-    const copy = (await readdir(copies, { recursive: true })).find((path) => path.endsWith("/old"))!;
+    const copies = (await foreign.project.adoptedCopies())[0]!;
+    const copy = (await readdir(copies, { recursive: true })).find((path) => path === "radicale/old")!;
     expect(await checksumsIn(join(copies, copy))).toEqual(before);
   });
 });

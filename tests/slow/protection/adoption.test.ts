@@ -1,5 +1,5 @@
 // Anna has made an `mcptest` account by hand, in every backend, and now hands it over.
-import { appendFile, cp, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { appendFile, cp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { event, joplinClient } from "../../support/clients.js";
@@ -85,7 +85,7 @@ test.each([
   expect(await readHandMade()).toEqual(handMade);
   await project.configure(config);
   expect((await project.run("recreate")).code).toBe(3);
-  await rm(project.path(".mcptest/adopted"), { recursive: true });
+  await rm((await project.adoptedCopies())[0]!, { recursive: true });
 });
 
 test("an adoption keeps the passwords, says what it removes, and saves a copy first", async () => {
@@ -108,7 +108,7 @@ test("an adoption keeps the passwords, says what it removes, and saves a copy fi
   expect((await project.must("verify", "--deep")).changes).toEqual([]);
   expect((await project.must("recreate")).changes).toEqual([]);
 
-  copy = project.path(".mcptest/adopted", (await readdir(project.path(".mcptest/adopted")))[0]!);
+  copy = (await project.adoptedCopies())[0]!;
   expect(stderr).toContain(copy);
   for (const path of ["radicale/old/kept.ics", "ocis/old/größe.txt", "mail/old/INBOX/cur/1:2,S"]) {
     expect(await readFile(join(copy, path), "utf8")).toContain("Made by hand");
