@@ -29,6 +29,8 @@ export interface SessionOptions extends Selection {
   /** Whether secrets that we lack may be recovered or made. */
   readonly provisioning: boolean;
   readonly adopting?: boolean;
+  /** Whether `only` may name nothing but targets that are turned off. */
+  readonly mayBeEmpty?: boolean;
 }
 
 export function selector(project: Project, { only }: Selection): (name: string) => boolean {
@@ -62,10 +64,15 @@ export async function openSession(project: Project, run: Run, options: SessionOp
   );
   const selected = targets.filter(({ name }) => isSelected(name));
   run.expect(selected);
-  for (const name of options.only ?? []) {
-    if (!selected.some((target) => target.name === name))
-      run.reporter.warn(`${name} is turned off in the config.`);
-  }
+  const off = options.only?.filter((name) => !selected.some((target) => target.name === name)) ?? [];
+  const turnedOff = `The config turns off ${off.join(", ")}`;
+  if (off.length > 0 && selected.length === 0 && !options.mayBeEmpty)
+    throw new McptestError(
+      "usage",
+      `${turnedOff}, so there is nothing to work on.`,
+      "Name a target that is on.",
+    );
+  if (off.length > 0) run.reporter.warn(`${turnedOff}.`);
 
   const stored = (await project.credentials.load()) ?? {};
   const secrets = options.provisioning

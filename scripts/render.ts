@@ -28,8 +28,9 @@ export function shorten(address: string): string {
 }
 
 /** What a verdict on the account is limited to. */
-export function partOf({ only }: Options): string {
-  return only ? ` in ${only.join(", ")}` : "";
+export function partOf({ targets }: Report, { only }: Options): string {
+  const names = new Set(targets.map(({ name }) => name));
+  return only && names.size > 0 ? ` in ${[...names].join(", ")}` : "";
 }
 
 /** A target as reports call it, with the worker whose it is. */

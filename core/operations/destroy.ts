@@ -21,6 +21,7 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
         only: options.only,
         starting: true,
         provisioning: true,
+        mayBeEmpty: true,
       });
       await new MarkedFolder(project.config.output, "output").refuseIfForeign("output");
       const survey = new Survey(project, run, false);

@@ -14,9 +14,9 @@ export const destroy: Command = {
     };
     const report = await account.destroy({ ...options, confirm: options.yes ? undefined : ask });
     const done = !report.changes.some(({ target }) => target !== "output")
-      ? `No account "${account.user}" was found${partOf(options)}.`
+      ? `No account "${account.user}" was found${partOf(report, options)}.`
       : options.only
-        ? `"${account.user}" is gone from ${options.only.join(", ")}. The other targets were not touched.`
+        ? `"${account.user}" has no account${partOf(report, options)} any more. The other targets were not touched.`
         : `The account "${account.user}" is removed.`;
     return { json: report, lines: describe(report, options, done) };
   },

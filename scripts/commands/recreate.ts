@@ -20,7 +20,7 @@ export const recreate: Command = {
     // A script has agreed by naming the user.
     const confirm = terminal.isInteractive && !options.yes ? ask : undefined;
     const report = await account.recreate({ ...options, confirm });
-    const done = `The account "${account.user}" is ready${partOf(options)}. \`mcptest env\` prints how to connect.`;
+    const done = `The account "${account.user}" is ready${partOf(report, options)}. \`mcptest env\` prints how to connect.`;
     return { json: report, lines: describe(report, options, done) };
   },
 };

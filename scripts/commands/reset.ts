@@ -10,7 +10,11 @@ export const reset: Command = {
     const report = await account.reset(options);
     return {
       json: report,
-      lines: describe(report, options, `The account "${account.user}" is as seeded${partOf(options)}.`),
+      lines: describe(
+        report,
+        options,
+        `The account "${account.user}" is as seeded${partOf(report, options)}.`,
+      ),
     };
   },
 };
