@@ -52,11 +52,11 @@ test("generate --check exits with 2 while the output is stale, and writes nothin
   expect((await project.run("generate", "--check")).code).toBe(0);
 });
 
-test("the date stays as the manifest has it, with a warning once it is three months old", async () => {
+test("a date that an option gave stays, however old it is", async () => {
   await using project = await Project.create({ ...MAIL_ONLY, date: undefined });
   expect((await project.must("generate", "--date", "2020-01-06")).warnings).toEqual([]);
   const { changes, warnings } = await project.must("generate");
-  expect([changes, warnings]).toEqual([[], [expect.stringContaining("2020-01-06")]]);
+  expect([changes, warnings]).toEqual([[], []]);
 });
 
 test.each([
@@ -72,7 +72,10 @@ test("reset completes a partial manifest, and does not empty the account for it"
   await project.must("recreate", "--only", "mail");
   await rm(project.path("output"), { recursive: true });
   await project.must("generate", "--only", "radicale");
-  expect((await project.run("verify", "--only", "mail")).stderr).toContain("no whole, current manifest");
+  expect(await project.run("verify", "--only", "mail")).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("The fixtures are out of date"),
+  });
   expect(changesOf(await project.must("reset", "--only", "mail"), "mail")).toEqual([]);
   expect((await project.open()).manifest.ofKind("event")).not.toEqual([]);
 });
