@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { access, constants, lchown, mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { access, constants, lchown, mkdir, open, readFile, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { systemCode, unlessMissing } from "./errors.js";
 
@@ -41,6 +41,8 @@ export async function makeFolder(path: string, mode = 0o777): Promise<void> {
 export interface WriteOptions {
   /** Exact permissions. By default the umask decides. */
   readonly mode?: number;
+  /** Fail with ENOENT where the folder is missing. By default it is made. */
+  readonly inExistingFolder?: boolean;
   /** By default the folder's owner. */
   readonly owner?: Owner;
   readonly modified?: Date;
@@ -57,9 +59,9 @@ export function isLeftover(name: string): boolean {
 export async function writeAtomically(
   path: string,
   data: string | Uint8Array,
-  { mode, owner, modified, durable }: WriteOptions = {},
+  { mode, inExistingFolder, owner, modified, durable }: WriteOptions = {},
 ): Promise<void> {
-  await makeFolder(dirname(path));
+  if (!inExistingFolder) await makeFolder(dirname(path));
   const temporary = join(dirname(path), `.mcptest-${randomBytes(6).toString("hex")}.tmp`);
   const file = await open(temporary, "wx", mode === undefined ? 0o666 : 0o600);
   try {
@@ -82,10 +84,27 @@ export function writeJson(path: string, value: unknown, options?: WriteOptions):
   return writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, options);
 }
 
-/** Keeps a folder that holds secrets out of the user's repository. */
+export const GIT_IGNORE = ".gitignore";
+const IGNORE_ALL = "*\n";
+/** What we append to a .gitignore of the user's that lets files through. */
+const IGNORE_THE_REST = "\n# Added by mcptest\n*\n";
+/** Fixed, so that two seedings are equal in every file, and our file can be told from a user's. */
+const IGNORE_MODIFIED = new Date("2026-01-01T00:00:00Z");
+
+/** Keeps a folder that holds secrets or private data out of the user's repository. */
 export async function ignoreInGit(folder: string): Promise<void> {
-  const path = join(folder, ".gitignore");
-  if (!(await unlessMissing(stat(path)))) await writeAtomically(path, "*\n");
+  const path = join(folder, GIT_IGNORE);
+  const rules = await unlessMissing(readFile(path, "utf8"));
+  if (/^\/?\*\r?$/m.test(rules ?? "")) return;
+  const text = rules === undefined ? IGNORE_ALL : rules + IGNORE_THE_REST;
+  await writeAtomically(path, text, { modified: IGNORE_MODIFIED, inExistingFolder: true });
+}
+
+export async function stopIgnoringInGit(folder: string): Promise<void> {
+  const path = join(folder, GIT_IGNORE);
+  const rules = await unlessMissing(readFile(path, "utf8"));
+  if (rules?.includes(IGNORE_THE_REST)) await writeAtomically(path, rules.replace(IGNORE_THE_REST, ""));
+  else if (rules === IGNORE_ALL && (await stat(path)).mtimeMs === IGNORE_MODIFIED.getTime()) await rm(path);
 }
 
 /** Throws unless we could write at `path`, or make it. */

@@ -1,9 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, type Stats } from "node:fs";
-import { chmod, readFile, readdir, readlink, rm } from "node:fs/promises";
+import { chmod, readFile, readdir, readlink, rmdir, unlink } from "node:fs/promises";
 import { setImmediate as breathe } from "node:timers/promises";
-import { McptestError, unlessMissing } from "./errors.js";
+import { FILES_AT_ONCE, mapLimited } from "./concurrency.js";
+import { McptestError, systemCode } from "./errors.js";
+import { Progress } from "./progress.js";
 import type { LiveItem } from "./provisioner.js";
+import type { Task } from "./reporter.js";
 
 export class TreeEntry {
   /** @param path Below the root. A name that is not UTF-8 is garbled here. */
@@ -20,6 +23,19 @@ export class TreeEntry {
 }
 
 const STATS_IN_A_ROW = 500;
+
+/** What the disk says when another program has removed, replaced or filled something since we listed it. */
+const OVERTAKEN = ["ENOENT", "ENOTDIR", "EISDIR", "ENOTEMPTY", "EEXIST", "ESTALE"];
+
+/** Undefined where another program came between. The caller has to look again. */
+export async function unlessOvertaken<T>(operation: Promise<T>): Promise<T | undefined> {
+  try {
+    return await operation;
+  } catch (error) {
+    if (OVERTAKEN.includes(systemCode(error) ?? "")) return undefined;
+    throw error;
+  }
+}
 
 /** What a folder holds, in no order, with `prefix` before each name. A missing folder holds nothing. */
 export async function entriesOf(folder: string | Buffer, prefix = ""): Promise<TreeEntry[]> {
@@ -39,9 +55,9 @@ export async function entriesOf(folder: string | Buffer, prefix = ""): Promise<T
 }
 
 async function namesIn(folder: string | Buffer): Promise<string[] | Buffer[]> {
-  const names = (await unlessMissing(readdir(folder))) ?? [];
+  const names = (await unlessOvertaken(readdir(folder))) ?? [];
   if (!names.some((name) => name.includes("\uFFFD"))) return names;
-  return (await unlessMissing(readdir(folder, { encoding: "buffer" }))) ?? [];
+  return (await unlessOvertaken(readdir(folder, { encoding: "buffer" }))) ?? [];
 }
 
 /** Each entry below `root`, a folder before its content. It never follows a symlink. */
@@ -61,17 +77,32 @@ export function isClosedFolder(stats: Stats): boolean {
   return stats.isDirectory() && (stats.mode & 0o700) !== 0o700;
 }
 
-export function openFolder({ location, stats }: TreeEntry): Promise<void> {
-  return chmod(location, stats.mode | 0o700);
+export async function openFolder({ location, stats }: TreeEntry): Promise<void> {
+  await unlessOvertaken(chmod(location, stats.mode | 0o700));
 }
 
-/** Like `rm -r`, but a folder that a test has made read-only does not stop it. */
-export async function removeTree(entry: TreeEntry): Promise<void> {
-  if (isClosedFolder(entry.stats)) await openFolder(entry);
-  if (entry.stats.isDirectory()) {
-    for await (const inner of walk(entry.location)) if (isClosedFolder(inner.stats)) await openFolder(inner);
+/**
+ * Like `rm -r`, but a folder that a test has made read-only does not stop it. What another program adds
+ * meanwhile stays.
+ * @param what Names the files in the progress, as in "Maildir: removed files".
+ */
+export async function removeTrees(roots: readonly TreeEntry[], task: Task, what: string): Promise<void> {
+  const entries = [...roots];
+  // The loop reaches what it appends.
+  for (const entry of entries) {
+    if (!entry.stats.isDirectory()) continue;
+    if (isClosedFolder(entry.stats)) await openFolder(entry);
+    for (const inner of await entriesOf(entry.location)) entries.push(inner);
   }
-  await rm(entry.location, { recursive: true, force: true });
+  const files = entries.filter(({ stats }) => !stats.isDirectory());
+  const progress = new Progress(task.reporter, what, files.length);
+  await mapLimited(files, FILES_AT_ONCE, async ({ location }) => {
+    task.signal.throwIfAborted();
+    await unlessOvertaken(unlink(location));
+    progress.advance();
+  });
+  for (const { location, stats } of entries.reverse())
+    if (stats.isDirectory()) await unlessOvertaken(rmdir(location));
 }
 
 export async function* readFolder(root: string, skip?: (path: string) => boolean): AsyncIterable<LiveItem> {
@@ -85,9 +116,12 @@ export async function* readFolder(root: string, skip?: (path: string) => boolean
       );
     }
     if (stats.isDirectory()) yield { path };
-    else if (stats.isSymbolicLink()) yield { path, properties: { symlink: await readlink(location) } };
-    else if (stats.isFile()) {
-      yield { path, content: await readFile(location), properties: { modified: stats.mtime.toISOString() } };
+    else if (stats.isSymbolicLink()) {
+      const symlink = await unlessOvertaken(readlink(location));
+      if (symlink !== undefined) yield { path, properties: { symlink } };
+    } else if (stats.isFile()) {
+      const content = await unlessOvertaken(readFile(location));
+      if (content) yield { path, content, properties: { modified: stats.mtime.toISOString() } };
     }
   }
 }

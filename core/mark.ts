@@ -1,10 +1,12 @@
 import { readFile, readdir, rm, rmdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { McptestError, unlessMissing } from "./errors.js";
-import { isLeftover, makeFolder, writeJson } from "./files.js";
-import { removeTree, walk } from "./folder-tree.js";
+import { GIT_IGNORE, isLeftover, makeFolder, stopIgnoringInGit, writeJson } from "./files.js";
+import { entriesOf, removeTrees } from "./folder-tree.js";
 import { parseObject } from "./json.js";
+import { settling, type Change } from "./plan.js";
 import type { Ownership } from "./provisioner.js";
+import type { Task } from "./reporter.js";
 
 export const MARK_FILE = ".mcptest-mark";
 
@@ -15,6 +17,13 @@ interface Mark {
   /** Whether we made the folder itself, and so may remove it. */
   readonly created: boolean;
   readonly adopted?: boolean;
+}
+
+/** Whether a path below a folder is one that git, the Finder or mcptest leaves in folders of any kind. */
+export function isHousekeeping(path: string): boolean {
+  return (
+    path === MARK_FILE || isLeftover(path) || /^\.(gitignore|gitkeep|keep|DS_Store)$/.test(basename(path))
+  );
 }
 
 /** For an account that our state records, but whose target no longer says so. */
@@ -41,8 +50,8 @@ export class MarkedFolder {
       throw new McptestError("refused", `${this.path} is a file, not a folder.`, "Choose another path.");
     }
     if (await this.readMark()) return "ours";
-    if ((await readdir(this.path)).every((name) => name === ".gitignore" || isLeftover(name)))
-      return "absent";
+    const names = (await unlessMissing(readdir(this.path))) ?? [];
+    if (names.every((name) => name === GIT_IGNORE || isLeftover(name))) return "absent";
     // Another run may have claimed the folder since the first look.
     return (await this.readMark()) ? "ours" : "foreign";
   }
@@ -73,13 +82,21 @@ export class MarkedFolder {
   }
 
   /** The mark goes last, so that a removal that was cut off can be finished. */
-  async remove(): Promise<void> {
+  async remove(task: Task): Promise<void> {
     const mark = await this.readMark();
     if (!mark) return;
-    for await (const entry of walk(this.path, () => false)) {
-      if (entry.path !== MARK_FILE && entry.path !== ".gitignore") await removeTree(entry);
-    }
-    await rm(join(this.path, MARK_FILE));
+    const emptying = await settling(this.path, async () => {
+      const content = (await entriesOf(this.path)).filter(
+        ({ path }) => path !== MARK_FILE && path !== GIT_IGNORE,
+      );
+      return {
+        changes: content.map(({ path }): Change => ({ action: "delete", item: path })),
+        apply: () => removeTrees(content, task, `${this.path}: removed files`),
+      };
+    });
+    await emptying.apply();
+    await (mark.created ? rm(join(this.path, GIT_IGNORE), { force: true }) : stopIgnoringInGit(this.path));
+    await rm(join(this.path, MARK_FILE), { force: true });
     if (mark.created) await rmdir(this.path).catch(() => undefined);
   }
 

@@ -1,9 +1,7 @@
 // What the engine needs to know of each target. A provisioner's code is loaded only when it is used.
-import { join } from "node:path";
 import type { Secrets } from "../core/provisioner.js";
-import { commandLine } from "../core/shell.js";
 import type { LocalServer, Target } from "../core/target.js";
-import { joplinUrl, unitName, type JoplinSettings } from "./joplin/settings.js";
+import { joplinUrl, unitCommands, type JoplinSettings } from "./joplin/settings.js";
 import type { MailSettings } from "./mail/index.js";
 import type { OcisSettings } from "./ocis/settings.js";
 import type { RadicaleSettings } from "./radicale/settings.js";
@@ -60,15 +58,6 @@ export function joplinTarget(
   app: LocalServer,
   hosting: Hosting,
 ): Target {
-  const unit = unitName(user);
-  const install = commandLine([
-    "sudo",
-    "install",
-    "-m",
-    "644",
-    join(settings.profile, unit),
-    "/etc/systemd/system/",
-  ]);
   return {
     name: "joplin",
     label: "Joplin",
@@ -76,9 +65,7 @@ export function joplinTarget(
     containers: ["notebook"],
     ...placed(joplinUrl(settings.port), hosting, settings.profile),
     app,
-    handOver:
-      settings.externalCommand &&
-      `${install} && sudo systemctl daemon-reload && sudo systemctl enable --now ${unit}`,
+    handOver: settings.externalCommand && unitCommands(settings.profile, user),
     open: async (context) => (await import("./joplin/index.js")).openJoplin(settings, context),
     async recoverSecrets(adopting): Promise<Secrets> {
       const profile = new (await import("./joplin/profile.js")).Profile(settings.profile, user);

@@ -1,7 +1,7 @@
 import { chmod, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { unlessMissing } from "../../core/errors.js";
-import { makeFolder, writeAtomically } from "../../core/files.js";
+import { ignoreInGit, makeFolder, writeAtomically } from "../../core/files.js";
 import type { Change, Plan } from "../../core/plan.js";
 import type { Context } from "../../core/provisioner.js";
 import { SETTINGS_FILE, type Profile } from "./profile.js";
@@ -40,6 +40,7 @@ export async function planProfile(
 
   const apply = async (): Promise<void> => {
     await profile.mark(0o700);
+    await ignoreInGit(profile.path);
     for (const name of profile.hasDamagedDatabase ? ["database.sqlite-journal", "database.sqlite"] : [])
       await rm(join(profile.path, name), { force: true });
     // Joplin writes the token into files that anybody may read.

@@ -52,7 +52,7 @@ export function planData(
     const live = await liveNotes({ api, reporter, now, since, seededNotes: notes.length, seededAttachments });
     const writer = now ? new BulkWriter(api, manifest) : new SingleWriter(api, manifest);
     const seeded = seededNotes(notebooks, notes, { only: live.only, withOwnTimes: now !== undefined });
-    const stages = new Steps(api, writer, manifest, seeded, live).stages();
+    const stages = new Steps(api, writer, manifest, seeded, live, reporter).stages();
     const steps = stages.flat();
 
     const refused = refusals.size;

@@ -2,15 +2,17 @@ import { McptestError } from "../../core/errors.js";
 import { assertWritable } from "../../core/files.js";
 import { readFolder } from "../../core/folder-tree.js";
 import type { Manifest } from "../../core/manifest.js";
-import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
+import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
 import { isListening } from "../../core/port.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { commandLine } from "../../core/shell.js";
+import { refuseOtherFiles, refuseUnlessProfile } from "./adoptable.js";
 import { JoplinApi } from "./api.js";
 import { planData } from "./data.js";
 import { identify, portsServing, type Identity } from "./identity.js";
 import { Profile } from "./profile.js";
-import { joplinEnvironment, type JoplinSettings } from "./settings.js";
+import { joplinEnvironment, unitCommands, type JoplinSettings } from "./settings.js";
+import { planUpkeep } from "./upkeep.js";
 
 export function openJoplin(settings: JoplinSettings, context: Context): Provisioner {
   return new JoplinProvisioner(settings, context, new Profile(settings.profile, context.user));
@@ -31,7 +33,9 @@ class JoplinProvisioner implements Provisioner {
     const ownership = await this.profile.ownership();
     await this.profile.refuseIfSynced({ readDatabase: true });
     if (ownership === "foreign" && !this.context.adopting) return ownership;
-    if (!this.settings.ownProgram && (ownership === "foreign" || (await this.profile.readMark())?.adopted)) {
+    const isHandMade = ownership === "foreign" || (await this.profile.readMark())?.adopted;
+    if (ownership === "foreign") await refuseUnlessProfile(this.profile);
+    if (isHandMade && !this.settings.ownProgram) {
       throw new McptestError(
         "refused",
         `${this.subject} was made by your own Joplin, and another version could migrate its database for good.`,
@@ -53,13 +57,19 @@ class JoplinProvisioner implements Provisioner {
     if (!context.adopting) await profile.assertOurs(this.subject);
     await profile.refuseIfSynced({ readDatabase: false });
     const api = new JoplinApi(this.settings.port, context.secret, context);
-    return planData(api, () => this.connect(), context, manifest, deep);
+    const data = await planData(api, () => this.connect(), context, manifest, deep);
+    return inTurn(data, await planUpkeep(profile.path, context));
   }
 
   async planRemoval(): Promise<Plan> {
-    if (!(await this.profile.readMark())) return NOTHING_TO_DO;
+    const mark = await this.profile.readMark();
+    if (!mark) return NOTHING_TO_DO;
+    if (mark.adopted) await refuseOtherFiles(this.profile);
     await this.refuseIfOpen(await isListening(this.settings.port));
-    return { changes: [{ action: "delete", item: "profile" }], apply: () => this.profile.remove() };
+    return {
+      changes: [{ action: "delete", item: "profile" }],
+      apply: () => this.profile.remove(this.context),
+    };
   }
 
   /** The profile's files, which hold more than the API shows. Logs and locks change while it is read. */
@@ -80,9 +90,13 @@ class JoplinProvisioner implements Provisioner {
       );
     }
     if (identity.revision === undefined) {
+      const { path } = this.profile;
       this.context.reporter.warn(
         "Joplin was started without mcptest's preload, so its search is stale until ten seconds after its next start. " +
-          `Start it with NODE_OPTIONS=${commandLine([joplinEnvironment(this.profile.path).NODE_OPTIONS])}.`,
+          (this.settings.externalCommand
+            ? `Switch to our unit: ${unitCommands(path, this.context.user)}\nOr start`
+            : "Start") +
+          ` it with NODE_OPTIONS=${commandLine([joplinEnvironment(path).NODE_OPTIONS])}.`,
       );
     }
     return identity;

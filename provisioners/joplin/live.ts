@@ -50,8 +50,11 @@ export async function liveNotes(reading: Reading): Promise<LiveNotes> {
     since && since.attachments === now?.attachments
       ? []
       : resources.filter(({ id }) => seededAttachments.has(id));
+  const downloads = new Progress(reading.reporter, "Joplin: compared attachments", doubtful.length);
   const checksums = await mapLimited(doubtful, AT_ONCE, async ({ id }) => {
-    return [id, sha256((await api.get(`resources/${id}/file`, [200, 404, 500])).body)] as const;
+    const { body } = await api.get(`resources/${id}/file`, [200, 404, 500]);
+    downloads.advance();
+    return [id, sha256(body)] as const;
   });
   return { folders, tags, resources, checksums: new Map(checksums), ...notes };
 }

@@ -7,7 +7,7 @@ const SIGNS = {
   "its database lists synchronised items": "SELECT 1 FROM sync_items LIMIT 1",
 };
 
-export const UNREADABLE = "its database is damaged, so there is no telling";
+export const UNREADABLE = "its database is damaged or another program's, so there is no telling";
 
 /** Why the profile's database may belong to a profile that has synchronised, if it may. */
 export async function signOfSyncInDatabase(profile: string): Promise<string | undefined> {
@@ -20,8 +20,9 @@ export async function signOfSyncInDatabase(profile: string): Promise<string | un
     return Object.entries(SIGNS).find(([, query]) => database.exec(query).length > 0)?.[0];
   } catch (error) {
     // A first start that was cut off leaves a database with no tables yet.
-    if (messageOf(error).includes("no such table")) return undefined;
-    return UNREADABLE;
+    const isBlank =
+      messageOf(error).includes("no such table") && database.exec("SELECT 1 FROM sqlite_master").length === 0;
+    return isBlank ? undefined : UNREADABLE;
   } finally {
     database.close();
   }

@@ -213,7 +213,7 @@ function install(internals: Internals): void {
   };
 
   const route = api.route;
-  api.route = async function (method, requested, query, ...rest) {
+  const serve: Route = async function (method, requested, query, ...rest) {
     const [name, below] = requested.split("/").filter(Boolean);
     if (name === "mcptest") {
       // Any other route checks the token for us.
@@ -227,6 +227,14 @@ function install(internals: Internals): void {
     if (name === "search") await catchUp();
     const pass = (): Promise<unknown> => route.call(this, method, requested, query, ...rest);
     return method === "GET" ? pass() : writing(name, pass);
+  };
+  api.route = async function (...request) {
+    try {
+      return await serve.apply(this, request);
+    } finally {
+      // Joplin never removes the temporary file of an upload.
+      for (const upload of (request[4] ?? []) as { path: string }[]) fs.rmSync(upload.path, { force: true });
+    }
   };
 
   process.once("SIGTERM", () => {

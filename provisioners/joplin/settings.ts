@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { commandLine } from "../../core/shell.js";
 
 /** Beside the 41184 of a real Joplin. */
 export const DEFAULT_PORT = 41186;
@@ -20,6 +21,19 @@ export interface JoplinSettings {
 
 export const unitName = (user: string): string => `joplin-cli-${user}.service`;
 export const joplinUrl = (port: number): string => `http://127.0.0.1:${port}`;
+
+/** They keep a numbered copy of any other unit of this name, and restart a Joplin that the old unit runs. */
+export function unitCommands(profile: string, user: string): string {
+  const unit = unitName(user);
+  return [
+    ["install", "--compare", "--backup=numbered", "-m", "644", join(profile, unit), "/etc/systemd/system/"],
+    ["systemctl", "daemon-reload"],
+    ["systemctl", "enable", unit],
+    ["systemctl", "restart", unit],
+  ]
+    .map((words) => commandLine(["sudo", ...words]))
+    .join(" && ");
+}
 
 /** What a Joplin on this profile has to be started with. */
 export function joplinEnvironment(profile: string): Record<"NODE_OPTIONS" | "TMPDIR", string> {

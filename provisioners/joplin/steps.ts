@@ -1,6 +1,8 @@
 import { sha256 } from "../../core/hash.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { Change } from "../../core/plan.js";
+import { Progress } from "../../core/progress.js";
+import type { Reporter } from "../../core/reporter.js";
 import type { JoplinApi, Row } from "./api.js";
 import type { LiveNotes } from "./live.js";
 import type { NoteWriter } from "./note-writer.js";
@@ -24,6 +26,7 @@ export class Steps {
     private readonly manifest: Manifest,
     private readonly seeded: SeededNotes,
     private readonly live: LiveNotes,
+    private readonly reporter: Reporter,
   ) {}
 
   /** The writer has to be flushed after each stage. */
@@ -65,8 +68,12 @@ export class Steps {
     });
     return [
       ...remove(tags, this.live.tags, "tag ", async (id) => {
-        for (const note of new Set(this.live.links.get(id)))
+        const notes = new Set(this.live.links.get(id));
+        const progress = new Progress(this.reporter, "Joplin: untagged notes", notes.size);
+        for (const note of notes) {
           await this.api.delete(`tags/${id}/notes/${note}`);
+          progress.advance();
+        }
         await this.api.delete(`tags/${id}`);
       }),
       ...restore(tags, this.live.tags, differs, async (id, { fields }) => {

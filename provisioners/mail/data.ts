@@ -1,13 +1,15 @@
-import type { Stats } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { existsSync, statSync, type Stats } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
 import { systemCode } from "../../core/errors.js";
-import { makeFolder, writeAtomically } from "../../core/files.js";
-import { openFolder, removeTree } from "../../core/folder-tree.js";
+import { inheritOwner, writeAtomically } from "../../core/files.js";
+import { isFiller } from "../../core/filler.js";
+import { openFolder, removeTrees, unlessOvertaken } from "../../core/folder-tree.js";
 import { sha256 } from "../../core/hash.js";
-import type { Manifest } from "../../core/manifest.js";
-import { NOTHING_TO_DO, settling, type Change, type Plan } from "../../core/plan.js";
+import { MANIFEST_FILE, type Manifest } from "../../core/manifest.js";
+import { NOTHING_TO_DO, inTurn, settling, type Change, type Plan } from "../../core/plan.js";
+import { PRIVATE_FILE } from "../../core/privacy.js";
 import { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
 import { Refusals } from "../../core/refusals.js";
@@ -19,6 +21,8 @@ interface Evidence {
   readonly manifest: string | undefined;
   readonly folders: readonly string[];
   readonly listing: string;
+  /** The ctime of the manifest's file. Unlike its checksum, that moves when a fixture turns private. */
+  readonly generated?: number;
   /** Of the files whose bytes were found right. One text loads far faster than as many values. */
   readonly stamps: string;
 }
@@ -36,23 +40,37 @@ const NAME_ERRORS = new Map([
 const stampOf = ({ ino, ctimeMs }: Stats, file: MaildirFile): string =>
   `${ino} ${ctimeMs} ${file.sha256.slice(0, 16)}`;
 
-export function planData(root: string, context: Context, manifest: Manifest, deep: boolean): Promise<Plan> {
+/** @param planRoot Asked in each round, since the root too can vanish. */
+export function planData(
+  root: string,
+  planRoot: () => Promise<Plan>,
+  context: Context,
+  manifest: Manifest,
+  deep: boolean,
+): Promise<Plan> {
   const { memory, reporter, signal } = context;
   const refusals = new Refusals();
   const { checksum } = manifest.data;
   const recorded = deep ? undefined : (memory.evidence as Evidence | undefined);
   let stamps = recorded?.stamps ?? "";
 
-  /** The files that are not as seeded. */
-  async function compare(
-    files: Iterable<MaildirFile>,
-    live: ReadonlyMap<string, Stats>,
-  ): Promise<MaildirFile[]> {
+  const inOutput = (file: string): Stats | undefined =>
+    statSync(join(manifest.folder, file), { throwIfNoEntry: false });
+  const generated = inOutput(MANIFEST_FILE)?.ctimeMs;
+
+  function hasPrivateFixture(file: MaildirFile): boolean {
+    const fixture = "file" in file && !isFiller(file) && inOutput(file.file);
+    return fixture ? !isOpenToOthers(fixture) : false;
+  }
+
+  /** The files that are not as seeded. Takes those out of `live` that have vanished since the listing. */
+  async function compare(files: Iterable<MaildirFile>, live: Map<string, Stats>): Promise<MaildirFile[]> {
     const stale: MaildirFile[] = [];
     const present: { file: MaildirFile; stats: Stats; stamp: string }[] = [];
     for (const file of files) {
       const stats = live.get(file.path);
-      if (stats && hasItsTime(stats, file)) present.push({ file, stats, stamp: stampOf(stats, file) });
+      if (stats && hasItsTime(stats, file) && !(isOpenToOthers(stats) && hasPrivateFixture(file)))
+        present.push({ file, stats, stamp: stampOf(stats, file) });
       else stale.push(file);
     }
     const right = new Set(stamps.split(","));
@@ -61,7 +79,9 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
     await mapLimited(doubtful, FILES_AT_ONCE, async ({ file, stats, stamp }) => {
       signal.throwIfAborted();
       reporter.detail(`Maildir: read ${file.path}`);
-      if (await holds(join(root, file.path), stats, file)) right.add(stamp);
+      const isRight = await unlessOvertaken(holds(join(root, file.path), stats, file));
+      if (isRight === undefined) live.delete(file.path);
+      if (isRight) right.add(stamp);
       else stale.push(file);
       progress.advance();
     });
@@ -78,15 +98,25 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
       refusals.noteWrite(path);
     } catch (error) {
       const cause = NAME_ERRORS.get(systemCode(error) ?? "");
-      if (cause === undefined) throw error;
-      refusals.add(path, cause);
+      if (cause !== undefined) refusals.add(path, cause);
+      // The next round finds what another program has removed meanwhile.
+      else if (systemCode(error) !== "ENOENT") throw error;
     }
+  }
+
+  async function writeMail(file: MaildirFile): Promise<void> {
+    const content = "text" in file ? file.text : await manifest.read(file);
+    const mode = hasPrivateFixture(file) ? PRIVATE_FILE : undefined;
+    await attempt(file.path, (path) =>
+      writeAtomically(path, content, { mode, modified: new Date(file.modified), inExistingFolder: true }),
+    );
   }
 
   async function look(): Promise<Plan> {
     const isSameSeed = recorded?.manifest === checksum && refusals.size === 0;
     const early = isSameSeed ? await listEntries(root, new Set(recorded.folders)) : undefined;
-    if (early && digestOfListing(early) === recorded?.listing) return NOTHING_TO_DO;
+    if (early && digestOfListing(early) === recorded?.listing && generated === recorded.generated)
+      return NOTHING_TO_DO;
     const seeded = seededMaildir(manifest, refusals);
     const entries = early ?? (await listEntries(root, seeded.folders));
     const { live, extra, closed } = sortOut(entries, seeded);
@@ -95,8 +125,9 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
     const missing = [...seeded.folders].filter((path) => !live.has(path) && isVisible(path));
     const stale = (await compare(seeded.files.values(), live)).filter(({ path }) => isVisible(path));
 
-    const hopeless = [...missing, ...stale.map(({ path }) => path)].filter((path) =>
-      refusals.isHopeless(path),
+    // What is not there under any name was taken by another program, and is no fault of the disk.
+    const hopeless = [...missing, ...stale.map(({ path }) => path)].filter(
+      (path) => refusals.isHopeless(path) && existsSync(join(root, path)),
     );
     for (const path of hopeless) refusals.add(path, alterationOf(live.get(path), seeded.files.get(path)));
     if (hopeless.length > 0) return look();
@@ -111,15 +142,12 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
     ];
     const apply = async (): Promise<void> => {
       // A symlink counts as extra and goes first, so no write below follows one.
-      for (const entry of extra) await removeTree(entry);
+      await removeTrees(extra, context, "Maildir: removed files");
       for (const entry of closed) await openFolder(entry);
-      for (const path of missing) await attempt(path, makeFolder);
+      for (const path of missing) await attempt(path, makeOneFolder);
       const progress = new Progress(reporter, "Maildir: written files", stale.length);
       await mapLimited(stale, FILES_AT_ONCE, async (file) => {
-        const content = "text" in file ? file.text : await manifest.read(file);
-        await attempt(file.path, (path) =>
-          writeAtomically(path, content, { modified: new Date(file.modified) }),
-        );
+        await writeMail(file);
         progress.advance();
       });
       if (changes.length > 0) return;
@@ -127,6 +155,7 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
         manifest: refusals.size === 0 ? checksum : undefined,
         folders: [...seeded.folders],
         listing: digestOfListing(entries),
+        generated,
         stamps,
       } satisfies Evidence);
       refusals.assertNoneAmong("The Maildir", manifest, "mail");
@@ -134,8 +163,20 @@ export function planData(root: string, context: Context, manifest: Manifest, dee
     return { changes, apply };
   }
 
-  return settling("The Maildir", look);
+  return settling("The Maildir", async () => inTurn(await planRoot(), await look()));
 }
+
+/** Not those above it, or a root that has just vanished would come back without its mark. */
+async function makeOneFolder(path: string): Promise<void> {
+  try {
+    await mkdir(path);
+    await inheritOwner(path);
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+  }
+}
+
+const isOpenToOthers = ({ mode }: Stats): boolean => (mode & 0o077) !== 0;
 
 const hasItsTime = (stats: Stats, file: MaildirFile): boolean =>
   Math.round(stats.mtimeMs) === Date.parse(file.modified);

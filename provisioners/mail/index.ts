@@ -1,8 +1,8 @@
-import { assertWritable } from "../../core/files.js";
-import { readFolder } from "../../core/folder-tree.js";
+import { assertWritable, ignoreInGit } from "../../core/files.js";
+import { readFolder, unlessOvertaken } from "../../core/folder-tree.js";
 import type { Manifest } from "../../core/manifest.js";
-import { MarkedFolder } from "../../core/mark.js";
-import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
+import { MarkedFolder, markIsGone } from "../../core/mark.js";
+import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import { planData } from "./data.js";
 
@@ -26,7 +26,9 @@ class MailProvisioner implements Provisioner {
 
   async inspect(): Promise<Ownership> {
     const ownership = await this.root.ownership();
-    if (ownership !== "foreign" || this.context.adopting) await assertWritable(this.root.path);
+    if (ownership === "foreign" && !this.context.adopting) return ownership;
+    if (ownership === "foreign") await (await import("./adoptable.js")).refuseUnlessMailRoot(this.root.path);
+    await assertWritable(this.root.path);
     return ownership;
   }
 
@@ -34,20 +36,33 @@ class MailProvisioner implements Provisioner {
     const ownership = await this.root.ownership();
     if (ownership === "ours") return NOTHING_TO_DO;
     const action = ownership === "absent" ? "create" : "update";
-    return { changes: [{ action, item: "mail root" }], apply: () => this.root.mark() };
+    const apply = async (): Promise<void> => {
+      await this.root.mark();
+      await ignoreInGit(this.root.path);
+    };
+    return { changes: [{ action, item: "mail root" }], apply };
   }
 
-  async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
-    // A test may have deleted or emptied the root, which leaves it free to take again.
-    const isFree = (await this.root.ownership()) === "absent";
-    if (!isFree && !this.context.adopting) await this.root.assertOurs(this.subject);
-    const data = await planData(this.root.path, this.context, manifest, deep);
-    return isFree ? inTurn(await this.planAccount(), data) : data;
+  planData(manifest: Manifest, deep: boolean): Promise<Plan> {
+    return planData(this.root.path, () => this.planRoot(), this.context, manifest, deep);
+  }
+
+  /** A test may have deleted or emptied the root, which leaves it free to take again. */
+  private async planRoot(): Promise<Plan> {
+    const ownership = await this.root.ownership();
+    if (ownership === "absent") return this.planAccount();
+    if (ownership === "ours")
+      return { changes: [], apply: () => unlessOvertaken(ignoreInGit(this.root.path)) };
+    if (!this.context.adopting) throw markIsGone(this.subject);
+    return NOTHING_TO_DO;
   }
 
   async planRemoval(): Promise<Plan> {
     if (!(await this.root.readMark())) return NOTHING_TO_DO;
-    return { changes: [{ action: "delete", item: "mail root" }], apply: () => this.root.remove() };
+    return {
+      changes: [{ action: "delete", item: "mail root" }],
+      apply: () => this.root.remove(this.context),
+    };
   }
 
   read(): AsyncIterable<LiveItem> {

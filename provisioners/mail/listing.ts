@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { GIT_IGNORE } from "../../core/files.js";
 import { entriesOf, isClosedFolder, type TreeEntry } from "../../core/folder-tree.js";
 import { sha256 } from "../../core/hash.js";
 import { MARK_FILE } from "../../core/mark.js";
@@ -41,7 +42,7 @@ export function sortOut(entries: readonly TreeEntry[], { folders, files }: Seede
     if (stats.isFile() ? files.has(path) : stats.isDirectory() && folders.has(path)) {
       sorted.live.set(path, stats);
       if (isClosedFolder(stats)) sorted.closed.push(entry);
-    } else if (path !== MARK_FILE && path !== ".gitignore") sorted.extra.push(entry);
+    } else if (path !== MARK_FILE && (path !== GIT_IGNORE || stats.isDirectory())) sorted.extra.push(entry);
   }
   return sorted;
 }

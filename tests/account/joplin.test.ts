@@ -1,3 +1,4 @@
+import { chmod, readdir, stat } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Account, ItemOf } from "../../dist/index.js";
 import { searchNotes, uploadResource, type Client } from "../support/clients.js";
@@ -7,6 +8,7 @@ import { expectRepair } from "../support/repair.js";
 import { eventually } from "../support/servers.js";
 
 const [A, B] = ["a".repeat(32), "b".repeat(32)];
+const PROFILE = ".mcptest/sandbox/joplin-mcptest";
 
 let project: Project;
 let account: Account;
@@ -56,7 +58,7 @@ test("the profile holds the manifest's notes, tags and attachments", async () =>
   const [{ uid, title, sha256, mediaType }] = note.attachments as [(typeof note.attachments)[0]];
   expect(seeded[`resource ${uid}`]).toMatchObject({ title, sha256, mime: mediaType });
   expect(await searchNotes(joplin, `tag:${note.tags[0]!.title}`)).toContain(note.uid);
-  expect(JSON.parse(await project.read(".mcptest/sandbox/joplin-mcptest/settings.json"))).toMatchObject({
+  expect(JSON.parse(await project.read(`${PROFILE}/settings.json`))).toMatchObject({
     "sync.target": 0,
   });
 });
@@ -142,6 +144,25 @@ test.each(["", "?permanent=1"])("reset restores a notebook after DELETE%s", asyn
   await joplin.must("DELETE", `folders/${note.notebookUid}${query}`);
   await account.reset();
   expect(await read()).toEqual(seeded);
+});
+
+test("no copy of an upload stays, whether Joplin takes it or not, and reset clears older ones", async () => {
+  const uploads = () => readdir(project.path(PROFILE, "mcptest-tmp"));
+  for (const status of [200, 500]) expect((await uploadResource(joplin, A, "extra")).status).toBe(status);
+  expect(await uploads()).toEqual([]);
+  await project.write(`${PROFILE}/mcptest-tmp/older.pdf`, "x");
+  await account.reset();
+  expect(await uploads()).toEqual([]);
+});
+
+test("the profile is closed to git and to other users, and reset closes it again", async () => {
+  const [attachment] = await readdir(project.path(PROFILE, "resources"));
+  const paths = ["", "database.sqlite", `resources/${attachment}`].map((path) => project.path(PROFILE, path));
+  const modes = () => Promise.all(paths.map(async (path) => (await stat(path)).mode & 0o077));
+  expect([await modes(), await project.read(`${PROFILE}/.gitignore`)]).toEqual([[0, 0, 0], "*\n"]);
+  for (const path of paths) await chmod(path, 0o755);
+  await expectRepair(account, ["update mode of profile"], read, seeded);
+  expect(await modes()).toEqual([0, 0, 0]);
 });
 
 test("stop loses no write that Joplin has acknowledged", async () => {

@@ -1,8 +1,10 @@
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { chmod, mkdir, readFile, rename, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Account } from "../../dist/index.js";
-import { ALL_OFF, Project } from "../support/project.js";
+import { ALL_OFF, Project, changesOf } from "../support/project.js";
 import { readTree, type Snapshot } from "../support/read-back.js";
 import { expectRepair } from "../support/repair.js";
 
@@ -110,10 +112,69 @@ test("reset builds a fixture again when it finds it damaged", async () => {
   expect(await readFile(at(welcome))).toEqual(bytes);
 });
 
+test("the root keeps itself out of git, also after its .gitignore is gone or lets mail through", async () => {
+  const git = (...args: string[]) => execFileSync("git", args, { cwd: project.folder, encoding: "utf8" });
+  git("init", "--quiet");
+  for (const damage of [() => writeFile(at(".gitignore"), "*.log"), () => rm(at(".gitignore"))]) {
+    expect(git("status", "--porcelain", "maildir")).toBe("");
+    await damage();
+    await account.reset();
+  }
+  expect(await read()).toEqual(seeded);
+});
+
+/** Removes the path just before the run first does the step. */
+function removing(path: string, step: string) {
+  let isDone = false;
+  const detail = (line: string) => {
+    if (isDone || line !== `Maildir: ${step}`) return;
+    isDone = true;
+    rmSync(at(path), { recursive: true });
+  };
+  return { deep: true, reporter: { detail } };
+}
+
+test("verify lists a mail that vanishes while it is compared", async () => {
+  expect(changesOf(await account.verify(removing(welcome, `read ${welcome}`)))).toEqual([
+    `create ${welcome}`,
+  ]);
+  await account.reset();
+});
+
+test.each([
+  ["a mail", "read", () => welcome],
+  ["its mailbox", "read", () => INBOX],
+  ["its mailbox", "write", () => INBOX],
+  ["the root", "write", () => ""],
+])("reset goes another round when %s vanishes before a %s", async (_, step, path) => {
+  if (step === "write") await rm(at(welcome));
+  await account.reset(removing(path(), `${step} ${welcome}`));
+  const mark = { ".mcptest-mark": expect.anything() };
+  expect(await read()).toEqual({ ...seeded, ...mark });
+});
+
 test("reset refuses a root that has lost its mark, whatever our state says", async () => {
   await rename(at(""), project.path("aside"));
   await project.write("maildir/anna/INBOX/cur/letter", "Liebe Anna");
   const before = await read();
   await expect(account.reset()).rejects.toMatchObject({ code: "refused" });
   expect(await read()).toEqual(before);
+});
+
+test("a mail is no more readable than its fixture, also when either changes later", async () => {
+  await using own = await Project.create({ ...ALL_OFF, mail: { root: "maildir" }, include: "mine" });
+  const source = "mine/mail/home/INBOX/letter.eml";
+  await own.write(source, "From: anna@example.org\nSubject: Privat\n\nLiebe Grüße\n");
+  await chmod(own.path(source), 0o644);
+  const account = await own.open();
+  await account.recreate();
+  const { path } = account.manifest.ofKind("mail").find(({ source }) => source !== undefined)!;
+  const mail = own.path("maildir", path);
+  expect((await stat(mail)).mode & 0o777).toBe(0o644);
+  for (const damage of [() => chmod(own.path(source), 0o600), () => chmod(mail, 0o640)]) {
+    await damage();
+    expect(changesOf(await account.reset(), "mail")).toEqual([`update ${path}`]);
+    expect((await stat(mail)).mode & 0o777).toBe(0o600);
+  }
+  expect((await account.verify()).changes).toEqual([]);
 });

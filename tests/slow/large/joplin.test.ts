@@ -75,6 +75,14 @@ test.each<[string, () => Promise<unknown>]>([
   expect([deep.report.changes, deep.count(READ)]).toEqual([[], 3]);
 });
 
+test("the removal of a tag that many notes have tells how far it has come", async () => {
+  const { id } = (await joplin.must("POST", "tags", { title: "extra" })).json;
+  for (const { uid } of account.manifest.ofKind("note").slice(0, 30))
+    await joplin.must("POST", `tags/${id}/notes`, { id: uid });
+  const { progress } = await watch((options) => account.reset(options));
+  expect(progress).toContainEqual(expect.stringMatching(/^Joplin: untagged notes \d+ of 30, about .+ left$/));
+});
+
 test("a write by another process, which the journal misses, is found too", async () => {
   const script = "import sqlite3, sys\nwith sqlite3.connect(sys.argv[1]) as db: db.execute(sys.argv[2])";
   const database = project.path(".mcptest/sandbox/joplin-mcptest/database.sqlite");

@@ -48,3 +48,12 @@ test("a reset reads no mail that is unchanged, and a deep verify reads all", asy
   const deep = await watch((options) => account.verify({ ...options, deep: true }));
   expect([deep.report.changes, deep.count(READ)]).toEqual([[], MAILS]);
 });
+
+test("the removal of a large folder tells how far it has come", async () => {
+  for (let index = 0; index < 100; index++) await project.write(`maildir/extra/INBOX/cur/${index}`, "x");
+  const { report, progress } = await watch((options) => account.reset(options));
+  expect(changesOf(report)).toEqual(["delete extra/"]);
+  expect(progress).toContainEqual(
+    expect.stringMatching(/^Maildir: removed files \d+ of 100, about .+ left$/),
+  );
+});

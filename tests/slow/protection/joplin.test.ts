@@ -75,6 +75,12 @@ describe("beside a profile that a person made", () => {
     await expectRefusal(project, ["recreate", "--adopt", "mcptest"], "is a symlink");
   });
 
+  test("a profile among other files is not adopted", async () => {
+    await using project = await projectWithCopy({ command: await joplinCommand() });
+    await project.write("profile/Documents/letter.txt", "Liebe Anna");
+    await expectRefusal(project, ["recreate", "--adopt", "mcptest"], '"Documents" is no part of one');
+  });
+
   test("its port is refused, also for a copy of it that has the same token", async () => {
     const before = await readJoplin(real.client);
     await using project = await projectWithCopy({ port: real.port, command: await joplinCommand() });
@@ -104,7 +110,9 @@ describe("with run: external", () => {
 
   test("the port is left free, and the commands for the unit are given", async () => {
     expect(await isListening(port)).toBe(false);
-    expect(warnings).toEqual([expect.stringContaining("systemctl enable --now joplin-cli-mcptest.service")]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/install .*--backup=numbered .*systemctl restart joplin-cli-mcptest\.service/),
+    ]);
     expect((await project.run("reset")).code).toBe(4);
     expect((await project.must("recreate")).changes).toEqual([]);
   });
