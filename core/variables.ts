@@ -35,3 +35,8 @@ export function variablesOf(fields: object, prefix = "MCPTEST"): Record<string, 
   }
   return variables;
 }
+
+/** Whether a build service runs us, whose machine is thrown away afterwards. */
+export function isCi(): boolean {
+  return !/^(|0|false|no|off)$/i.test(process.env.CI ?? "");
+}

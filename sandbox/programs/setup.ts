@@ -48,11 +48,16 @@ async function rescue(program: Program, failure: unknown, context: SetupContext)
       cause: failure,
     });
 
+  context.reporter.progress(failure.message);
+  if (!(await context.confirm(install.commandLine))) {
+    throw giveUp(
+      "System packages are installed only after a yes in a terminal, with `mcptest setup --yes`, or where CI is set.",
+    );
+  }
+  // Only after the yes, since sudo logs even a trial and may report it to the administrator.
   if (!(await install.isPossible(context))) {
     throw giveUp("This user cannot install system packages from here.", "Have an administrator run");
   }
-  context.reporter.progress(failure.message);
-  if (!(await context.confirm(install.commandLine))) throw giveUp("Installing system packages was declined.");
   try {
     await withLock(join(context.cache, "system-packages.lock"), context, () => install.run(context));
   } catch (error) {

@@ -1,11 +1,12 @@
 // `npm test` runs this before vitest: here a download counts against no test's time limit, and we can ask.
 import { createInterface } from "node:readline/promises";
 import { McptestError } from "../../core/errors.js";
+import { isCi } from "../../core/variables.js";
 import { planSetup, type Program } from "../../sandbox/programs/index.js";
 import { SLOW_TEST_PROGRAMS, TEST_PROGRAMS, TEST_SETUP } from "../support/tools.js";
 
 async function confirm(commandLine: string): Promise<boolean> {
-  if (!process.stdin.isTTY) return true;
+  if (!process.stdin.isTTY) return isCi();
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   try {
     return /^y(es)?$/i.test((await terminal.question(`Run \`${commandLine}\`? [y/N] `)).trim());

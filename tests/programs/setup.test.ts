@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ffmpeg, planSetup, radicale, type Program } from "../../sandbox/programs/index.js";
+import { ALL_OFF, Project } from "../support/project.js";
 import { failureOf, fakeMachine, runAs, type FakeMachine } from "./fake-machine.js";
 
 const APT_INSTALL = "apt-get install --yes --no-install-recommends ffmpeg";
@@ -59,12 +60,13 @@ describe("setup", () => {
     expect(machine.calls()).toEqual(["brew install ffmpeg"]);
   });
 
-  it("leaves the system alone after a no", async () => {
+  it.each(["root", "a user"] as const)("runs neither apt nor sudo after a no from %s", async (user) => {
     const machine = await fakeMachine();
-    runAs("root");
+    runAs(user);
+    await machine.fake("sudo", RUNS_AS_ROOT);
     await machine.fake("apt-get", INSTALLS_FFMPEG);
     const { message, hint } = await failureOf((await setUp(machine, false)).plan.apply());
-    expect(message).toContain("declined");
+    expect(message).toContain("only after a yes");
     expect(hint).toContain(APT_INSTALL);
     expect(machine.calls()).toEqual([]);
   });
@@ -115,9 +117,38 @@ describe("setup without root", () => {
     ["does not admit the user", refusing("user ida may not run sudo"), true],
   ])("gives the command to type when sudo %s", async (_, sudo, hasTerminal) => {
     const machine = await machineWith(sudo, hasTerminal);
-    const { plan, confirm } = await setUp(machine);
-    expect((await failureOf(plan.apply())).hint).toContain(`sudo ${APT_INSTALL}`);
-    expect(confirm).not.toHaveBeenCalled();
+    const { plan } = await setUp(machine);
+    const { hint } = await failureOf(plan.apply());
+    expect(hint).toBe(`Have an administrator run: sudo apt-get update; sudo ${APT_INSTALL}`);
     expect(installsOf(machine)).toEqual([]);
+  });
+});
+
+describe("the setup command without a terminal", () => {
+  async function runSetup(CI: string | undefined, ...flags: string[]) {
+    const machine = await fakeMachine();
+    await machine.fake("apt-get", INSTALLS_FFMPEG);
+    await machine.fake("sudo", RUNS_AS_ROOT);
+    await using project = await Project.create({ ...ALL_OFF, mail: {} }, { generated: false });
+    project.env = { CI, MCPTEST_CACHE: machine.cache };
+    const { code, stderr } = await project.run("setup", ...flags);
+    return { code, stderr, calls: machine.calls() };
+  }
+
+  it.each([undefined, "", "false", "0"])("prints the command and stops where CI is %j", async (CI) => {
+    const { code, stderr, calls } = await runSetup(CI);
+    expect(calls).toEqual([]);
+    expect(stderr).toContain(APT_INSTALL);
+    expect(code).not.toBe(0);
+  });
+
+  it.each([
+    ["with --yes", undefined, ["--yes"]],
+    ["where CI is set", "true", []],
+  ])("installs %s", async (_, CI, flags) => {
+    expect(await runSetup(CI, ...flags)).toMatchObject({
+      code: 0,
+      calls: expect.arrayContaining([APT_INSTALL]),
+    });
   });
 });

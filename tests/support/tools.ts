@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { McptestError, messageOf } from "../../core/errors.js";
 import { silentReporter } from "../../core/reporter.js";
+import { isCi } from "../../core/variables.js";
 import { condaPackage } from "../../sandbox/programs/conda.js";
 import {
   cacheFolder,
@@ -65,7 +66,7 @@ export const TEST_SETUP: SetupContext = {
   signal: new AbortController().signal,
   reporter: { ...silentReporter, progress: (message) => process.stderr.write(`${message}\n`) },
   // A test cannot ask. `npm test` installs everything beforehand, and asks in a terminal.
-  confirm: () => Promise.resolve(Boolean(process.env.CI)),
+  confirm: () => Promise.resolve(isCi()),
 };
 
 /** A Python that has the packages of readers.txt. */
