@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { cp, mkdtemp, rm, symlink } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Task } from "../../core/reporter.js";
@@ -78,7 +78,15 @@ async function build(folder: string, options: readonly string[], task: Task): Pr
 /** Without this option node-gyp downloads the headers, which most Node installs have at hand. */
 async function localHeaders(scratch: string): Promise<string[]> {
   const prefix = dirname(dirname(process.execPath));
-  if (!existsSync(join(prefix, "include/node/common.gypi"))) return [];
-  await symlink(prefix, join(scratch, "node"));
-  return [`--nodedir=${join(scratch, "node")}`];
+  const include = join(prefix, "include");
+  // A Node that shares libuv with other programs, as conda-forge's does, has those headers beside its own.
+  const libuv = [join(include, "node"), include].find((folder) => existsSync(join(folder, "uv.h")));
+  if (!libuv || !existsSync(join(include, "node/common.gypi"))) return [];
+  const nodedir = join(scratch, "node");
+  const libuvInSource = join(nodedir, "deps/uv/include");
+  await mkdir(libuvInSource, { recursive: true });
+  await symlink(include, join(nodedir, "include"));
+  // Not the whole folder, whose sqlite3.h may be of another version than the library that we link.
+  for (const name of ["uv.h", "uv"]) await symlink(join(libuv, name), join(libuvInSource, name));
+  return [`--nodedir=${nodedir}`];
 }

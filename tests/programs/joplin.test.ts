@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { joplin } from "../../sandbox/programs/index.js";
 import { run } from "../../sandbox/programs/run.js";
 import { buildSqliteDriver } from "../../sandbox/programs/sqlite-driver.js";
@@ -63,6 +63,30 @@ describe("Joplin", () => {
     await buildSqliteDriver(root, task, join(root, "usr"));
     const builds = calls().filter((call) => call.includes("--build-from-source"));
     expect(builds.map((call) => call.includes("--sqlite="))).toEqual(usedSystem);
+  });
+
+  it.each([
+    ["among Node's own", "include/node", ["uv.h"]],
+    ["beside them, as from conda-forge", "include", ["uv.h"]],
+    ["missing, so that node-gyp has to download all", "elsewhere", []],
+  ])("builds where libuv's headers are %s", async (_, folder, offered) => {
+    const { root, bin, task, fake } = await machineThatBuilds("true");
+    await put(join(root, "package-lock.json"), "");
+    await run(join(bin, "npm"), ["ci"], task, { cwd: root });
+    for (const file of ["include/node/common.gypi", "include/sqlite3.h", `${folder}/uv.h`])
+      await put(join(root, "node", file), "");
+    const { execPath } = process;
+    onTestFinished(() => void (process.execPath = execPath));
+    process.execPath = await fake("node", "", join(root, "node/bin"));
+    // These are among the folders in which node-gyp looks.
+    await fake(
+      "npm",
+      `mkdir lib/binding; touch "$BIN/offered"
+      for word; do case $word in --nodedir=*) cd "\${word#*=}" && test -f include/node/common.gypi || exit 1
+        find -L include/node deps/uv/include -name '*.h' -exec basename {} ';' | sort -u >"$BIN/offered" ;; esac; done`,
+    );
+    await buildSqliteDriver(root, task, join(root, "usr"));
+    expect((await readFile(join(bin, "offered"), "utf8")).split("\n").filter(Boolean)).toEqual(offered);
   });
 
   it("reports a failed download", async () => {
