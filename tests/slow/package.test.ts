@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import { cp, mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { CHECKOUT, resultOf, temporaryFolder } from "../support/project.js";
 
@@ -100,6 +100,35 @@ test("the packed tarball works outside the checkout, with its typed API and with
   const types = ["--types", "node", "--typeRoots", join(CHECKOUT, "node_modules/@types")];
   await must(user, join(CHECKOUT, "node_modules/.bin/tsc"), ...options, ...types, "use.ts");
   expect(await must(user, process.execPath, "use.js")).toBe("0 /mcptest/calendar-test/ pdf\n");
+});
+
+test("the tarball has the examples and all that the docs link to, and nothing that a run left behind", async () => {
+  const leftovers = [
+    "node_modules/a/index.js",
+    ".mcptest/credentials.json",
+    "output/config.json",
+    "dist/app.js",
+  ];
+  for (const path of ["examples", "examples/connectors"].flatMap((at) =>
+    leftovers.map((one) => join(clone, at, one)),
+  )) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, "{}");
+  }
+  const listing = await must(clone, "npm", "pack", "--dry-run", "--json", "--silent");
+  const packed: string[] = JSON.parse(listing)[0].files.map(({ path }: { path: string }) => path);
+  const tracked = (await must(clone, "git", "ls-files", "examples", ":!*.npmrc")).trim().split("\n");
+  expect(packed.filter((path) => path.startsWith("examples/")).sort()).toEqual(tracked.sort());
+
+  const wanted = [];
+  for (const page of packed.filter((path) => path.endsWith(".md"))) {
+    const text = await readFile(join(clone, page), "utf8");
+    for (const [, link] of text.matchAll(/\]\(([\w./-]+)[#)]/g)) wanted.push(join(dirname(page), link!));
+    for (const [path] of text.matchAll(/(?<=`|<!-- )examples\/[\w./-]*/g)) wanted.push(path);
+  }
+  expect(wanted).toContain("examples/pytest/test_reading.py");
+  const isPacked = (path: string) => packed.some((one) => one === path || one.startsWith(join(path, "/")));
+  expect(wanted.filter((path) => !isPacked(path))).toEqual([]);
 });
 
 test("a git URL works outside the checkout", async () => {
