@@ -1,6 +1,5 @@
-import { readlink } from "node:fs/promises";
 import { sha256 } from "./hash.js";
-import { withLock } from "./lock.js";
+import { ticketAt, withLock } from "./lock.js";
 import type { Task } from "./reporter.js";
 
 export const LEASE_VARIABLE = "MCPTEST_LEASE";
@@ -28,7 +27,7 @@ export async function takeLease(path: string, keys: readonly string[], task: Tas
 }
 
 async function keyOf(path: string): Promise<string> {
-  return sha256(await readlink(path).catch(() => "")).slice(0, 16);
+  return sha256((await ticketAt(path)) ?? "").slice(0, 16);
 }
 
 /** Takes the lock, and gives the function that lets it go. */

@@ -5,8 +5,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, systemCode, unlessMissing } from "./errors.js";
 import { inheritOwner, makeFolder } from "./files.js";
 import { parseObject } from "./json.js";
-import { identify, livenessOf, type ProcessIdentity } from "./process-identity.js";
+import { identify, isOfThisBoot, livenessOf, type ProcessIdentity } from "./process-identity.js";
 import type { Task } from "./reporter.js";
+import { kinshipOf, whereaboutsOf, type Whereabouts } from "./whereabouts.js";
+
+interface Holder extends ProcessIdentity {
+  /** Version 0.1.0 did not note it. */
+  readonly folder?: Whereabouts;
+}
 
 const POLL_MS = 25;
 /** Long enough for another run to compile Joplin's database driver. */
@@ -26,8 +32,15 @@ export async function withLock<T>(path: string, task: Task, work: () => Promise<
   }
 }
 
+/** What the lock at `path` says. Undefined where there is none, or one that was taken in another folder. */
+export async function ticketAt(path: string): Promise<string | undefined> {
+  const ticket = await readTicket(path);
+  return ticket === undefined || (await wasTakenElsewhere(path, holderOf(path, ticket))) ? undefined : ticket;
+}
+
 async function acquire(path: string, task: Task): Promise<void> {
-  const ticket = JSON.stringify({ ...(await identify(process.pid)), nonce: randomBytes(4).toString("hex") });
+  const [self, folder] = await Promise.all([identify(process.pid), whereaboutsOf(dirname(path))]);
+  const ticket = JSON.stringify({ ...self, folder, nonce: randomBytes(4).toString("hex") });
   const deadline = Date.now() + PATIENCE_MS;
   let announced = false;
   while (!(await tryToCreate(path, ticket))) {
@@ -35,7 +48,7 @@ async function acquire(path: string, task: Task): Promise<void> {
     if (held === undefined) continue;
     const holder = holderOf(path, held);
     const liveness = await livenessOf(holder);
-    if (liveness === "ended") {
+    if (liveness === "ended" || (await wasTakenElsewhere(path, holder))) {
       await breakLock(path, held, task);
       continue;
     }
@@ -53,6 +66,13 @@ async function acquire(path: string, task: Task): Promise<void> {
   }
 }
 
+/** A lock that was copied or moved with its folder guards nothing here, and its holder will never remove it. */
+async function wasTakenElsewhere(path: string, holder: Holder): Promise<boolean> {
+  // Another machine has paths and inodes of its own for a folder that we share with it.
+  if (!holder.folder || !(await isOfThisBoot(holder))) return false;
+  return ["copy", "moved"].includes(await kinshipOf(dirname(path), holder.folder));
+}
+
 /** Undefined where the lock has just been released. */
 async function readTicket(path: string): Promise<string | undefined> {
   try {
@@ -62,11 +82,11 @@ async function readTicket(path: string): Promise<string | undefined> {
   }
 }
 
-function holderOf(path: string, ticket: string): ProcessIdentity {
-  const { pid, started, host, boot } = parseObject(ticket) ?? {};
+function holderOf(path: string, ticket: string): Holder {
+  const { pid, started, host, boot, folder } = parseObject(ticket) ?? {};
   if (typeof pid !== "number" || typeof started !== "string") throw notALock(path);
   if (typeof host !== "string" || typeof boot !== "string") throw notALock(path);
-  return { pid, started, host, boot };
+  return { pid, started, host, boot, folder: folder as Holder["folder"] };
 }
 
 function notALock(path: string): McptestError {

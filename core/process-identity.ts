@@ -29,6 +29,10 @@ export async function livenessOf(identity: ProcessIdentity): Promise<"running" |
   return started === identity.started ? "running" : "ended";
 }
 
+export async function isOfThisBoot({ boot }: ProcessIdentity): Promise<boolean> {
+  return boot === (await here()).boot;
+}
+
 const machineOf = (host: string): string | undefined => host.split(" ")[0];
 const namespaceOf = (host: string): string | undefined => host.split(" ")[1];
 

@@ -1,11 +1,12 @@
 import { chmod, readFile, readdir, rm, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { unlessMissing } from "./errors.js";
 import { ignoreInGit, writeJson } from "./files.js";
 import { parseObject } from "./json.js";
 import { inheritedKeys, takeLease, type Lease } from "./lease.js";
 import { MarkedFolder } from "./mark.js";
 import type { Memory } from "./provisioner.js";
+import { counterpartOf, ownPathOf, recordedPathOf, type RecordedPath } from "./relocation.js";
 import type { Task } from "./reporter.js";
 import type { Target } from "./target.js";
 
@@ -13,14 +14,16 @@ import type { Target } from "./target.js";
 export class AccountRecord implements Memory {
   private constructor(
     private readonly path: string,
-    private readonly location: string,
-    private stored: { evidence?: unknown } | undefined,
+    private readonly place: RecordedPath,
+    private stored: Record<string, unknown> | undefined,
   ) {}
 
   /** A damaged record counts as none: `recreate` can always make it again. */
-  static async load(path: string, location: string): Promise<AccountRecord> {
-    const stored = parseObject((await unlessMissing(readFile(path, "utf8"))) ?? "");
-    return new AccountRecord(path, location, stored?.location === location ? stored : undefined);
+  static async load(path: string, location: string, state = dirname(path)): Promise<AccountRecord> {
+    const stored = await readRecord(path);
+    const recorded = stored && recordedPathOf(stored, state);
+    const holds = stored?.location === location || (recorded && counterpartOf(recorded, state) === location);
+    return new AccountRecord(path, { location, state }, holds ? stored : undefined);
   }
 
   get exists(): boolean {
@@ -33,15 +36,20 @@ export class AccountRecord implements Memory {
   }
 
   async record(evidence: unknown): Promise<void> {
-    if (this.stored && JSON.stringify(evidence) === JSON.stringify(this.stored.evidence)) return;
-    await writeJson(this.path, { format: 1, location: this.location, evidence });
-    this.stored = { evidence: structuredClone(evidence) };
+    const record = { format: 1, ...this.place, evidence };
+    if (JSON.stringify(record) === JSON.stringify(this.stored)) return;
+    await writeJson(this.path, record);
+    this.stored = structuredClone(record);
   }
 
   async forget(): Promise<void> {
     await rm(this.path, { force: true });
     this.stored = undefined;
   }
+}
+
+async function readRecord(path: string): Promise<Record<string, unknown> | undefined> {
+  return parseObject((await unlessMissing(readFile(path, "utf8"))) ?? "");
 }
 
 /** The state folder, as one test user sees it. */
@@ -79,7 +87,7 @@ export class State {
   }
 
   recordOf({ name, location }: Target): Promise<AccountRecord> {
-    return AccountRecord.load(this.pathOf(`${name}.json`), location);
+    return AccountRecord.load(this.pathOf(`${name}.json`), location, this.folder);
   }
 
   /** Whether the user has an account on any target, in today's config or not. */
@@ -88,18 +96,23 @@ export class State {
     return names?.some((name) => name.endsWith(".json")) ?? false;
   }
 
-  /** Where each of the user's recorded accounts is, by target. */
+  /** Where each of the user's recorded accounts is, by target. A copy of a project has none of the original's. */
   async locations(): Promise<Map<string, string>> {
     const names = (await unlessMissing(readdir(this.pathOf("")))) ?? [];
     const records = names
       .filter((name) => name.endsWith(".json"))
       .map(async (name) => {
-        const location = parseObject(
-          (await unlessMissing(readFile(this.pathOf(name), "utf8"))) ?? "",
-        )?.location;
+        const stored = (await readRecord(this.pathOf(name))) ?? {};
+        const recorded = recordedPathOf(stored, this.folder);
+        const location = recorded ? await ownPathOf(recorded, this.folder) : stored.location;
         return typeof location === "string" ? [[basename(name, ".json"), location] as const] : [];
       });
     return new Map((await Promise.all(records)).flat());
+  }
+
+  /** Undefined unless the target's account is recorded by a path. */
+  async recordedPathOf(target: string): Promise<RecordedPath | undefined> {
+    return recordedPathOf((await readRecord(this.pathOf(`${target}.json`))) ?? {}, this.folder);
   }
 
   async recordedUsers(): Promise<string[]> {

@@ -7,7 +7,9 @@ import { McptestError, systemCode } from "../core/errors.js";
 import { inheritOwner, otherOwner, writeAtomically } from "../core/files.js";
 import { parseObject } from "../core/json.js";
 import { identify, livenessOf, type ProcessIdentity } from "../core/process-identity.js";
+import { kinshipOf, whereaboutsOf, type Kinship, type Whereabouts } from "../core/whereabouts.js";
 import { environmentFor } from "./environment.js";
+import { originByWatcher } from "./watcher-origin.js";
 
 export interface Launch {
   readonly command: readonly string[];
@@ -16,6 +18,15 @@ export interface Launch {
 
 export interface ProcessRecord extends ProcessIdentity {
   readonly port: number;
+  /** Version 0.1.0 did not note it. */
+  readonly folder?: Whereabouts;
+}
+
+/** A running process that the folder's record names, and the folder in which it was started. */
+export interface Sighting {
+  readonly record: ProcessRecord;
+  readonly origin: Whereabouts;
+  readonly kinship: Kinship;
 }
 
 /**
@@ -40,11 +51,19 @@ export class DetachedProcess {
     this.recordFile = join(folder, "mcptest-server.json");
   }
 
-  /** The record, if the very process that it names still runs. */
+  /** The record, if the very process that it names still runs, and serves this very folder. */
   async running(): Promise<ProcessRecord | undefined> {
+    const sighting = await this.find();
+    return sighting?.kinship === "same" ? sighting.record : undefined;
+  }
+
+  /** A record travels with its folder, so its process may serve the original, or a path that is gone. */
+  async find(): Promise<Sighting | undefined> {
     const text = await readFile(this.recordFile, "utf8").catch(() => "");
     const record = parseObject(text) as ProcessRecord | undefined;
-    return typeof record?.host === "string" && (await livenessOf(record)) === "running" ? record : undefined;
+    if (typeof record?.host !== "string" || (await livenessOf(record)) !== "running") return undefined;
+    const origin = record.folder ?? (await originByWatcher(record));
+    return origin && { record, origin, kinship: await kinshipOf(this.folder, origin) };
   }
 
   /** As root it runs the program as the folder's owner, so that what it writes stays theirs. */
@@ -65,7 +84,8 @@ export class DetachedProcess {
       child.unref();
       child.stdin?.on("error", () => undefined);
       try {
-        const record = { ...(await identify(child.pid ?? 0)), port } as ProcessRecord;
+        const folder = await whereaboutsOf(this.folder);
+        const record = { ...(await identify(child.pid ?? 0)), port, folder } as ProcessRecord;
         const ticket = `${JSON.stringify(record)}\n`;
         await writeAtomically(this.recordFile, ticket);
         child.stdin?.write(ticket);
@@ -78,12 +98,13 @@ export class DetachedProcess {
     }
   }
 
-  /** Whether there was a process to end. */
+  /** Whether there was a process to end. One that served the folder before a move counts. */
   async stop(): Promise<boolean> {
-    const record = await this.running();
-    if (record) await this.end(record);
+    const sighting = await this.find();
+    if (sighting?.kinship === "copy") return false;
+    if (sighting) await this.end(sighting.record);
     await rm(this.recordFile, { force: true });
-    return record !== undefined;
+    return sighting !== undefined;
   }
 
   private async end(record: ProcessRecord): Promise<void> {

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { createServer } from "node:net";
 import { systemCode } from "../core/errors.js";
+import { sha256 } from "../core/hash.js";
 
 /** Below the range from which systems take ports for outgoing connections, so a remembered one stays free. */
 const PORTS = [20_000, 32_000] as const;
@@ -11,6 +12,13 @@ export async function freePort([lowest, beyond]: readonly [number, number] = POR
     const port = randomInt(lowest, beyond);
     if ((await isFree(port)) && (await claim(port))) return port;
   }
+}
+
+/** A port that follows from `key`, so that a command which writes nothing can name the one that a start will take. */
+export function portFor(key: string, avoided: number): number {
+  const [lowest, beyond] = PORTS;
+  const port = lowest + (parseInt(sha256(key).slice(0, 8), 16) % (beyond - lowest));
+  return port === avoided ? portFor(`${key}+`, avoided) : port;
 }
 
 export function isFree(port: number): Promise<boolean> {

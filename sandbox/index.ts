@@ -4,10 +4,11 @@ import { unlessMissing } from "../core/errors.js";
 import type { LocalServer } from "../core/target.js";
 import { DetachedProcess } from "./detached-process.js";
 
+export { cutHardLinks } from "./copied-files.js";
 export { joplinApp } from "./joplin.js";
 export { certificateIn, sandboxOcis, sandboxStandIn } from "./ocis.js";
 export { sandboxRadicale } from "./radicale.js";
-export { slotIn, type Slot } from "./slot.js";
+export { slotIn, type Slot, type SlotOptions } from "./slot.js";
 
 type Stoppable = Pick<LocalServer, "pid" | "stop">;
 

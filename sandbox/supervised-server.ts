@@ -7,6 +7,7 @@ import { withLock } from "../core/lock.js";
 import { isListening } from "../core/port.js";
 import type { Task } from "../core/reporter.js";
 import type { LocalServer } from "../core/target.js";
+import { partFromCopies } from "./copied-files.js";
 import { DetachedProcess, type Launch } from "./detached-process.js";
 
 export interface ServerSpec {
@@ -42,8 +43,11 @@ export class SupervisedServer implements LocalServer {
   }
 
   async isUp(): Promise<boolean> {
-    const record = await this.process.running();
-    if (!record) return this.spec.mayRunAlready === true && isListening(this.spec.port);
+    const { record, kinship } = (await this.process.find()) ?? {};
+    if (!record || kinship !== "same")
+      return (
+        this.spec.mayRunAlready === true && record?.port !== this.spec.port && isListening(this.spec.port)
+      );
     const ready = await unlessMissing(readFile(this.readyFile, "utf8"));
     return record.port === this.spec.port && ready === JSON.stringify(record);
   }
@@ -74,6 +78,7 @@ export class SupervisedServer implements LocalServer {
     const { label, port, folder } = this.spec;
     await this.process.stop();
     await makeFolder(folder, 0o700);
+    await partFromCopies(folder, this.process);
     const launch = await this.spec.prepare(program, task);
     task.reporter.progress(`Starting ${label} on port ${port}`);
     const record = await this.process.start(launch, port);

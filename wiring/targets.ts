@@ -25,12 +25,18 @@ function slotFor(
   { state, starting }: Wiring,
   target: string,
   name: string,
-  folder?: string,
+  options?: Pick<sandbox.SlotOptions, "folder" | "configured">,
 ): Promise<sandbox.Slot> {
   return sandbox.slotIn(state.sandbox, name, {
-    folder,
+    ...options,
+    recorded: () => state.recordedPathOf(target),
     start: starting?.includes(target) ? starting : undefined,
   });
+}
+
+/** `cp -al` of a project gives our own files hard links, and the editor of shared files stops at those. */
+async function makeEditable({ starting }: Wiring, target: string, file: string): Promise<void> {
+  if (starting?.includes(target) && !starting.dryRun) await sandbox.cutHardLinks(file, starting);
 }
 
 async function radicale(wiring: Wiring): Promise<Target | undefined> {
@@ -42,6 +48,7 @@ async function radicale(wiring: Wiring): Promise<Target | undefined> {
 
   const slot = await slotFor(wiring, "radicale", "radicale");
   const { server, ...local } = sandbox.sandboxRadicale(slot, command);
+  await makeEditable(wiring, "radicale", local.htpasswd);
   return targets.radicaleTarget(
     { ...local, hash: "bcrypt", knownSetup: true },
     { sandbox: slot.name, server },
@@ -73,8 +80,8 @@ async function joplin(wiring: Wiring): Promise<Target | undefined> {
   const profile = section.profile ?? join(wiring.state.sandbox, name);
   const isExternal = section.run === "external";
   const hasDefaultPort = isExternal || (section.profile !== undefined && worker === undefined);
-  const port =
-    section.port ?? (hasDefaultPort ? DEFAULT_PORT : (await slotFor(wiring, "joplin", name, profile)).port);
+  const configured = section.port ?? (hasDefaultPort ? DEFAULT_PORT : undefined);
+  const { port } = await slotFor(wiring, "joplin", name, { folder: profile, configured });
 
   const { command } = section;
   const { app, findCommand } = sandbox.joplinApp({ profile, port, command, env: joplinEnvironment(profile) });
@@ -94,10 +101,8 @@ function mail({ config: { mail: section, user }, state }: Wiring): Target | unde
   return section && targets.mailTarget({ root: join(state.sandbox, name) }, { sandbox: name });
 }
 
-async function serverConfig(
-  { config, state, starting }: Wiring,
-  backends: readonly Target[],
-): Promise<Target[]> {
+async function serverConfig(wiring: Wiring, backends: readonly Target[]): Promise<Target[]> {
+  const { config, state, starting } = wiring;
   if (!config.serverConfig) return [];
   const addresses = await Promise.all(
     backends.map(async (backend) => {
@@ -107,6 +112,7 @@ async function serverConfig(
   );
   const { file, aliasFile, client, shapes = {} } = config.serverConfig;
   const own = file === join(config.output, OWN_SERVER_CONFIG);
+  if (own) await makeEditable(wiring, "server-config", file);
   const settings = { file, own, aliasFile, client, shapes, addresses: Object.fromEntries(addresses) };
   return [targets.serverConfigTarget(settings, config.user)];
 }

@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { readFile, readdir, readlink, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, vi } from "vitest";
+import { takeLease } from "../../core/lease.js";
 import { withLock } from "../../core/lock.js";
 import { identify } from "../../core/process-identity.js";
 import { failureOf, recordingTask, scratch } from "./support.js";
@@ -43,6 +45,31 @@ it.each([
   await expect(withLock(path, { ...task, reporter }, work)).rejects.toThrow("aborted");
   expect(work).not.toHaveBeenCalled();
   expect(JSON.parse(await readlink(path))).toEqual(holder);
+});
+
+it.each(["cp -a", "cp -al", "mv"])(
+  "a held lock does not count in the folder that %s makes",
+  async (command) => {
+    const root = await scratch();
+    const lease = await takeLease(join(root, "a/lock"), [], recordingTask());
+    execFileSync("/bin/sh", ["-c", `${command} a b`], { cwd: root });
+    const task = recordingTask();
+    const impatient = { ...task, reporter: { ...task.reporter, progress: task.abort } };
+    // The original's key must not let us in beside another run in the copy.
+    const own = await takeLease(join(root, "b/lock"), lease.keys, impatient);
+    expect(await readdir(join(root, "b"))).toEqual(["lock"]);
+    await expect(withLock(join(root, "b/lock"), impatient, vi.fn())).rejects.toThrow("aborted");
+    await Promise.all([own.release(), lease.release()]);
+  },
+);
+
+it("a held lock counts by whatever path its folder is reached", async () => {
+  const [root, task] = [await scratch(), recordingTask()];
+  const impatient = { ...task, reporter: { ...task.reporter, progress: task.abort } };
+  await symlink("a", join(root, "link"));
+  await withLock(join(root, "a/lock"), task, () =>
+    expect(withLock(join(root, "link/lock"), impatient, vi.fn())).rejects.toThrow("aborted"),
+  );
 });
 
 it("what is not a lock is named and left alone", async () => {

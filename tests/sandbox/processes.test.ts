@@ -1,10 +1,12 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmod, readFile } from "node:fs/promises";
+import { chmod, readFile, readlink, rm, symlink } from "node:fs/promises";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { identify } from "../../core/process-identity.js";
-import { ALL_OFF, Project } from "../support/project.js";
+import { isListening } from "../../core/port.js";
+import { eventually } from "../programs/fake-machine.js";
+import { ALL_OFF, CHECKOUT, Project } from "../support/project.js";
 
 async function script(project: Project, name: string, text: string): Promise<void> {
   await project.write(name, `#!/bin/sh\n${text}\n`);
@@ -35,6 +37,51 @@ test("stop also ends a server that the config no longer names", async () => {
     { target: "ocis", action: "delete", item: `process ${pid}` },
   ]);
   expect(await identify(pid!)).toBeUndefined();
+});
+
+/** Restarts the stand-in as version 0.1.0 ran it: neither its record nor its lock names a folder. */
+async function restartAsFirstRelease(project: Project): Promise<number> {
+  const [folder, name] = [".mcptest/sandbox/ocis-stand-in", "mcptest-server"];
+  await project.must("stop");
+  const { port } = JSON.parse(await project.read(`${folder}.json`));
+  await project.write(`${folder}.json`, JSON.stringify({ format: 1, port }));
+  const gate = `record=$1; shift; read -r ticket
+    ( while kill -0 $$ && read -r line <"$record" && [ "$line" = "$ticket" ]; do sleep 1; done; kill 0 ) &
+    exec "$@"`;
+  const main = `${CHECKOUT}dist/sandbox/ocis-stand-in/main.js`;
+  const command = [process.execPath, main, project.path(folder, "data"), String(port)];
+  const env = { PATH: process.env.PATH, IDM_ADMIN_PASSWORD: await project.read(`${folder}/admin-password`) };
+  const server = spawn("/bin/sh", ["-c", gate, name, project.path(folder, `${name}.json`), ...command], {
+    env,
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  const ticket = JSON.stringify({ ...(await identify(server.pid!)), port });
+  await project.write(`${folder}/${name}.json`, `${ticket}\n`);
+  await project.write(`${folder}/${name}.ready`, ticket);
+  server.stdin.end(`${ticket}\n`);
+  await eventually(() => isListening(port));
+  const lock = project.path(folder, "data/stand-in.lock");
+  const holder = JSON.stringify({ ...JSON.parse(await readlink(lock)), folder: undefined });
+  await rm(lock);
+  await symlink(holder, lock);
+  return server.pid!;
+}
+
+test("a server that version 0.1.0 started is the original's, and not a copy's", async () => {
+  await using original = await Project.create({ ...ALL_OFF, ocis: {} });
+  await using copy = await Project.create({}, { generated: false });
+  await original.must("recreate");
+  const pid = await restartAsFirstRelease(original);
+  execFileSync("cp", ["-a", `${original.folder}/.`, copy.folder]);
+  const statusOf = async (project: Project) => (await (await project.open()).status()).targets[0]!;
+
+  expect((await copy.must("stop")).changes).toEqual([]);
+  expect((await statusOf(copy)).address).not.toBe((await statusOf(original)).address);
+  await copy.must("reset");
+  expect((await statusOf(copy)).pid).not.toBe(pid);
+  await original.must("reset");
+  expect((await original.must("stop")).changes).toMatchObject([{ item: `process ${pid}` }]);
 });
 
 test("a server that ends while it starts is reported with its last words", async () => {
