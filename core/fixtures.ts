@@ -26,11 +26,10 @@ export class Fixtures {
     private readonly folder: MarkedFolder,
     /** The manifest on disk, if it is as chosen. */
     private readonly present: Manifest | undefined,
+    private readonly last: LastChoice | undefined,
     private readonly wanted: LastChoice,
     private readonly stamp: CustomStamp,
     private readonly kinds: readonly Kind[] | undefined,
-    /** Whether the large preset is being added to the last choice. */
-    readonly turnsLarge: boolean,
   ) {}
 
   static async open(
@@ -46,18 +45,24 @@ export class Fixtures {
     const stamp = await CustomStamp.take(config.fixtures, config.custom, wanted.referenceDate);
     const present = last && (await Manifest.load(config.fixtures));
     const fits = present && choiceKey(present.data) === choiceKey(wanted) && (await stamp.fits(present));
-    if (fits && !run.dryRun) {
-      if (config.fixtures !== config.output) await notePrivateFolderUsed(config);
-      if (wanted.isDateKept !== last.isDateKept || choiceKey(wanted) !== choiceKey(last))
-        await saveChoice(config, wanted);
-    }
-    const turnsLarge = wanted.presets.includes("large") && last?.presets.includes("large") === false;
-    return new Fixtures(project, run, folder, fits ? present : undefined, wanted, stamp, kinds, turnsLarge);
+    return new Fixtures(project, run, folder, fits ? present : undefined, last, wanted, stamp, kinds);
+  }
+
+  /** Whether the large preset is being added to the last choice. */
+  get turnsLarge(): boolean {
+    return this.wanted.presets.includes("large") && this.last?.presets.includes("large") === false;
   }
 
   /** The manifest on disk if it is whole for these kinds and as chosen, without a look at the files. Else a new one. */
   async manifestFor(kinds: readonly Kind[]): Promise<Manifest> {
-    return this.present?.covers(kinds) ? this.present : this.generate();
+    const { present, last, wanted } = this;
+    if (!present?.covers(kinds)) return this.generate();
+    if (this.run.dryRun) return present;
+    const { config } = this.project;
+    if (config.fixtures !== config.output) await notePrivateFolderUsed(config);
+    if (wanted.isDateKept !== last?.isDateKept || choiceKey(wanted) !== choiceKey(last))
+      await saveChoice(config, wanted);
+    return present;
   }
 
   /** Throws what `generate` would, before anything is written. */

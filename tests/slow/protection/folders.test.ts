@@ -113,9 +113,10 @@ test("an account that the config no longer names is not forgotten in silence", a
   await using project = await Project.create(MAIL);
   await project.must("recreate");
   await project.configure(ALL_OFF);
-  expect((await project.must("destroy", "--yes")).warnings).toEqual([
-    expect.stringContaining(project.path("maildir")),
-  ]);
+  expect(await project.run("destroy", "--yes")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(project.path("maildir")),
+  });
 });
 
 test("destroy asks also when workers' accounts lie on a stopped sandbox server", async () => {
