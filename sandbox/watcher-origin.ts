@@ -23,8 +23,8 @@ async function watchedFolder(server: ProcessIdentity): Promise<string | undefine
   const folder = WATCHED_FOLDER.exec(await commandLinesOfGroup(server.pid))?.[1];
   if (folder !== undefined) return folder;
   // The watcher has just told its server to end.
-  for (const deadline = Date.now() + ENDING_MS; Date.now() < deadline; await sleep(10))
-    if ((await livenessOf(server)) !== "running") break;
+  const deadline = Date.now() + ENDING_MS;
+  while (Date.now() < deadline && (await livenessOf(server)) === "running") await sleep(10);
   return undefined;
 }
 
