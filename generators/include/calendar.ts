@@ -1,11 +1,22 @@
 import { readFile } from "node:fs/promises";
 import { messageOf } from "../../core/errors.js";
+import { reservedAddress, withReservedDomains } from "../../core/reserved-address.js";
 import { CALENDAR } from "../../seeds/builders.js";
 import { FIXED_INSTANT } from "../../seeds/dates.js";
 import type { Seed } from "../../seeds/seed.js";
 import { expectEntry } from "./calendar-expect.js";
-import { format, line, parseBlocks, valueOf, withDefault, type Block } from "./content-lines.js";
+import {
+  format,
+  line,
+  mapLines,
+  parseBlocks,
+  valueOf,
+  withDefault,
+  type Block,
+  type Line,
+} from "./content-lines.js";
 import { placeOf, withUids } from "./dav-item.js";
+import { escaped } from "./escaping.js";
 import { Flaw, type Source } from "./source.js";
 import { timesOf, type Clocks } from "./times.js";
 import { Zones } from "./zones.js";
@@ -70,7 +81,7 @@ function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" 
     safe.flatMap((one) => one.entries),
     clocks,
     source,
-  );
+  ).map((entry) => mapLines(entry, (one) => unreachable(escaped(one))));
   // The other properties, such as METHOD and X-WR-CALNAME, are about the export.
   const lines = [
     line("VERSION", "2.0"),
@@ -82,6 +93,12 @@ function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" 
     content: { format: "text", text },
     expect: expectEntry(entries, clocks),
   };
+}
+
+/** Parameters such as SENT-BY, DELEGATED-TO and EMAIL hold addresses too. */
+function unreachable(one: Line): Line {
+  if (one.name !== "ATTENDEE" && one.name !== "ORGANIZER") return one;
+  return line(withReservedDomains(one.head), reservedAddress(one.value));
 }
 
 /** The latest version of each entry of one UID: the series, and then the dates that it overrides. */

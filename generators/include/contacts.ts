@@ -8,6 +8,7 @@ import {
   format,
   line,
   linesOf,
+  mapLines,
   parseBlocks,
   unescaped,
   valueOf,
@@ -16,6 +17,7 @@ import {
   type Line,
 } from "./content-lines.js";
 import { placeOf, withUids } from "./dav-item.js";
+import { escaped } from "./escaping.js";
 import type { Source } from "./source.js";
 
 /** In these a comma is no text, or a semicolon parts the components. */
@@ -32,7 +34,8 @@ export async function readContacts(source: Source): Promise<Seed[]> {
     if (source.isOff(place.id)) return [];
     // A server refuses a card with no FN, which is how phones export a company or a bare number.
     const modern = modernised(written);
-    const card = withDefault(modern, "FN", () => nameOf(modern));
+    const named = withDefault(modern, "FN", () => nameOf(modern));
+    const card = mapLines(named, escaped);
     const content = { format: "text", text: format(card) } as const;
     return [{ kind: "contact", ...place, mediaType: "text/vcard", content, expect: expectationOf(card) }];
   });

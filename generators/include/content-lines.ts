@@ -49,6 +49,12 @@ export function withDefault(block: Block, name: string, value: () => string): Bl
   return { ...block, lines: [...block.lines.filter((one) => one.name !== name), line(name, value())] };
 }
 
+/** Also changes the lines of the blocks within, such as alarms. */
+export function mapLines(block: Block, change: (line: Line) => Line): Block {
+  const blocks = block.blocks.map((inner) => mapLines(inner, change));
+  return { ...block, lines: block.lines.map(change), blocks };
+}
+
 export function format({ name, lines, blocks }: Block): string {
   const folded = lines.map(({ head, value }) => `${fold(`${head}:${value}`.replaceAll("\n", "\\n"))}\r\n`);
   return `BEGIN:${name}\r\n${folded.join("")}${blocks.map(format).join("")}END:${name}\r\n`;

@@ -1,0 +1,26 @@
+// Apps leave commas and backslashes in text as they were typed. Each parser makes something else of those, and
+// Debian 12's Radicale cuts the text off at the comma.
+import type { Line } from "./content-lines.js";
+
+/** By the property's name: what is text in it, and means something else unless it is escaped. */
+const SPECIAL: readonly [RegExp, string][] = [
+  [/^(UID|SUMMARY|DESCRIPTION|LOCATION|COMMENT|CONTACT|FN|NOTE|TITLE|ROLE|LABEL|EMAIL)$/, ",;"],
+  [/^(ADR|ORG|TEL|X-.*)$/, ","],
+  [/^(CATEGORIES|RESOURCES)$/, ";"],
+  [/^(N|NICKNAME|URL)$/, ""],
+];
+/** A phone number is left out, since Radicale reads it as text even where it is a URI. */
+const NOT_AS_TEXT = /^(?!([\w-]+\.)?TEL;).*;(VALUE=(?!"?TEXT)|ENCODING="?B)/i;
+
+/** The line as the standard writes it. What is escaped rightly stays so. */
+export function escaped(line: Line): Line {
+  const [, special] = SPECIAL.find(([names]) => names.test(line.name)) ?? [];
+  if (special === undefined || NOT_AS_TEXT.test(line.head)) return line;
+  const value = line.value.replace(/\\[\\,;nN:"]|[\\,;]/g, (found) => {
+    // Google escapes colons and Apple quotes, and a server would keep their backslash as text.
+    if (found.length === 2) return found.replace(/\\([:"])/, "$1");
+    return `\\${special}`.includes(found) ? `\\${found}` : found;
+  });
+  // A server drops an empty last entry of a list.
+  return { ...line, value: line.name === "CATEGORIES" ? value.replace(/(?<![\\,]),+$/, "") : value };
+}
