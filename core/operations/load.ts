@@ -4,7 +4,6 @@ import type { Fixtures } from "../fixtures.js";
 import { MOST_WRITES, type Plan } from "../plan.js";
 import type { Run } from "../run.js";
 import type { Member } from "../session.js";
-import { warnOfInvitations } from "./invitations.js";
 import { everythingFor } from "./provision.js";
 
 export interface LoadOptions {
@@ -21,9 +20,7 @@ export async function checkSeeding(
 ): Promise<void> {
   const plan = await fixtures.check().catch((error: unknown) => run.fail(error));
   const shared = members.filter(({ hasOtherUsers }) => hasOtherUsers);
-  if (!plan || shared.length === 0) return;
-  warnOfInvitations(shared, plan.preview, run.reporter);
-  if (allowLoad || run.dryRun) return;
+  if (!plan || allowLoad || run.dryRun) return;
   await run.check(shared, (member) => {
     const { length } = everythingFor(member, plan.preview);
     if (plan.preview.presets.includes("large") || length > MOST_WRITES) throw refusal(member, length);

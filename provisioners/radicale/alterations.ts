@@ -12,9 +12,12 @@ const NOTATION = /^(value=|charset=|encoding=|(quoted-printable|base64|8bit)$)/;
  * escaping and notation do not count, nor does what Radicale signs or completes.
  */
 export function alterations(fixture: string, stored: string): string[] {
-  const wanted = contentLines(fixture).filter(({ name }) => name !== "PRODID");
+  const linesOf = (text: string): ContentLine[] => contentLines(text).filter(({ name }) => name !== "PRODID");
+  return differingProperties(linesOf(fixture), linesOf(stored));
+}
+
+export function differingProperties(wanted: readonly ContentLine[], found: readonly ContentLine[]): string[] {
   const hasStamp = wanted.some(({ name }) => name === "DTSTAMP");
-  const found = contentLines(stored).filter(({ name }) => name !== "PRODID");
   const unmatched = new Map<string, { line: ContentLine; surplus: number }>();
   for (const [lines, step] of [
     [wanted, -1],

@@ -1,13 +1,14 @@
 import { printable } from "../../core/printable.js";
 import type { Reporter } from "../../core/reporter.js";
+import { TIMES } from "./answer-key.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { DavItem } from "./job.js";
 
 const MOST_NAMED = 3;
 
 /**
- * In every run, since the answer key is wrong for such an item. One warning for each file, since an export may
- * hold thousands with the same fault.
+ * Of items whose `expect` holds, although the server differs from the fixture in something else. One warning for
+ * each file, since an export may hold thousands with the same fault.
  */
 export function warnOfAltered(
   reporter: Reporter,
@@ -18,11 +19,13 @@ export function warnOfAltered(
   const names = Object.keys(items).filter((name) => items[name]?.altered);
   for (const name of names.sort()) {
     const [item, altered] = [seeded.get(name), items[name]?.altered];
-    if (!item || !altered) continue;
+    // Such a time is only written in another way.
+    const properties = altered?.properties.filter((property) => !TIMES.includes(property)) ?? [];
+    if (!item || properties.length === 0) continue;
     const file = item.source ?? item.path;
     const byProperty = idsByFile.get(file) ?? new Map<string, string[]>();
     idsByFile.set(file, byProperty);
-    for (const property of altered.properties) {
+    for (const property of properties) {
       const ids = byProperty.get(property) ?? [];
       ids.push(item.id);
       byProperty.set(property, ids);

@@ -51,7 +51,7 @@ export function namesOnArrival({ item: { kind, uid } }: Part): [string, string] 
   return [uid.toLowerCase().endsWith(suffix) ? uid : uid + suffix, sha256(uid) + suffix];
 }
 
-function placeholder({ kind, uid }: DavItem): string {
+function placeholder({ kind, uid }: Pick<DavItem, "kind" | "uid">): string {
   return kind === "contact"
     ? `BEGIN:VCARD\r\nVERSION:3.0\r\nUID:${uid}\r\nFN:Placeholder\r\nEND:VCARD\r\n`
     : `BEGIN:VTODO\r\nUID:${uid}\r\nDTSTAMP:20260101T000000Z\r\nSUMMARY:Placeholder\r\nEND:VTODO\r\n`;
@@ -59,7 +59,13 @@ function placeholder({ kind, uid }: DavItem): string {
 
 export function bodyOf(isCalendar: boolean, parts: readonly Part[]): string {
   const entries = parts.map(({ item, whole }) => whole ?? placeholder(item)).join("");
-  return isCalendar
-    ? `BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:mcptest\r\n${entries}END:VCALENDAR\r\n`
-    : entries;
+  return isCalendar ? calendarAround(entries) : entries;
+}
+
+export function placeholderTask(uid: string): string {
+  return calendarAround(placeholder({ kind: "task", uid }));
+}
+
+function calendarAround(entries: string): string {
+  return `BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:mcptest\r\n${entries}END:VCALENDAR\r\n`;
 }

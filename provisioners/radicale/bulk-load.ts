@@ -4,6 +4,7 @@ import { MOST_WRITES } from "../../core/plan.js";
 import { Progress, roughly } from "../../core/progress.js";
 import { bodyOf, namesOnArrival, partsOf, type Part } from "./bulk-body.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
+import { hasRealAttendee } from "./invitations.js";
 import type { Repair } from "./job.js";
 import { hasLanded } from "./pending-load.js";
 
@@ -54,7 +55,7 @@ export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[]
   const read = await mapLimited([...seeded], FILES_AT_ONCE, async ([name, item]) => {
     return { name, item, text: (await manifest.read(item)).toString() };
   });
-  let parts = partsOf(read);
+  let parts = partsOf(read.filter(({ text }) => repair.alone || !hasRealAttendee(text)));
   let inPlace: Part[] | undefined;
   while (costOf(parts, seeded.size) < oneByOne) {
     const outcome = await send(repair, collection, parts);

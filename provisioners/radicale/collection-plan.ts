@@ -1,7 +1,9 @@
 import { digestOf } from "../../core/hash.js";
 import type { Change } from "../../core/plan.js";
+import { isInKey } from "./answer-key.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
+import { invitationsIn, refuseSeededInvitations, type Invitation } from "./invitations.js";
 import type { DavItem, Job } from "./job.js";
 import { hasLanded } from "./pending-load.js";
 import { hasMark, propertiesDiffer, type SeededCollection } from "./properties.js";
@@ -16,6 +18,8 @@ export interface Findings {
   readonly etags: ReadonlyMap<string, string>;
   /** The names of the seeded items that are missing or changed. */
   readonly stale: readonly string[];
+  /** Among the items that are changed or extra. */
+  readonly invitations: readonly Invitation[];
   readonly wrongProperties: boolean;
   /** If not, it may be a symlink to a real user's collection, whose items must stay. */
   readonly familiar: boolean;
@@ -43,6 +47,7 @@ export async function planCollection(
   const { path } = wanted;
   const isOutdated = loading && loading.etag === listed?.etag && (await hasLanded(job, path, loading));
   const live = isOutdated ? await home.collection(path) : listed;
+  forgetUnproven(recorded, seeded);
   const seed = digestOf([wanted, [...seeded].map(([name, item]) => [name, item.sha256])]);
   if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed)
     return { changes: [], evidence: recorded };
@@ -79,19 +84,34 @@ export async function planCollection(
     ),
   ];
   if (changes.length > 0) {
+    const touched = [...extra, ...stale.filter((name) => etags.has(name))];
     const findings = {
       wanted,
       live,
       seeded,
       etags,
       stale,
+      invitations: familiar ? await invitationsIn(job, live, touched) : [],
       wrongProperties,
       familiar,
       evidence,
       known: recorded.items,
     };
+    if (!job.recreating) refuseSeededInvitations(findings);
     return { changes, evidence, findings };
   }
   if (live && lacking.length === 0) evidence.settled = { etag: live.etag, seed };
   return { changes, evidence };
+}
+
+/** Earlier versions accepted an item that Radicale had altered, whether or not its `expect` still held. */
+function forgetUnproven(recorded: CollectionEvidence, seeded: ReadonlyMap<string, DavItem>): void {
+  const all = Object.entries(recorded.items);
+  const trusted = all.filter(([name, { altered }]) => {
+    const item = altered && !altered.keyHolds ? seeded.get(name) : undefined;
+    return !item || !altered?.properties.some((property) => isInKey(item, property));
+  });
+  if (trusted.length === all.length) return;
+  recorded.items = Object.fromEntries(trusted);
+  delete recorded.settled;
 }

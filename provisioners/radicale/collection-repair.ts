@@ -1,6 +1,7 @@
 import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
 import { Progress } from "../../core/progress.js";
+import { placeholderTask } from "./bulk-body.js";
 import { FEWEST_CHANGES, loadInBulk } from "./bulk-load.js";
 import type { Findings } from "./collection-plan.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
@@ -8,6 +9,7 @@ import { writeItems } from "./item-writes.js";
 import type { Job, Repair } from "./job.js";
 import { restoreProperties, type SeededCollection } from "./properties.js";
 import { recognise } from "./read-back.js";
+import { removeCollection } from "./removal.js";
 import type { Writer } from "./writer.js";
 
 /** @param checkpoint Records the evidence of all as it is at that moment. */
@@ -17,15 +19,16 @@ export async function repairCollections(
   all: readonly Findings[],
   checkpoint: () => Promise<void>,
 ): Promise<void> {
-  // The large ones tell their own progress, and would spoil this estimate.
-  const small = all.filter(({ stale }) => stale.length < FEWEST_CHANGES);
-  const progress = new Progress(job.context.reporter, "Radicale: small collection", small.length);
-  for (const findings of small) {
-    await repairCollection(job, writer, findings, checkpoint);
-    progress.advance();
+  // Each size has an estimate of its own, which the other would spoil.
+  const isSmall = ({ stale }: Findings): boolean => stale.length < FEWEST_CHANGES;
+  const groups = { small: all.filter(isSmall), large: all.filter((findings) => !isSmall(findings)) };
+  for (const [size, group] of Object.entries(groups)) {
+    const progress = new Progress(job.context.reporter, `Radicale: ${size} collection`, group.length);
+    for (const findings of group) {
+      await repairCollection(job, writer, findings, checkpoint);
+      progress.advance();
+    }
   }
-  for (const findings of all.filter((other) => !small.includes(other)))
-    await repairCollection(job, writer, findings, checkpoint);
 }
 
 /** It may stop early where the collection is not as it was seen. The next look then sorts that out. */
@@ -37,12 +40,13 @@ async function repairCollection(
 ): Promise<void> {
   const { home, context } = job;
   const { wanted, live, seeded, evidence, known } = findings;
-  const collection = await ownCollection(job, writer, findings);
+  const own = await ownCollection(job, writer, findings);
+  const replaced = own !== live;
+  let etags = new Map(replaced ? [] : findings.etags);
+  const collection = own && (await withoutInvitations(job, writer, own, findings, etags));
   if (!collection) return;
-  const replaced = collection !== live;
   if (replaced) delete evidence.prodid;
   const repair: Repair = { ...job, writer, collection, seeded, evidence, checkpoint };
-  let etags = replaced ? new Map<string, string>() : findings.etags;
   const extraNames = (): string[] => [...etags.keys()].filter((name) => !seeded.has(name));
 
   const changed = findings.stale.filter((name) => etags.has(name)).length;
@@ -74,19 +78,49 @@ async function repairCollection(
   await writeItems(repair, etags, known);
 }
 
+/**
+ * Puts a task in the place of each, which can then be overwritten or deleted with no mail to anybody.
+ * @param etags Brought up to date.
+ */
+async function withoutInvitations(
+  { home, context }: Job,
+  writer: Writer,
+  collection: LiveCollection,
+  { invitations }: Findings,
+  etags: Map<string, string>,
+): Promise<LiveCollection | undefined> {
+  if (invitations.length === 0) return collection;
+  const what = `Radicale: taking real attendees out of ${collection.name}, event`;
+  const progress = new Progress(context.reporter, what, invitations.length);
+  const statuses = await mapLimited(invitations, AT_ONCE, async ({ name, etag, uid }) => {
+    const { status, headers } = await writer.putItem(
+      collection,
+      name,
+      placeholderTask(uid),
+      etag,
+      [409, 412],
+    );
+    etags.set(name, headers.etag ?? "");
+    progress.advance();
+    return status;
+  });
+  return statuses.every((status) => status < 300) ? home.collection(collection.name) : undefined;
+}
+
 /** The live collection if it may be written into, or else a new one in its place. */
 async function ownCollection(
-  { home }: Job,
+  job: Job,
   writer: Writer,
   { wanted, live, familiar }: Findings,
 ): Promise<LiveCollection | undefined> {
   if (familiar) return live;
+  const { home } = job;
   const { path, kind } = wanted;
-  if (!live || (await writer.deleteCollection(path)))
+  const outcome = live ? await removeCollection(job, writer, live, kind) : "deleted";
+  if (outcome === "deleted")
     // Otherwise something that the listing did not show has the name, and nothing may be written into it.
     return (await writer.createCollection(path, kind)) ? home.collection(path) : undefined;
-  const outcome = await writer.emptyCollection(live, kind);
-  if (outcome === "forbidden") throw live.kind === kind ? unfamiliar(wanted) : irreplaceable(wanted);
+  if (outcome === "forbidden") throw live?.kind === kind ? unfamiliar(wanted) : irreplaceable(wanted);
   return outcome === "emptied" ? home.collection(path) : undefined;
 }
 

@@ -1,14 +1,15 @@
 import { mapLimited } from "../../core/concurrency.js";
 import { McptestError } from "../../core/errors.js";
-import { settling, type Change, type Plan } from "../../core/plan.js";
+import { inTurn, settling, type Change, type Plan } from "../../core/plan.js";
+import { Progress } from "../../core/progress.js";
 import type { Context } from "../../core/provisioner.js";
-import { refusedItems } from "../../core/refused-items.js";
+import { listed, refusedItems } from "../../core/refused-items.js";
 import { warnOfAltered } from "./altered-warnings.js";
 import { planCollection } from "./collection-plan.js";
 import type { Evidence } from "./evidence.js";
-import type { Home, LiveCollection } from "./home.js";
 import type { DavItem, Job } from "./job.js";
-import type { Writer } from "./writer.js";
+import { removeCollection } from "./removal.js";
+import { planUnsharing, refuseSharesAt, sharedInPlaceOf, sharesOf } from "./shares.js";
 
 export function recordedSize({ memory }: Context): number {
   return (memory.evidence as Evidence | undefined)?.size ?? 0;
@@ -25,34 +26,52 @@ function byCollection(items: readonly DavItem[]): Map<string, Map<string, DavIte
   return collections;
 }
 
-export function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Promise<Plan> {
+export async function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Promise<Plan> {
   const job: Job = { ...given, refused: new Map(), doubted: new Set(), loaded: new Set() };
   const { home, context, manifest } = job;
   const items = manifest.ofKind("event", "task", "contact");
   const itemsIn = byCollection(items);
   const seeded = manifest.containers("calendar", "addressbook");
 
-  return settling("Radicale", async () => {
+  home.allowFor(Math.max(items.length, recordedSize(context)));
+  const asked = [home.collections(), sharesOf(job)] as const;
+  // Where both fail, the listing has the more telling error.
+  await Promise.allSettled(asked);
+  const [collections, shares] = [await asked[0], await asked[1]];
+  refuseSharesAt(
+    seeded.map(({ path }) => path),
+    shares,
+    context.user,
+  );
+  const unsharing = planUnsharing(job, shares);
+  let rounds = 0;
+
+  const look = async (): Promise<Plan> => {
     const recorded = context.memory.evidence as Evidence | undefined;
-    home.allowFor(Math.max(items.length, recorded?.size ?? 0));
-    const live = await home.collections();
+    const isFirst = rounds++ === 0;
+    const live = isFirst ? collections : await home.collections();
+    const progress = new Progress(context.reporter, "Radicale: comparing collection", seeded.length);
     const plans = await mapLimited(seeded, 2, async (collection) => {
       const { path } = collection;
       const found = live.find(({ name }) => name === path);
       if (found?.shared) throw sharedInPlaceOf(path);
       const byName = itemsIn.get(path) ?? new Map<string, DavItem>();
-      return { path, ...(await planCollection(job, collection, byName, found, recorded?.collections[path])) };
+      const plan = await planCollection(job, collection, byName, found, recorded?.collections[path]);
+      progress.advance();
+      return { path, ...plan };
     });
 
+    // A share keeps its collection from being deleted, so ending one is a reason to try again.
+    const triesAgain = isFirst && unsharing.changes.length > 0;
     const undeletable = new Map(
-      recorded?.undeletable.filter(([name]) => live.some((other) => other.name === name)),
+      recorded?.undeletable.filter(([name]) => !triesAgain && live.some((other) => other.name === name)),
     );
     const unseeded = live.filter(({ name, shared }) => !shared && !seeded.some(({ path }) => path === name));
     const extra = unseeded.filter(({ name, etag }) => undeletable.get(name) !== etag);
     for (const { name } of unseeded.filter((collection) => !extra.includes(collection))) {
       context.reporter.warn(
-        `Radicale does not let the test user delete the collection "${name}", so it stays. ` +
-          "Allow permit_delete_collection, end any share of it, or remove it from the storage folder.",
+        `Radicale does not let the test user delete the collection "${name}", so it stays, empty. ` +
+          "Allow permit_delete_collection, or remove it from the storage folder.",
       );
     }
 
@@ -72,9 +91,15 @@ export function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Pr
     const repair = async (): Promise<void> => {
       const writer = new (await import("./writer.js")).Writer(home);
       const { repairCollections } = await import("./collection-repair.js");
+      const deleting = new Progress(context.reporter, "Radicale: deleting collection", extra.length);
+      const full: string[] = [];
       for (const collection of extra) {
-        const left = await deleteOrEmpty(home, writer, collection);
-        if (left) undeletable.set(left.name, left.etag);
+        const outcome = await removeCollection(job, writer, collection);
+        const stays = outcome === "emptied" || outcome === "forbidden";
+        const left = stays ? await home.collection(collection.name) : undefined;
+        if (left && (await home.items(left)).size === 0) undeletable.set(left.name, left.etag);
+        else if (left && outcome === "forbidden") full.push(left.name);
+        deleting.advance();
       }
       await repairCollections(
         job,
@@ -82,6 +107,7 @@ export function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Pr
         plans.flatMap(({ findings }) => findings ?? []),
         record,
       );
+      if (full.length > 0) throw cannotEmpty(full);
     };
     const apply = async (): Promise<void> => {
       if (changes.length > 0) await repair();
@@ -90,24 +116,15 @@ export function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Pr
         throw refusedItems("Radicale", [...job.refused.values()]);
     };
     return { changes, apply };
-  });
+  };
+  // The shares go first, so that nobody else reads or writes what is seeded.
+  return inTurn(unsharing, await settling("Radicale", look));
 }
 
-/** Gives what is left of the collection where the server's settings forbid deleting it. */
-export async function deleteOrEmpty(
-  home: Home,
-  writer: Writer,
-  collection: LiveCollection,
-): Promise<LiveCollection | undefined> {
-  if (await writer.deleteCollection(collection.name)) return undefined;
-  await writer.emptyCollection(collection, collection.kind);
-  return (await home.collections()).find(({ name }) => name === collection.name);
-}
-
-function sharedInPlaceOf(path: string): McptestError {
+function cannotEmpty(names: readonly string[]): McptestError {
   return new McptestError(
-    "refused",
-    `"${path}" in Radicale is a collection that another user shares with the test account.`,
-    "Remove the share, or map it to another name.",
+    "server",
+    listed("Radicale forbids deleting or emptying these collections, which are not seeded:", names),
+    "Remove them from Radicale's storage folder, or allow permit_delete_collection.",
   );
 }

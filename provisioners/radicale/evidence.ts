@@ -4,7 +4,7 @@ export interface ItemEvidence {
   /** Radicale rewrites what it stores, so an ETag can be recorded but not predicted. */
   etag: string;
   /** Where Radicale cannot hold the fixture: what it changed, and the checksum of what it made of it. */
-  altered?: { properties: string[]; sha256: string };
+  altered?: { properties: string[]; sha256: string; keyHolds?: true };
 }
 
 export interface CollectionEvidence {

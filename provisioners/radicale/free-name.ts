@@ -21,6 +21,15 @@ export async function reach(home: Home): Promise<number> {
   return Date.parse(headers.date ?? "");
 }
 
+/** Whether our login gets a 500. Any other failure is left to the next request, which reports it. */
+export function failsOnLogin(home: Home): Promise<boolean> {
+  const request = { method: "OPTIONS", path: "", expect: [500] };
+  return home.http.send(request).then(
+    () => true,
+    () => false,
+  );
+}
+
 /** Our mark in the htpasswd says nothing about a server that lets anybody in. */
 export async function refuseOpenServer(settings: RadicaleSettings, context: Context): Promise<void> {
   const { http } = await Home.open(settings, context, newSecret());

@@ -71,7 +71,9 @@ export class Home {
       }
       const hint = {
         403: "Check Radicale's [rights], and that its storage folder is writable.",
-        500: "See Radicale's log. A hash of another kind than htpasswd_encryption does this: set `radicale.hash`.",
+        500:
+          "See Radicale's log. A hash of another kind than htpasswd_encryption does this: set `radicale.hash`. " +
+          "So does `autodetect`, if the htpasswd had no bcrypt or argon2 line when Radicale started: restart it.",
       }[status];
       return hint
         ? new McptestError("server", `Radicale answered ${request} with ${status}.`, hint)

@@ -45,10 +45,16 @@ export function findLogin(file: string, user: string, recorded = false): Login {
 }
 
 export function hashesOfOthers(file: string, user: string): string[] {
-  const isLogin = ({ text }: Line): boolean => text.includes(":") && !text.trimStart().startsWith("#");
   return split(file)
     .lines.filter((line) => isLogin(line) && !isLoginOf(line, user))
     .map(hashOf);
+}
+
+/** Whether another user's login follows the place where `setLogin` puts this one. */
+export function hasLoginsBelow(file: string, user: string): boolean {
+  const { lines } = split(file);
+  const first = lines.findIndex((line) => belongsTo(line, user));
+  return first >= 0 && lines.slice(first).some((line) => isLogin(line) && !isLoginOf(line, user));
 }
 
 /**
@@ -112,6 +118,7 @@ function notesAddedEnd(line: Line, user: string): boolean {
 
 const join = (lines: readonly Line[]): string => lines.map(({ text, end }) => text + end).join("");
 const hashOf = ({ text }: Line): string => text.slice(text.indexOf(":") + 1);
+const isLogin = ({ text }: Line): boolean => text.includes(":") && !text.trimStart().startsWith("#");
 const isLoginOf = (line: Line, user: string): boolean => line.text.startsWith(`${user}:`);
 const belongsTo = (line: Line, user: string): boolean => isLoginOf(line, user) || markOf(line)?.user === user;
 const fingerprint = (hash: string): string => sha256(hash).slice(0, 8);

@@ -1,16 +1,17 @@
 import { McptestError, systemCode } from "../../core/errors.js";
 import type { Manifest } from "../../core/manifest.js";
 import { markIsGone } from "../../core/mark.js";
-import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/plan.js";
+import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
-import { propfind } from "../../core/webdav.js";
-import { deleteOrEmpty, planData, recordedSize } from "./data.js";
-import { download } from "./download.js";
-import { holdsData, nextSecond, reach, refuseOpenServer } from "./free-name.js";
+import { planData, recordedSize } from "./data.js";
+import type { ForeignAccount } from "./foreign-account.js";
+import { failsOnLogin, holdsData, nextSecond, reach, refuseOpenServer } from "./free-name.js";
 import { Home } from "./home.js";
+import type { Access } from "./job.js";
 import { HtpasswdLogin } from "./login.js";
-import { propertyNames, readProperties } from "./properties.js";
+import { removeHome } from "./removal.js";
 import type { RadicaleSettings } from "./settings.js";
+import { planUnsharing, sharesOf } from "./shares.js";
 
 export async function openRadicale(settings: RadicaleSettings, context: Context): Promise<Provisioner> {
   return new RadicaleProvisioner(settings, context, await Home.open(settings, context));
@@ -19,6 +20,9 @@ export async function openRadicale(settings: RadicaleSettings, context: Context)
 class RadicaleProvisioner implements Provisioner {
   readonly subject: string;
   private readonly login: HtpasswdLogin;
+  private readonly access: Access;
+  /** A reset trusts our record, so only `recreate` inspects before it plans the data. */
+  private inspected = false;
   private undoUnlock?: () => Promise<void>;
 
   constructor(
@@ -27,10 +31,12 @@ class RadicaleProvisioner implements Provisioner {
     private readonly home: Home,
   ) {
     this.subject = `The Radicale account "${context.user}" (${settings.htpasswd})`;
-    this.login = new HtpasswdLogin(settings, context);
+    this.login = new HtpasswdLogin(settings, context, () => failsOnLogin(home));
+    this.access = { home, context, alone: settings.knownSetup ?? false };
   }
 
   async inspect(): Promise<Ownership> {
+    this.inspected = true;
     const { hashes, standing } = await this.login.find();
     const ownership =
       standing === "manages" ? "ours" : standing || hashes.length === 0 ? "absent" : "foreign";
@@ -39,8 +45,13 @@ class RadicaleProvisioner implements Provisioner {
     this.home.allowFor(recordedSize(this.context));
     if (!this.context.recorded && !this.settings.knownSetup)
       await refuseOpenServer(this.settings, this.context);
-    if (ownership === "ours" && (await this.login.workingHash())) await this.home.collections();
+    const hasLogin = ownership !== "absent" && (await this.login.workingHash()) !== undefined;
+    if (ownership === "ours" && hasLogin) await this.home.collections();
     else await this.login.file.assertEditable();
+    if (ownership === "foreign") {
+      const account = await this.foreign();
+      await (hasLogin ? account.assertAdoptable() : account.assertAdoptableWithoutLogin());
+    }
     return ownership;
   }
 
@@ -56,6 +67,7 @@ class RadicaleProvisioner implements Provisioner {
     let free = false;
     try {
       free = !(await holdsData(this.home, firstLogin));
+      if (!free && this.context.adopting) await (await this.foreign()).assertAdoptable();
     } finally {
       if (!free) await this.login.remove();
     }
@@ -66,9 +78,6 @@ class RadicaleProvisioner implements Provisioner {
     const { hashes } = await this.login.find();
     const lines = hashes.map((hash) => `${this.context.user}:${hash}\n`).join("");
     if (lines) await keep({ path: "htpasswd-line", content: Buffer.from(lines, "latin1") });
-    this.context.reporter.warn(
-      "The copy of the Radicale account leaves out any item that the server hides as broken.",
-    );
     if (await this.login.workingHash()) return;
     this.undoUnlock = () => this.login.putBack(hashes[0]);
     await this.login.write(undefined);
@@ -90,39 +99,38 @@ class RadicaleProvisioner implements Provisioner {
   }
 
   async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
-    const { home, context } = this;
-    const items = await planData({ home, context, manifest, deep, alone: this.settings.knownSetup ?? false });
-    const plan = deep
-      ? inTurn(await (await import("./shares.js")).planUnsharing(home, context.user), items)
-      : items;
-    if (plan.changes.length > 0 && !context.adopting) await this.assertMarked();
+    const plan = await planData({ ...this.access, manifest, deep, recreating: this.inspected });
+    if (plan.changes.length > 0 && !this.context.adopting) await this.assertMarked();
     return plan;
   }
 
   async planRemoval(): Promise<Plan> {
-    const { standing } = await this.login.find();
+    const { hashes, standing } = await this.login.find();
+    if (!standing && hashes.length === 0 && this.context.recorded)
+      return { changes: [], apply: () => this.assertNothingLeft() };
     if (!standing) return NOTHING_TO_DO;
     await this.login.file.assertEditable();
+    const canLook = standing === "manages" && (await this.login.workingHash());
+    const { changes } = planUnsharing(this.access, canLook ? await sharesOf(this.access) : []);
     const apply = async (): Promise<void> => {
-      if (standing === "manages") await this.removeData();
+      if (standing === "manages") {
+        await this.assertMarked();
+        await this.login.write("manages");
+        await this.removeData();
+      }
       // No request may follow the deletion: any login makes the home again.
       await this.login.remove();
     };
-    return { changes: [{ action: "delete", item: `login ${this.context.user} and its collections` }], apply };
+    const account = { action: "delete", item: `login ${this.context.user} and its collections` } as const;
+    return { changes: [...changes, account], apply };
   }
 
   async *read(): AsyncIterable<LiveItem> {
-    for (const collection of await this.home.collections()) {
-      if (collection.shared) continue;
-      const { name } = collection;
-      if (collection.kind === "other") await this.refuseContentOf(name);
-      const stored = (await propertyNames(this.home, name)).filter((property) => !VOLATILE.test(property));
-      const properties = Object.fromEntries(await readProperties(this.home, name, stored));
-      yield { path: name, properties: { kind: collection.kind, ...properties } };
-      const items = [...(await this.home.items(collection)).keys()];
-      for await (const batch of download(this.home, this.context.reporter, collection, items))
-        yield* batch.map((item) => ({ path: `${name}/${item.name}`, content: item.content }));
-    }
+    yield* (await this.foreign()).read();
+  }
+
+  private async foreign(): Promise<ForeignAccount> {
+    return new (await import("./foreign-account.js")).ForeignAccount(this.access, this.settings.htpasswd);
   }
 
   /** Our record may be out of date. Where this user may not read the htpasswd, it and the password have to do. */
@@ -133,30 +141,26 @@ class RadicaleProvisioner implements Provisioner {
     if (login && login.standing !== "manages") throw markIsGone(this.subject);
   }
 
-  private async refuseContentOf(name: string): Promise<void> {
-    const listing = await propfind(this.home.http, this.home.pathOf(name), 1, ["{DAV:}resourcetype"]);
-    if (!listing?.children.length) return;
-    throw new McptestError(
-      "refused",
-      `"${name}" in Radicale is neither a calendar nor an address book, so what it holds cannot be copied.`,
-      "Move it out of the user's storage folder.",
-    );
+  /** Our login and its mark were removed by hand, which leaves the data. Nothing shows any more whose that is. */
+  private async assertNothingLeft(): Promise<void> {
+    const { user } = this.context;
+    if ((await this.claim()) === "foreign") {
+      throw new McptestError(
+        "server",
+        `${this.subject} has lost its login and its mark, and its data stays on the server.`,
+        `If that is still the test data, remove the folder collection-root/${user} from Radicale's storage. ` +
+          "Then run `mcptest destroy` again.",
+      );
+    }
+    try {
+      await this.removeData();
+    } finally {
+      await this.login.remove();
+    }
   }
 
   private async removeData(): Promise<void> {
-    await this.login.write("manages");
     this.home.allowFor(recordedSize(this.context));
-    const writer = new (await import("./writer.js")).Writer(this.home);
-    if (await writer.deleteCollection()) return;
-    for (const collection of await this.home.collections()) {
-      if (collection.shared || !(await deleteOrEmpty(this.home, writer, collection))) continue;
-      this.context.reporter.warn(
-        `Radicale does not let the test user delete "${collection.name}". Remove the folder of ` +
-          `"${this.context.user}" from its storage, or the name will count as taken.`,
-      );
-    }
+    await removeHome(this.access, new (await import("./writer.js")).Writer(this.home));
   }
 }
-
-/** Computed from the items or from the history, so no part of what a collection holds. */
-const VOLATILE = /\}(getetag|getctag|sync-token|getlastmodified|getcontentlength)$/;

@@ -1,9 +1,11 @@
 import { mapLimited } from "../../core/concurrency.js";
 import { sha256 } from "../../core/hash.js";
 import { Progress } from "../../core/progress.js";
+import { contradictions } from "./answer-key.js";
 import { wholeText } from "./bulk-body.js";
 import type { CollectionEvidence } from "./evidence.js";
 import { AT_ONCE } from "./home.js";
+import { hasRealAttendee } from "./invitations.js";
 import type { DavItem, Repair } from "./job.js";
 import { PRODID, compare } from "./read-back.js";
 import { causeOf } from "./refusal-cause.js";
@@ -34,12 +36,33 @@ export async function writeItems(
     if (earlier?.sha256 === item.sha256 && earlier.etag === etag) evidence.items[name] = earlier;
     else unseen.set(name, item);
   });
-  for await (const { name, etag, content, item, differences } of compare(repair, collection, unseen)) {
+  const untrue: string[] = [];
+  for await (const { name, etag, content, item, fixture, differences } of compare(
+    repair,
+    collection,
+    unseen,
+  )) {
     // With another ETag, somebody has written to it since.
     if (differences.length > 0 && etag !== written.get(name)) continue;
-    const altered = differences.length > 0 && { properties: differences, sha256: sha256(content) };
-    evidence.items[name] = { sha256: item.sha256, etag, ...(altered && { altered }) };
+    const contradicted = differences.length > 0 ? contradictions(item, fixture, content.toString()) : [];
+    if (contradicted.length > 0) {
+      const cause = `it is stored with another ${contradicted.join(", ")}, so its \`expect\` would not hold`;
+      repair.refused.set(item.path, { item, cause });
+      untrue.push(name);
+      continue;
+    }
+    const altered = { properties: differences, sha256: sha256(content), keyHolds: true as const };
+    evidence.items[name] = { sha256: item.sha256, etag, ...(differences.length > 0 && { altered }) };
   }
+  const removal = new Progress(
+    context.reporter,
+    `Radicale: deleting from ${collection.name}, item`,
+    untrue.length,
+  );
+  await mapLimited(untrue, AT_ONCE, async (name) => {
+    await repair.writer.deleteItem(collection.name, name);
+    removal.advance();
+  });
 }
 
 /** The new ETag. Undefined if the item was refused or not as we last saw it, which the next look sorts out. */
@@ -52,6 +75,13 @@ async function write(
   const { writer, collection, manifest, evidence, doubted } = repair;
   const { prodid } = evidence;
   const text = (await manifest.read(item)).toString();
+  // The builders and the import leave no such address, but a seed can be written without them.
+  if (!repair.alone && hasRealAttendee(text)) {
+    const cause = "it has an attendee with a real address, whom the server may mail. Add .invalid to it";
+    repair.refused.set(item.path, { item, cause });
+    if (etag !== undefined) await writer.deleteItem(collection.name, name);
+    return undefined;
+  }
   const data =
     prodid !== undefined && item.kind !== "contact" && wholeText(item, text)
       ? text.replace(PRODID, () => prodid)

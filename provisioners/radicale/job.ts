@@ -8,14 +8,18 @@ import type { Writer } from "./writer.js";
 
 export type DavItem = ItemOf<"event" | "task" | "contact">;
 
-/** What all rounds of looking and repairing share. */
-export interface Job {
+export interface Access {
   readonly home: Home;
   readonly context: Context;
+  /** No real user waits while the server is busy, and it sends no mail. */
+  readonly alone: boolean;
+}
+
+/** What all rounds of looking and repairing share. */
+export interface Job extends Access {
   readonly manifest: Manifest;
   readonly deep: boolean;
-  /** No real user waits while the server is busy. */
-  readonly alone: boolean;
+  readonly recreating: boolean;
   /** By path. These are not tried again. */
   readonly refused: Map<string, Refusal>;
   /** The paths of items that got an answer which another writer could explain, once. */

@@ -5,6 +5,7 @@ import { encodingOf } from "../../core/text-file.js";
 import {
   findLogin,
   hashesOfOthers,
+  hasLoginsBelow,
   removeLogin,
   setLogin,
   wouldFollowBom,
@@ -14,6 +15,8 @@ import {
 import { hashPassword, kindBeside, kindOf, verifyPassword } from "./password-hash.js";
 import type { RadicaleSettings } from "./settings.js";
 
+const LOADED_AT_START = ["bcrypt", "argon2"];
+
 /** The test user's line in the htpasswd file, and our mark above it. */
 export class HtpasswdLogin {
   readonly file: SharedFile;
@@ -21,6 +24,7 @@ export class HtpasswdLogin {
   constructor(
     private readonly settings: RadicaleSettings,
     private readonly context: Context,
+    private readonly serverFails: () => Promise<boolean>,
   ) {
     this.file = new SharedFile(settings.htpasswd);
   }
@@ -41,20 +45,25 @@ export class HtpasswdLogin {
   }
 
   async write(standing: Standing | undefined): Promise<void> {
-    const hash = (await this.workingHash()) ?? (await this.newHash());
-    await this.edit((text) => setLogin(text, this.context.user, hash, standing));
+    const put = async (hash: string): Promise<boolean> => {
+      await this.edit((text) => setLogin(text, this.context.user, hash, standing));
+      return true;
+    };
+    const working = await this.workingHash();
+    await (working === undefined ? this.putNewHash(put) : put(working));
   }
 
   /** Like `write`, unless somebody has taken the name since it was inspected. */
-  async tryOut(): Promise<boolean> {
-    const hash = await this.newHash();
-    let free = true;
-    await this.edit((text) => {
-      const { hashes, standing } = findLogin(text, this.context.user);
-      free = standing === "is trying" || hashes.length === 0;
-      return free ? setLogin(text, this.context.user, hash, "is trying") : text;
+  tryOut(): Promise<boolean> {
+    return this.putNewHash(async (hash) => {
+      let free = true;
+      await this.edit((text) => {
+        const { hashes, standing } = findLogin(text, this.context.user);
+        free = standing === "is trying" || hashes.length === 0;
+        return free ? setLogin(text, this.context.user, hash, "is trying") : text;
+      });
+      return free;
     });
-    return free;
   }
 
   /** Looks for our mark again, since the name may have changed hands while the user was asked to confirm. */
@@ -69,11 +78,22 @@ export class HtpasswdLogin {
     return this.edit((text) => (hash === undefined ? removeLogin(text, user) : setLogin(text, user, hash)));
   }
 
-  private async newHash(): Promise<string> {
+  /**
+   * With `autodetect`, Radicale fails on bcrypt and argon2 unless a line had them at its start. It always takes
+   * md5. The wrong kind would fail the logins below ours, so it is tried only where there are none.
+   * @param put Gives whether it has written the line.
+   */
+  private async putNewHash(put: (hash: string) => Promise<boolean>): Promise<boolean> {
     const { user, secret } = this.context;
     const text = this.decode(await this.file.read());
     const inUse = kindBeside(hashesOfOthers(text, user)) ?? kindBeside(findLogin(text, user).hashes);
-    return hashPassword(secret, this.settings.hash ?? inUse ?? "bcrypt");
+    const kind = this.settings.hash ?? inUse ?? "bcrypt";
+    const likeliest = await hashPassword(secret, kind);
+    if (!(await put(likeliest))) return false;
+    const mayTryMd5 = !this.settings.hash && LOADED_AT_START.includes(kind) && !hasLoginsBelow(text, user);
+    if (!mayTryMd5 || !(await this.serverFails())) return true;
+    if (!(await put(await hashPassword(secret, "md5")))) return false;
+    return (await this.serverFails()) ? put(likeliest) : true;
   }
 
   private edit(change: (text: string) => string): Promise<void> {

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Account } from "../../dist/index.js";
 import { setProperty } from "../support/clients.js";
-import { ALL_OFF, Project, changesOf } from "../support/project.js";
+import { Project, changesOf } from "../support/project.js";
 import { clientsOf, readAccount, readDrive, type Snapshot } from "../support/read-back.js";
 import { expectRepair } from "../support/repair.js";
-import { eventually, graphItem, shareFolder, startOcis, startRadicale } from "../support/servers.js";
+import { eventually, graphItem, shareFolder, startOcis } from "../support/servers.js";
 import { randomChanges } from "./random-changes.js";
 
 let ocis: Awaited<ReturnType<typeof startOcis>>;
@@ -94,21 +94,4 @@ test("--deep ends the shares and links that a test made on oCIS", async () => {
     async () => (await shares.send("PROPFIND", "testdata", undefined, { depth: "0" })).status === 404,
   );
   expect((await account.verify({ deep: true })).changes).toEqual([]);
-});
-
-test("--deep ends the links that a test made on Radicale", async () => {
-  const sharing = { type: "csv", collection_by_token: "True", permit_create_token: "True" };
-  await using server = await startRadicale({ settings: { sharing } });
-  await using calendars = await Project.create({ ...ALL_OFF, radicale: server.config });
-  await calendars.must("recreate");
-  const api = clientsOf(await calendars.open()).radicale.at("/.sharing/v1/");
-  const links = async () =>
-    (await api.must("POST", "all/list", {}, { accept: "application/json" })).json.Content;
-  await api.must("POST", "token/create", { PathMapped: "/mcptest/calendar-test/" });
-  expect(await links()).toHaveLength(1);
-
-  expect(changesOf(await calendars.must("reset", "--deep"))).toEqual([
-    "delete link to /mcptest/calendar-test/",
-  ]);
-  expect(await links()).toEqual([]);
 });

@@ -79,25 +79,6 @@ test.for(["Europe/Vienna", "W. Europe Standard Time"])(
   },
 );
 
-test("outside the sandbox, an event whose attendees could get invitations is named before it is seeded", async () => {
-  await using server = await startRadicale();
-  await using project = await Project.create({ ...ALL_OFF, radicale: server.config, include: "data" });
-  const invite = (uid: string, address: string) =>
-    project.write(
-      `data/calendar/${uid}.ics`,
-      calendarOf(...eventOf(uid, "DTSTART:20261208T090000Z", `ATTENDEE:mailto:${address}`)),
-    );
-  const warning = (start: string) => [
-    expect.stringMatching(`^calendar/${start} attendees with real addresses`),
-  ];
-  await invite("a", "boss@mail.example.org");
-  expect((await project.must("recreate")).warnings).toEqual([]);
-  await invite("b", "boss@not-reserved.internal");
-  expect((await project.must("recreate", "--dry-run")).warnings.slice(0, 1)).toEqual(warning("b.ics/b has"));
-  await invite("c", "boss@not-reserved.internal");
-  expect((await project.must("reset")).warnings).toEqual(warning("b.ics/b and 1 more have"));
-});
-
 test("an edit that only changes the case of a parameter reaches the server", async () => {
   await using project = await Project.create({ ...ALL_OFF, radicale: {}, include: "data" });
   const invite = (name: string) =>

@@ -1,4 +1,4 @@
-import { readdir } from "node:fs/promises";
+import { readFile, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { event } from "../support/clients.js";
@@ -51,7 +51,7 @@ test.each([
   expect(await readdir(server.storageOf(""))).not.toContain("mcptest");
 });
 
-test("where collections may not be deleted, an extra one is emptied and named in a warning", async () => {
+test("where collections may not be deleted, an extra one is emptied, and destroy fails until they are gone", async () => {
   await using server = await startRadicale({ settings: { rights: { permit_delete_collection: "False" } } });
   await using project = await projectOn(server.config);
   const account = await project.open();
@@ -62,12 +62,19 @@ test("where collections may not be deleted, an extra one is emptied and named in
   expect((await account.reset()).warnings).toEqual([expect.stringContaining("permit_delete_collection")]);
   expect([(await home.list("extra/")).size, (await account.reset()).changes]).toEqual([0, []]);
 
-  expect((await account.destroy()).warnings).toHaveLength(3);
+  const { code, stderr } = await project.run("destroy", "--yes");
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/the account stays:\s+calendar-test\s+contacts-test\s+extra/),
+  ]);
   expect(
     Object.keys(await readTree(server.storageOf("mcptest"), { skip: /\.Radicale\.cache/ })).filter((path) =>
       /\.(ics|vcf)$/.test(path),
     ),
   ).toEqual([]);
+  await rm(server.storageOf("mcptest"), { recursive: true });
+  await project.must("destroy", "--yes");
+  expect(await readFile(server.config.htpasswd, "utf8")).not.toContain("mcptest");
 });
 
 test("where collections may be neither deleted nor replaced, ours are known without any of our items", async () => {

@@ -1,9 +1,11 @@
 // Plain clients for each backend, as a test of somebody's connector would use. They share no logic with the provisioners.
 import { readFileSync } from "node:fs";
+import type { IncomingHttpHeaders } from "node:http";
 import { exchange } from "../../core/http-transport.js";
 
 export interface Answer {
   status: number;
+  headers: IncomingHttpHeaders;
   body: Buffer;
   text: string;
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Tests reach into whatever the server sent.

@@ -64,10 +64,7 @@ test.for([
       `Radicale does not store ${file} as it is. It changed ${changes.map((change) => change.replace(" ", ` in ${file}/`)).join("; ")}.`;
     expect(first.json.warnings).toEqual(
       cutsAtCommas
-        ? [
-            altered("calendar/work.ics", "LOCATION comma"),
-            altered("contacts/phone.vcf", "NICKNAME photo", "PHOTO photo"),
-          ]
+        ? [altered("contacts/phone.vcf", "NICKNAME photo", "PHOTO photo")]
         : [altered("contacts/phone.vcf", "PHOTO photo")],
     );
     expect(only(/^PUT .*-test\/$/, radicale.proxy.requests)).toHaveLength(2);

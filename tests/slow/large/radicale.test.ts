@@ -44,7 +44,10 @@ describe.each([
   });
 
   test("a reset with nothing changed is one request", async () => {
-    expect(await radicale.during(() => account.reset())).toEqual(["PROPFIND "]);
+    expect((await radicale.during(() => account.reset())).sort()).toEqual([
+      "POST /.sharing/v1/all/list",
+      "PROPFIND ",
+    ]);
   });
 
   const EVENT = "large-calendar/large-event-000007@mcptest.example.ics";

@@ -91,6 +91,22 @@ test.each(["sha256", "sha512", "plain"] as const)("a server that uses %s accepts
   expect(changesOf(await project.must("recreate"))).toContain(`create ${TIMED}`);
 });
 
+test.for([
+  ["the pinned Radicale with autodetect", pinnedRadicale, "autodetect"],
+  ["Radicale 3.1.8 with md5", oldRadicale, "md5"],
+] as const)("%s, started on an empty htpasswd, needs no restart", async ([, find, htpasswd_encryption]) => {
+  await using server = await startRadicale({
+    program: await find(),
+    htpasswd: "",
+    settings: { auth: { htpasswd_encryption } },
+  });
+  await using project = await projectOn(server.config);
+  await project.must("recreate", "--only", "radicale", "--workers", "2");
+  expect((await project.must("recreate", "--only", "radicale", "--workers", "2")).changes).toEqual([]);
+  await project.must("destroy", "--yes");
+  expect(await htpasswdOf(server)).toBe("");
+});
+
 test("a server that accepts any password is refused, although the address is localhost", async () => {
   await using server = await startRadicale({ settings: { auth: { type: "none" } } });
   await using project = await projectOn(server.config);
@@ -113,27 +129,6 @@ test("our record holds for one server only", async () => {
   await project.must("recreate");
   await project.configure({ ...ALL_OFF, radicale: second.config });
   expect([(await project.run("reset")).code, (await project.run("recreate")).code]).toEqual([3, 3]);
-});
-
-test("a calendar that another user maps into the home is left alone", async () => {
-  const sharing = { type: "csv", collection_by_map: "True", permit_create_map: "True" };
-  await using server = await startRadicale({ settings: { sharing } });
-  await using project = await projectOn(server.config);
-  await addCalendar(server, "anna");
-  await project.must("recreate");
-  const home = clientsOf(await project.open()).radicale;
-  const share = { PathOrToken: "/mcptest/from-anna/", PathMapped: "/anna/private/", User: "mcptest" };
-  await server
-    .as("anna")
-    .at("/.sharing/v1/map/")
-    .must("POST", "create", { ...share, Permissions: "rw", Enabled: true, Hidden: false });
-  for (const action of ["enable", "unhide"]) await home.at("/.sharing/v1/map/").must("POST", action, share);
-  const stored = await storedBy(server, "anna");
-
-  expect(await project.must("reset")).toMatchObject({ changes: [], warnings: [] });
-  expect([...(await home.list("")).keys()]).toContain("from-anna/");
-  await project.must("destroy", "--yes");
-  expect(await storedBy(server, "anna")).toEqual(stored);
 });
 
 test("reset refuses an account that has lost its mark, although our state records it", async () => {
@@ -172,6 +167,19 @@ test("with our state, a login that was changed in place or deleted is repaired",
       `${line ? "update" : "create"} login mcptest`,
     ]);
   }
+});
+
+test("destroy fails while the data stays of a login that was deleted with its mark", async () => {
+  await using server = await startRadicale();
+  await using project = await projectOn(server.config);
+  const before = await htpasswdOf(server);
+  await project.must("recreate");
+  await writeFile(server.config.htpasswd, before);
+  const { code, stderr } = await project.run("destroy", "--yes");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("its data stays")]);
+  await rm(server.storageOf("mcptest"), { recursive: true });
+  await project.must("destroy", "--yes");
+  expect([await htpasswdOf(server), await readdir(server.storageOf(""))]).toEqual([before, []]);
 });
 
 async function linkAnnasInPlaceOfOurs(server: Server): Promise<void> {

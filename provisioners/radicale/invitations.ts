@@ -1,0 +1,62 @@
+// With its `email` hook, Radicale mails an event's attendees when the event is written or deleted, alone or with
+// its calendar. No request shows whether the hook is on. It mails nobody when a task takes the event's place,
+// when the calendar is replaced by an empty one, or when the whole home is deleted.
+import { McptestError } from "../../core/errors.js";
+import { listed } from "../../core/refused-items.js";
+import { reservedAddress } from "../../core/reserved-address.js";
+import type { Findings } from "./collection-plan.js";
+import { contentLines } from "./content-lines.js";
+import { download } from "./download.js";
+import type { LiveCollection } from "./home.js";
+import type { Access } from "./job.js";
+
+/** An event on the server that has an attendee with a real address. */
+export interface Invitation {
+  readonly name: string;
+  readonly etag: string;
+  /** As it is written there. */
+  readonly uid: string;
+}
+
+export function hasRealAttendee(text: string): boolean {
+  return contentLines(text).some(
+    ({ name, value, within }) =>
+      name === "ATTENDEE" && within[1]?.name === "VEVENT" && reservedAddress(value) !== value,
+  );
+}
+
+/** @param names By default all that the collection holds. */
+export async function invitationsIn(
+  { home, context, alone }: Access,
+  collection: LiveCollection,
+  names?: readonly string[],
+): Promise<Invitation[]> {
+  if (alone || collection.kind !== "calendar") return [];
+  const found: Invitation[] = [];
+  const wanted = names ?? [...(await home.items(collection)).keys()];
+  for await (const batch of download(home, context.reporter, collection, wanted)) {
+    for (const { name, etag, content } of batch) {
+      const text = content.toString();
+      if (!hasRealAttendee(text)) continue;
+      const uid = contentLines(text).find((line) => line.name === "UID" && line.within.length === 2);
+      found.push({ name, etag, uid: uid?.value ?? "" });
+    }
+  }
+  return found;
+}
+
+/** Earlier versions seeded a user's events with their real addresses. Replacing those is left to `recreate`. */
+export function refuseSeededInvitations({ wanted, seeded, invitations, known }: Findings): void {
+  const paths = invitations
+    .filter(({ name }) => known[name] && known[name].sha256 !== seeded.get(name)?.sha256)
+    .map(({ name }) => `${wanted.path}/${name}`);
+  if (paths.length === 0) return;
+  throw new McptestError(
+    "refused",
+    listed(
+      "These seeded events have attendees with real addresses, whom Radicale may mail if they are rewritten:",
+      paths,
+    ),
+    "Run `mcptest recreate`. It replaces them in a way that mails none of these people.",
+  );
+}
