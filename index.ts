@@ -12,7 +12,6 @@ import type { InitOptions } from "./provisioners/init.js";
 import type { OwnSeeds } from "./seeds/seed.js";
 import { WiredProject } from "./wiring/project.js";
 
-export type { Turn } from "./core/account.js";
 export type { CheckLayer, CheckOptions, CheckReport, CheckResult, Latency } from "./core/check-report.js";
 export { McptestError, type ErrorCode } from "./core/errors.js";
 export type { Expect, ExpectOf } from "./core/expect-schema.js";
@@ -28,8 +27,10 @@ export type { SetupOptions } from "./core/operations/setup.js";
 export type { Status, StatusOptions, TargetStatus } from "./core/operations/status.js";
 export type { StopOptions } from "./core/operations/stop.js";
 export type { VerifyOptions } from "./core/operations/verify.js";
+export type { Planted, ProofReader } from "./core/proof.js";
 export { OperationError, type Report, type TargetChange, type TargetReport } from "./core/report.js";
 export type { Reporter } from "./core/reporter.js";
+export type { Turn } from "./core/turn.js";
 export { variablesOf } from "./core/variables.js";
 export type { Connection } from "./provisioners/connection.js";
 export type { InitOptions };

@@ -9,6 +9,22 @@ import type { Subject } from "./subjects.js";
 /** After the seeded single events, and still inside a client's search window. */
 const SCRATCH_DAY = 25;
 
+function scratchDayOf({ referenceDate }: Manifest): string {
+  return new Date(Date.parse(referenceDate) + SCRATCH_DAY * DAY_MS).toISOString().slice(0, 10);
+}
+
+/** The day of a draft's times. */
+export function scratchWindowOf(manifest: Manifest): { start: string; end: string } {
+  const day = scratchDayOf(manifest);
+  return { start: `${day}T00:00:00Z`, end: `${day}T23:59:59Z` };
+}
+
+/** Calls name the marker, so the proof is a second word that no call holds. A listing shows it too. */
+export function proofDraftOf(subject: Subject, manifest: Manifest, marker: string, proof: string): Fields {
+  const draft = draftOf(subject, manifest, marker, proof);
+  return subject === "contacts" ? { ...draft, name: `${proof} ${marker}`, givenName: proof } : draft;
+}
+
 /** A new item with the marker in its title, and `text` where it has room for free text. */
 export function draftOf(
   subject: Subject,
@@ -16,7 +32,7 @@ export function draftOf(
   marker: string,
   text = "made by a check",
 ): Fields {
-  const day = new Date(Date.parse(manifest.referenceDate) + SCRATCH_DAY * DAY_MS).toISOString().slice(0, 10);
+  const day = scratchDayOf(manifest);
   const title = `Scratch ${marker} ${text.slice(0, 60).replace(/\s+/g, " ")}`.trim();
   const body = `Body ${marker} ${text}`;
   switch (subject) {

@@ -2,6 +2,7 @@ import type { CheckOptions, CheckReport } from "./check-report.js";
 import { McptestError } from "./errors.js";
 import { LEASE_VARIABLE, type Lease } from "./lease.js";
 import { Manifest } from "./manifest.js";
+import type { Kind } from "./manifest-schema.js";
 import type { BeginTestOptions } from "./operations/begin-test.js";
 import type { DestroyOptions } from "./operations/destroy.js";
 import type { GenerateOptions } from "./operations/generate.js";
@@ -14,26 +15,27 @@ import type { StopOptions } from "./operations/stop.js";
 import type { VerifyOptions } from "./operations/verify.js";
 import { destroyAll, recreateAll, resetAll, verifyAll } from "./operations/workers.js";
 import type { Project } from "./project.js";
+import type { ConnectorProof, ProofReader } from "./proof.js";
 import type { Report } from "./report.js";
+import { silentReporter, type Task } from "./reporter.js";
 import type { RunOptions } from "./run.js";
+import type { Turn } from "./turn.js";
 import { variablesOf } from "./variables.js";
 
 /** What each operation of an account starts from. */
 export type AccountDefaults = Pick<RunOptions, "signal" | "reporter">;
 
-/** One test's hold on the account. No other test or run can use the account until it ends. */
-export interface Turn extends AsyncDisposable {
-  /** What the reset before the test did. */
-  readonly report: Report;
-  /** For child processes: the connection, and what lets their own mcptest calls act within this turn. */
-  readonly variables: Readonly<Record<string, string>>;
-  end(): Promise<void>;
-}
-
 type Connectable<Connection extends object> = Project & {
   connection(): Promise<Connection | undefined>;
   check(account: TestAccount<Connection>, options: CheckOptions): Promise<CheckReport>;
+  readonly connectorsToProve: readonly string[];
+  prove(account: TestAccount<Connection>, kind: Kind, read: ProofReader, task: Task): Promise<void>;
+  /** Gives those that the scope leaves for later. */
+  proveConnectors(account: TestAccount<Connection>, which: ConnectorProof, task: Task): Promise<string[]>;
 };
+
+const forTests = (): Promise<typeof import("./operations/begin-test.js")> =>
+  import("./operations/begin-test.js");
 
 /** The test account. Each operation gives a report, or throws an OperationError that holds one. */
 export class TestAccount<Connection extends object> implements AsyncDisposable {
@@ -41,11 +43,14 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
   private readonly closing = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
   private readonly leases = new Set<Lease>();
+  private unproven: readonly string[];
 
   private constructor(
     private readonly project: Connectable<Connection>,
     private readonly defaults: AccountDefaults,
-  ) {}
+  ) {
+    this.unproven = project.connectorsToProve;
+  }
 
   static async open<Connection extends object>(
     project: Connectable<Connection>,
@@ -82,16 +87,31 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
     return this.perform(options, resetAll);
   }
 
-  /** Waits until no other test has the account, and resets it. The sandbox makes it if it is missing. */
-  async beginTest(options: BeginTestOptions = {}): Promise<Turn> {
-    const { waitForTurn, prepareTest } = await import("./operations/begin-test.js");
-    const lease = await this.track(waitForTurn(this.project, this.withDefaults(options)));
-    this.leases.add(lease);
-    const end = async (): Promise<void> => {
-      if (this.leases.delete(lease)) await lease.release();
+  /**
+   * Waits until no other test has the account, and resets it. The sandbox makes it if it is missing.
+   * Before the first writing test, the config's connectors have to show that they reach it.
+   */
+  async beginTest({ readOnly = false, prove = "all", ...options }: BeginTestOptions = {}): Promise<Turn> {
+    const { prepareTest, compareData, brokenPromise } = await forTests();
+    const lease = await this.takeTurn(options);
+    const scope = readOnly ? "none" : prove;
+    const unproven = (): readonly string[] => (scope === "none" ? [] : this.unproven);
+    let isWatched = readOnly;
+    const requireUnwritten = async (): Promise<void> => {
+      if (!isWatched || !this.leases.has(lease)) return;
+      isWatched = false;
+      // Without the test's signal, which its time-out has aborted.
+      const asking = this.withDefaults({ only: options.only, reporter: options.reporter });
+      const found = await this.track(compareData(this.project, this.manifest, asking));
+      if (found.changes.length > 0) throw brokenPromise(found);
+      isWatched = true;
     };
+    const end = (): Promise<void> => requireUnwritten().finally(() => this.giveBack(lease));
     try {
       const report = await this.perform(options, prepareTest);
+      // A server that is only read from may still write, such as an index.
+      if (scope !== "none" && (await this.proveConnectors(scope, options)))
+        await this.perform({ ...options, deep: false }, prepareTest);
       const { source, worker } = this.project.config;
       const own = {
         MCPTEST_CONFIG: source,
@@ -101,12 +121,34 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
       return {
         report,
         variables: { ...variablesOf(this.connection), ...own },
+        secrets: Object.values((await this.project.credentials.load()) ?? {}),
+        get unproven() {
+          return unproven();
+        },
+        proveConnectors: async (later = "all") => {
+          if (unproven().length > 0) await this.proveConnectors(later, options);
+        },
+        requireUnwritten,
         end,
         [Symbol.asyncDispose]: end,
       };
     } catch (error) {
-      await end();
+      await this.giveBack(lease);
       throw error;
+    }
+  }
+
+  /**
+   * Shows that the code under test reaches this account. It plants a random item, calls `read`, throws
+   * unless the result shows the item, and takes the item out again. It quotes nothing of the result.
+   */
+  async prove(kind: Kind, read: ProofReader): Promise<void> {
+    const lease = this.leases.size === 0 ? await this.takeTurn({}) : undefined;
+    try {
+      await this.refresh();
+      await this.project.prove(this, kind, read, this.taskOf({}));
+    } finally {
+      if (lease) await this.giveBack(lease);
     }
   }
 
@@ -117,7 +159,9 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
 
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
   check(options: CheckOptions = {}): Promise<CheckReport> {
-    return this.track(this.project.check(this, this.withDefaults(options)));
+    // It makes the proof itself and reports it, so its turn must not.
+    const unproved = { ...options, prove: "none" };
+    return this.track(this.project.check(this, this.withDefaults(unproved)));
   }
 
   /** Writes the fixtures and the manifest. Needs no server. */
@@ -164,11 +208,37 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.allSettled(this.running);
-    for (const lease of this.leases) if (this.leases.delete(lease)) await lease.release();
+    for (const lease of this.leases) await this.giveBack(lease);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  private async takeTurn(options: AccountDefaults): Promise<Lease> {
+    const { waitForTurn } = await forTests();
+    const lease = await this.track(waitForTurn(this.project, this.withDefaults(options)));
+    this.leases.add(lease);
+    return lease;
+  }
+
+  private async giveBack(lease: Lease): Promise<void> {
+    if (this.leases.delete(lease)) await lease.release();
+  }
+
+  /** Gives whether it has proved any. A proof that fails is made again, since the server may have been mended. */
+  private async proveConnectors(scope: ConnectorProof["scope"], options: AccountDefaults): Promise<boolean> {
+    const names = this.unproven;
+    if (names.length === 0) return false;
+    this.unproven = await this.track(
+      this.project.proveConnectors(this, { names, scope }, this.taskOf(options)),
+    );
+    return this.unproven.length < names.length;
+  }
+
+  private taskOf(options: AccountDefaults): Task {
+    const { signal, reporter } = this.withDefaults(options);
+    return { signal, reporter: { ...silentReporter, ...reporter } };
   }
 
   private perform<O extends AccountDefaults, R>(

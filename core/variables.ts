@@ -22,15 +22,33 @@ export function expandVariables(text: string, where: string): string {
   });
 }
 
-/** A connection's fields as variables: `radicale.calendarUrl` becomes MCPTEST_RADICALE_CALENDAR_URL. */
-export function variablesOf(fields: object, prefix = "MCPTEST"): Record<string, string> {
+/** A connection's fields as variables, and those that keep its passwords away from the user's proxy. */
+export function variablesOf(connection: object): Record<string, string> {
+  const variables = flatten(connection, "MCPTEST");
+  const urls = Object.entries(variables).filter(([name]) => name.endsWith("_URL"));
+  const hosts = noProxyWith(urls.map(([, url]) => new URL(url).hostname.replace(/^\[|\]$/g, "")));
+  // Programs differ in which of the two they read.
+  return { ...variables, NO_PROXY: hosts, no_proxy: hosts };
+}
+
+/** mcptest reaches the backends without a proxy, so a test can too. */
+function noProxyWith(backends: readonly string[]): string {
+  const { NO_PROXY = "", no_proxy = "" } = process.env;
+  const present = `${NO_PROXY},${no_proxy}`.split(/[\s,]+/).filter(Boolean);
+  // A star counts only where it stands alone.
+  if (NO_PROXY === "*" || no_proxy === "*") return "*";
+  return [...new Set([...present, "localhost", "127.0.0.1", "::1", ...backends])].join();
+}
+
+/** `radicale.calendarUrl` becomes MCPTEST_RADICALE_CALENDAR_URL. */
+function flatten(fields: object, prefix: string): Record<string, string> {
   const variables: Record<string, string> = {};
   for (const [key, value] of Object.entries(fields) as [
     string,
     string | number | boolean | object | null,
   ][]) {
     const name = `${prefix}_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
-    if (value !== null && typeof value === "object") Object.assign(variables, variablesOf(value, name));
+    if (value !== null && typeof value === "object") Object.assign(variables, flatten(value, name));
     else variables[name] = String(value ?? "");
   }
   return variables;

@@ -102,6 +102,7 @@ const connector = related(
       .optional()
       .describe("Log in with client credentials"),
     ops: z.strictObject(ops).optional().describe("Which tool performs each operation"),
+    prove: z.boolean().optional().describe("False if tests need no proof that it reaches the account"),
     ignore: pattern.optional().describe("Parts of a reply to drop before it is judged"),
     errorText: pattern.optional().describe("Tells an error that comes as ordinary text"),
     capText: pattern.optional().describe("Tells the notice that a result was cut"),

@@ -1,10 +1,14 @@
 import { join } from "node:path";
+import type { Ground } from "../checks/proof.js";
 import type { TestAccount } from "../core/account.js";
 import type { CheckOptions, CheckReport } from "../core/check-report.js";
 import { Credentials } from "../core/credentials.js";
 import { MANIFEST_FILE } from "../core/manifest.js";
+import type { Kind } from "../core/manifest-schema.js";
 import type { Plan } from "../core/plan.js";
 import type { FixturePlan, FixtureRequest, Project, SetupRequest, Starting } from "../core/project.js";
+import type { ConnectorProof, ProofReader } from "../core/proof.js";
+import type { Task } from "../core/reporter.js";
 import { State } from "../core/state.js";
 import type { Target } from "../core/target.js";
 import type { Config } from "../provisioners/config.js";
@@ -27,6 +31,10 @@ export class WiredProject implements Project {
 
   get hasExistingServer(): boolean {
     return Boolean(this.config.radicale?.url ?? this.config.ocis?.url);
+  }
+
+  get connectorsToProve(): string[] {
+    return Object.entries(this.config.connectors).flatMap(([name, { prove = true }]) => (prove ? name : []));
   }
 
   forWorker(worker: number): WiredProject {
@@ -64,6 +72,19 @@ export class WiredProject implements Project {
     return (await import("../checks/index.js")).check(this, account, options);
   }
 
+  async prove(account: TestAccount<Connection>, kind: Kind, read: ProofReader, task: Task): Promise<void> {
+    return (await import("../checks/proof.js")).prove(kind, read, await this.groundOf(account, task), task);
+  }
+
+  async proveConnectors(
+    account: TestAccount<Connection>,
+    which: ConnectorProof,
+    task: Task,
+  ): Promise<string[]> {
+    const { proveConnectors } = await import("../checks/proof-connectors.js");
+    return proveConnectors(which, await this.groundOf(account, task), task);
+  }
+
   async processes(): ReturnType<Project["processes"]> {
     const processes = await processesIn(this.state.sandbox);
     for (const profile of [this.config.joplin?.profile, (await this.state.locations()).get("joplin")]) {
@@ -94,5 +115,12 @@ export class WiredProject implements Project {
       ...(["ocis", "joplin", "mail"].some(wanted) ? [programs.ffmpeg] : []),
     ];
     return programs.planSetup(needed, { ...request, cache: programs.cacheFolder() });
+  }
+
+  private async groundOf({ connection, manifest }: TestAccount<Connection>, task: Task): Promise<Ground> {
+    const { compareData } = await import("../core/operations/begin-test.js");
+    const requireOurs: Ground["requireOurs"] = (only) =>
+      compareData(this, manifest, { only, signal: task.signal });
+    return { config: this.config, connection, manifest, targets: await this.targets(), requireOurs };
   }
 }

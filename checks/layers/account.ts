@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { Failure, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
-import { changesOf, draftOf, laterTimes, windowOf } from "../drafts.js";
+import { changesOf, draftOf, laterTimes, proofDraftOf, windowOf } from "../drafts.js";
 import { operationOf, type Subject } from "../subjects.js";
 import { randomWord, type Trial } from "../trial.js";
 import { readVerbsOf } from "./sample.js";
@@ -13,6 +13,18 @@ const SEARCH_PAUSES_MS = [0, 300, 700, 1500, 2500];
 
 /** The proof that a connector reaches this very account. Every read comes before the first create. */
 export function accountChecks(connector: Connector): Check[] {
+  const firstWrites = connector.subjects.flatMap((subject): Check[] => {
+    // Some updates make the item where it is missing, so with no create the first update has to land.
+    const verb = (["create", "update"] as const).find((one) => connector.maps(operationOf(subject, one)));
+    const first = verb === "create" ? createFirst : updateFirst;
+    const run: Check["run"] = (trial) => first(trial, subject);
+    return verb ? [{ id: `account/${subject}.${verb}`, gate: "protection", run }] : [];
+  });
+  return [...plantedChecks(connector), ...firstWrites];
+}
+
+/** The half of that proof in which the connector only reads. */
+export function plantedChecks(connector: Connector): Check[] {
   const writing = connector.subjects.filter((subject) =>
     (["create", "update", "delete"] as const).some((verb) => connector.maps(operationOf(subject, verb))),
   );
@@ -27,19 +39,11 @@ export function accountChecks(connector: Connector): Check[] {
       Promise.reject(new Failure(detail, "An operation that reads, or `readOnly: true` in each case"));
     return [{ id: "account", gate, run }];
   }
-  return [
-    ...subjects.map((subject): Check => ({
-      id: `account/${subject}`,
-      gate,
-      run: (trial) => readPlanted(trial, subject),
-    })),
-    ...subjects.flatMap((subject): Check[] => {
-      // Some updates make the item where it is missing, so with no create the first update has to land.
-      const verb = (["create", "update"] as const).find((one) => connector.maps(operationOf(subject, one)));
-      const first = verb === "create" ? createFirst : updateFirst;
-      return verb ? [{ id: `account/${subject}.${verb}`, gate, run: (trial) => first(trial, subject) }] : [];
-    }),
-  ];
+  return subjects.map((subject) => ({
+    id: `account/${subject}`,
+    gate,
+    run: (trial) => readPlanted(trial, subject),
+  }));
 }
 
 async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
@@ -50,10 +54,8 @@ async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
       `No operation reads ${subject}, so none can show whose they are.`,
       `${subject}.read, .list or .search`,
     );
-  // The calls name the marker, so the proof is a second word that no call holds.
   const [marker, proof, store] = [trial.newMarker(subject), randomWord(), await trial.store(subject)];
-  const draft = { ...draftOf(subject, connector.setting.manifest, marker, proof) };
-  if (subject === "contacts") Object.assign(draft, { name: `${proof} ${marker}`, givenName: proof });
+  const draft = proofDraftOf(subject, connector.setting.manifest, marker, proof);
   await store.plant(marker, draft);
   const { address } = await findOne(trial, subject, marker);
   const window =

@@ -10,6 +10,7 @@ import type { Fields, Store, Stored } from "./store.js";
 
 const FILE_ID = "{http://owncloud.org/ns}fileid";
 const ETAG = "{DAV:}getetag";
+const TRASHED_FROM = "{http://owncloud.org/ns}trashbin-original-location";
 const AT_ONCE = 4;
 /** Long ago, since an overwrite that keeps the mtime makes every later PUT fail in oCIS. */
 const PLANTED_MTIME = "1767225600";
@@ -18,10 +19,15 @@ const PLANTED_MTIME = "1767225600";
 export class DriveStore implements Store {
   readonly label: string;
 
-  /** @param http Its URL names the drive by its id, which leaves out what others have shared. */
+  /**
+   * @param http Its URL names the drive by its id, which leaves out what others have shared.
+   * @param folder Where `find` looks.
+   */
   constructor(
     private readonly http: HttpClient,
+    private readonly trash: HttpClient,
     private readonly user: string,
+    private readonly folder: string,
   ) {
     this.label = `the test user's drive in ${http.service.name}`;
   }
@@ -49,10 +55,10 @@ export class DriveStore implements Store {
   }
 
   async find(marker: string): Promise<Stored[]> {
-    const { children = [] } = (await propfind(this.http, SCRATCH_FOLDER, 1, [FILE_ID, ETAG])) ?? {};
+    const { children = [] } = (await propfind(this.http, this.folder, 1, [FILE_ID, ETAG])) ?? {};
     const entries = children.filter(({ name }) => name.includes(marker));
     return mapLimited(entries, AT_ONCE, async (entry) => {
-      const path = `${SCRATCH_FOLDER}/${entry.name}`;
+      const path = posix.join(this.folder, entry.name);
       const content = (await this.fetch({ path })).toString();
       return { address: this.address(path, entry), fields: { path, content } };
     });
@@ -60,6 +66,13 @@ export class DriveStore implements Store {
 
   async remove({ fields: { path = SCRATCH_FOLDER } }: Stored): Promise<void> {
     await this.http.send({ method: "DELETE", path: encodePath(path), expect: [204, 404] });
+  }
+
+  async sweep(marker = SCRATCH_FOLDER): Promise<void> {
+    if (this.folder === SCRATCH_FOLDER) await this.remove({ address: {}, fields: { path: SCRATCH_FOLDER } });
+    const { children = [] } = (await propfind(this.trash, "", 1, [TRASHED_FROM])) ?? {};
+    for (const entry of children.filter((one) => textOf(one, TRASHED_FROM)?.includes(marker)))
+      await this.trash.send({ method: "DELETE", path: encodePath(entry.name), expect: [204, 404] });
   }
 
   /** Out of the home and back into it, so that even a connector that follows them reads only our file. */

@@ -4,16 +4,28 @@ import type { Task } from "../../core/reporter.js";
 import { JoplinApi } from "../../provisioners/joplin/api.js";
 import { readTrust } from "../../provisioners/secret-files.js";
 import type { Connector } from "../connector.js";
+import type { Setting } from "../setting.js";
 import { folderOf, type Subject } from "../subjects.js";
 import { DriveStore } from "./drive.js";
-import { FolderStore } from "./folder.js";
+import { FolderStore, SCRATCH_FOLDER } from "./folder.js";
 import { MaildirStore, scratchPathOf } from "./maildir.js";
 import { NoteStore } from "./notes.js";
 import type { Store } from "./store.js";
 
-/** Each store is rooted in the test user's own place, and has only that user's rights. */
+export type Backends = Pick<Setting, "config" | "connection" | "manifest" | "targets">;
+
 export async function storeFor(subject: Subject, connector: Connector, task: Task): Promise<Store> {
-  const { config, connection, manifest, targets } = connector.setting;
+  if (subject === "files" && connector.usesFolder) return new FolderStore(connector.filesDir);
+  return backendStore(subject, connector.setting, task);
+}
+
+/** Each store is rooted in the test user's own place, and has only that user's rights. */
+export async function backendStore(
+  subject: Subject,
+  { config, connection, manifest, targets }: Backends,
+  task: Task,
+  fileFolder = SCRATCH_FOLDER,
+): Promise<Store> {
   const { user, timeoutMs } = config;
   const client = async (backend: "radicale" | "ocis", url: string, caFile?: string): Promise<HttpClient> => {
     const name = targets.find((target) => target.name === backend)?.label ?? backend;
@@ -24,9 +36,10 @@ export async function storeFor(subject: Subject, connector: Connector, task: Tas
 
   switch (subject) {
     case "files": {
-      if (connector.usesFolder) return new FolderStore(connector.filesDir);
       const { webdavUrl, caFile } = connection.ocis;
-      return new DriveStore(await client("ocis", webdavUrl, caFile ?? undefined), user);
+      const trashUrl = new URL(`../trash-bin/${posix.basename(webdavUrl)}/`, webdavUrl).href;
+      const at = (url: string): Promise<HttpClient> => client("ocis", url, caFile ?? undefined);
+      return new DriveStore(await at(webdavUrl), await at(trashUrl), user, fileFolder);
     }
     case "notes": {
       const { url, token } = connection.joplin;

@@ -25,6 +25,8 @@ export interface Store {
   /** The items that hold the marker. */
   find(marker: string): Promise<Stored[]>;
   remove(stored: Stored): Promise<void>;
+  /** Clears what removed items leave behind, such as a folder and the trash. By default, that of all scratch items. */
+  sweep?(marker?: string): Promise<void>;
   /** Paths with `..` that lead to a file of ours with this marker, but only by leaving the home. */
   escapesTo?(marker: string): Promise<string[]>;
 }

@@ -1,19 +1,21 @@
-import { randomUUID } from "node:crypto";
-import { readFile, rm } from "node:fs/promises";
-import { unlessMissing } from "../errors.js";
-import { writeAtomically } from "../files.js";
+import { McptestError } from "../errors.js";
 import type { Lease } from "../lease.js";
+import type { Manifest } from "../manifest.js";
 import type { Project } from "../project.js";
+import type { ProofScope } from "../proof.js";
 import { OperationError, type Report } from "../report.js";
 import { Run, type RunOptions } from "../run.js";
+import { assertRecorded, openSession, withAccount, type Selection } from "../session.js";
 import { reset, type ResetOptions } from "./reset.js";
 
 export interface BeginTestOptions extends Omit<ResetOptions, "dryRun"> {
-  /** A promise that the test writes nothing, which lets the next such test go without a reset. */
+  /** A promise that the test writes nothing. It needs no proof, and the end of its turn holds it to that. */
   readonly readOnly?: boolean;
+  /** By default "all". "running" is for a runner that starts servers within the turn, and proves those then. */
+  readonly prove?: ProofScope;
 }
 
-const THIS_PROCESS = randomUUID();
+const MOST_NAMED = 5;
 
 /** Waits until the account is free. */
 export async function waitForTurn({ state }: Project, options: RunOptions): Promise<Lease> {
@@ -26,22 +28,42 @@ export async function waitForTurn({ state }: Project, options: RunOptions): Prom
 }
 
 /** Makes the account ready for a test, under a lease that the caller holds. */
-export async function prepareTest(
-  project: Project,
-  { readOnly, ...options }: BeginTestOptions,
-): Promise<Report> {
-  // It names the process whose read-only test was the last to have the account. Any other test removes it.
-  const unwritten = project.state.pathOf("unwritten");
-  const isUnwritten = (await unlessMissing(readFile(unwritten, "utf8"))) === THIS_PROCESS;
-  if (readOnly && isUnwritten) return Run.of(options, () => Promise.resolve());
-  await rm(unwritten, { force: true });
-
-  const report = await reset(project, options).catch(async (error: unknown) => {
+export function prepareTest(project: Project, options: ResetOptions): Promise<Report> {
+  return reset(project, options).catch(async (error: unknown) => {
     if (!(error instanceof OperationError) || !(await mayCreate(project))) throw error;
     return (await import("./recreate.js")).recreate(project, options);
   });
-  if (readOnly && !options.only) await writeAtomically(unwritten, THIS_PROCESS);
-  return report;
+}
+
+/** Unlike `verify`, it goes by the manifest that the test has, whatever has been generated or edited since. */
+export function compareData(
+  project: Project,
+  manifest: Manifest,
+  options: RunOptions & Selection,
+): Promise<Report> {
+  return Run.of({ ...options, dryRun: true }, (run) =>
+    withAccount(project, run, async () => {
+      const { only } = options;
+      const session = await openSession(project, run, { only, starting: false, provisioning: false });
+      const backends = session.members.filter(({ kinds }) => kinds.length > 0);
+      await run.finish(backends, async (member) => {
+        assertRecorded(project, session, member);
+        await run.carryOut(member.name, await (await member.provisioner()).planData(manifest, false));
+      });
+    }),
+  );
+}
+
+export function brokenPromise({ changes }: Report): McptestError {
+  const named = changes
+    .slice(0, MOST_NAMED)
+    .map(({ target, action, item }) => `${action} ${item} in ${target}`);
+  const more = changes.length > MOST_NAMED ? `, and ${changes.length - MOST_NAMED} more` : "";
+  return new McptestError(
+    "usage",
+    `This test is marked read-only, but wrote to the account. A reset would ${named.join(", ")}${more}.`,
+    "Take the mark off, or take the write out.",
+  );
 }
 
 /** An account is made on demand only where no server of the user's is involved. */

@@ -1,6 +1,8 @@
 import { inject, type TestContext } from "vitest";
-import type { Account } from "../../index.js";
+import type { Account, Turn } from "../../index.js";
 import { openIn, throwWithHint } from "./run.js";
+import { blankSecrets } from "./secrets.js";
+import { warnOnce } from "./warnings.js";
 
 declare module "vitest" {
   interface TaskMeta {
@@ -10,6 +12,7 @@ declare module "vitest" {
 
 /** Opened once, and before any turn has put its lease in the environment. */
 let opened: Promise<Account> | undefined;
+let current: Turn | undefined;
 
 /** Holds the account for one test, from its reset until the test's other fixtures are torn down. */
 export async function accountFixture(
@@ -17,20 +20,34 @@ export async function accountFixture(
   use: (account: Account) => Promise<void>,
 ): Promise<void> {
   const account = await (opened ??= openForThisWorker()).catch(throwWithHint);
-  const turn = await account.beginTest({ readOnly: task.meta.mcptestReadOnly, signal }).catch(throwWithHint);
+  // The test's hooks and other fixtures may be the ones that start a connector.
+  const options = { readOnly: task.meta.mcptestReadOnly, prove: "running", signal } as const;
+  const turn = (current = await account.beginTest(options).catch(throwWithHint));
+  blankSecrets(account.user, turn.secrets);
   const restoreEnvironment = setEnvironment(turn.variables);
   try {
     await use(account);
   } finally {
     restoreEnvironment();
-    await turn.end();
+    current = undefined;
+    await turn.end().catch(throwWithHint);
   }
+}
+
+/** Undefined where no connector is left to prove, as is usual. */
+export function provingTheRest(): Promise<void> | undefined {
+  return current?.unproven.length ? current.proveConnectors().catch(throwWithHint) : undefined;
 }
 
 function openForThisWorker(): Promise<Account> {
   // Without the global set-up, all workers take turns on the main account.
-  const { root, isParallel } = inject("mcptest") ?? { root: process.cwd(), isParallel: false };
-  return openIn(root, { worker: isParallel ? Number(process.env.VITEST_POOL_ID) : undefined });
+  const { root, isParallel, warned } = inject("mcptest") ?? {
+    root: process.cwd(),
+    isParallel: false,
+    warned: undefined,
+  };
+  const worker = isParallel ? Number(process.env.VITEST_POOL_ID) : undefined;
+  return openIn(root, { worker, reporter: { warn: warnOnce(warned) } });
 }
 
 /** Gives the function that undoes it. */

@@ -1,16 +1,21 @@
-import { availableParallelism } from "node:os";
+import { mkdtemp, rm } from "node:fs/promises";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { McptestError, type Account } from "../../index.js";
 import { openIn, throwWithHint } from "./run.js";
+import { warnOnce } from "./warnings.js";
 
-/** Installs the programs and makes the run's accounts. It has no teardown: the next run finds them ready. */
+/** Installs the programs and makes the run's accounts. They stay, so the next run finds them ready. */
 export async function setup(project: TestProject): Promise<void> {
   const { root } = project.config;
   const workers = countWorkers(project);
-  project.provide("mcptest", { root, isParallel: workers > 1 });
+  const warned = await mkdtemp(join(tmpdir(), "mcptest-warned-"));
+  project.vitest.onClose(() => rm(warned, { recursive: true, force: true }));
+  project.provide("mcptest", { root, isParallel: workers > 1, warned });
 
   const say = (message: string): void => project.vitest.logger.error(`mcptest: ${message}`);
-  const reporter = { progress: say, warn: say };
+  const reporter = { progress: say, warn: warnOnce(warned, say) };
   try {
     // The main account comes first and alone, since it installs and generates for all.
     await prepare(await openIn(root, { reporter }));
@@ -29,7 +34,9 @@ export async function setup(project: TestProject): Promise<void> {
 
 async function prepare(account: Account): Promise<void> {
   try {
-    await account.beginTest();
+    // A later global set-up may start a connector. That, and each worker, inherits this environment.
+    const { NO_PROXY, no_proxy } = (await account.beginTest({ prove: "none" })).variables;
+    Object.assign(process.env, { NO_PROXY, no_proxy });
   } finally {
     await account.close();
   }

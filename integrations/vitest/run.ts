@@ -5,6 +5,8 @@ export interface RunLayout {
   /** Where the search for the config starts. */
   readonly root: string;
   readonly isParallel: boolean;
+  /** A folder in which each warning that has been shown has a file. */
+  readonly warned: string;
 }
 
 declare module "vitest" {

@@ -20,7 +20,13 @@ export const exec: Command = {
       const report = await account.reset(options);
       return { json: report, lines: describe(report, options, "") };
     }
-    const turn = await account.beginTest(options);
+    // The command may be the very one that starts a connector.
+    const turn = await account.beginTest({ ...options, prove: "running" });
+    for (const name of turn.unproven) {
+      terminal.reporter.warn(
+        `The connector "${name}" is not running, so it is not proved to reach the account. A test hook inside the command will prove it.`,
+      );
+    }
     try {
       leaveSignals();
       return { exitCode: await runCommand(operands, turn.variables) };

@@ -76,12 +76,12 @@ test("one change costs one write and touches no neighbour, and the next reset is
   expect(await requestsOfReset()).toEqual(ONE_READ_EACH);
 });
 
-test("a read-only test needs no reset after another, but does after a test that may have written", async () => {
+test("a read-only test costs one more look than a reset, at its end", async () => {
   const costs: number[] = [];
-  for (const readOnly of [true, true, false, true, true]) {
+  for (const readOnly of [false, true, true]) {
     proxies.ocis.requests.length = 0;
-    await using _turn = await account.beginTest({ readOnly });
+    await (await account.beginTest({ readOnly })).end();
     costs.push(proxies.ocis.requests.length);
   }
-  expect(costs).toEqual([1, 0, 1, 1, 0]);
+  expect(costs).toEqual([1, 2, 2].map((looks) => looks * ONE_READ_EACH.ocis.length));
 });

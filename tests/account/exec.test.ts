@@ -83,6 +83,33 @@ test("turns within one process follow each other, and closing the account ends i
   await project.must("reset");
 });
 
+test.each([
+  [{ NO_PROXY: "", no_proxy: "" }, "localhost,127.0.0.1,::1"],
+  [
+    { NO_PROXY: "a.example, localhost", no_proxy: ".b.example" },
+    "a.example,localhost,.b.example,127.0.0.1,::1",
+  ],
+  [{ NO_PROXY: "", no_proxy: "*" }, "*"],
+])("with %j, env and exec keep %s from the proxy", async (env, hosts) => {
+  const show = 'echo "$NO_PROXY $no_proxy"';
+  const exec = await resultOf(project.spawn(shell(show), { env }));
+  const exports = await resultOf(project.spawn(["env"], { env }));
+  const sourced = await resultOf(spawn("sh", ["-c", exports.stdout + show]));
+  expect([exec.stdout, sourced.stdout]).toEqual(Array(2).fill(`${hosts} ${hosts}\n`));
+});
+
+test("a second read-only turn follows its own presets", async () => {
+  await using own = await Project.create({ ...ALL_OFF, mail: {} });
+  const account = await own.open();
+  const mails: number[] = [];
+  for (const presets of [["base"], ["base", "quirks"]]) {
+    await using _turn = await account.beginTest({ readOnly: true, presets });
+    expect((await account.verify({ presets })).changes).toEqual([]);
+    mails.push(account.manifest.ofKind("mail").length);
+  }
+  expect(mails[1]).toBeGreaterThan(mails[0]!);
+});
+
 test("the command does not run when a backend cannot be reached", async () => {
   const url = `http://127.0.0.1:${await freePort()}`;
   await using broken = await Project.create({ ...ALL_OFF, radicale: { url, htpasswd: "users" } });

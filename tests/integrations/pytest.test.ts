@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { BIN, CHECKOUT } from "../support/project.js";
-import { expectExit, mailProject, startPytest } from "./support.js";
+import { PRIVATE_SEEDS, expectExit, linkPackages, mailProject, startPytest } from "./support.js";
 
 test("the account is reset before a test and never after, and the variables last for the test", async () => {
   const project = await mailProject();
@@ -31,18 +31,55 @@ test("the account is reset before a test and never after, and the variables last
   expect((await project.run("verify")).stdout).toContain("left-behind");
 });
 
-test("only a read-only test after a read-only test goes without a reset", async () => {
+test("a read-only test that writes fails, and spoils no other", async () => {
   const source = `
-    read_only = pytest.mark.mcptest_read_only
+    pytestmark = pytest.mark.mcptest_read_only
 
-    @pytest.mark.parametrize("was_reset", [
-        True, pytest.param(True, marks=read_only), pytest.param(False, marks=read_only), True,
-    ])
-    def test_trace(mcptest, was_reset):
-        trace = mcptest.connection.mail.root / "trace"
-        assert trace.exists() != was_reset
-        trace.touch()`;
-  expect(await expectExit(0, await startPytest(await mailProject(), source))).toContain("4 passed");
+    @pytest.fixture
+    def writes_afterwards(mcptest):
+        yield
+        (mcptest.connection.mail.root / "late").touch()
+
+    def test_lies(mcptest):
+        (mcptest.connection.mail.root / "trace").touch()
+
+    def test_fixture_lies(writes_afterwards): ...
+
+    def test_reads(mcptest):
+        assert mcptest.verify()`;
+  const output = await expectExit(1, await startPytest(await mailProject(), source));
+  expect(output).toMatch(/marked read-only, .* delete trace in mail/);
+  expect(output).toMatch(/FAILED test_it.py::test_lies.*\nERROR test_it.py::test_fixture_lies/);
+  expect(output).toContain("1 failed, 2 passed, 1 error");
+});
+
+test.for(["-n0", "-n2"])("with %s each warning is shown once, and fails no test", async (workers) => {
+  const project = await mailProject({ exclude: ["no-such-item"] });
+  const source = `
+    @pytest.mark.parametrize("round", range(4))
+    def test_it(mcptest, round):
+        assert os.environ["no_proxy"] == os.environ["NO_PROXY"] == "intra.example,localhost,127.0.0.1,::1"`;
+  const env = { NO_PROXY: "", no_proxy: "intra.example" };
+  const output = await expectExit(0, await startPytest(project, source, { args: [workers, "-Werror"], env }));
+  expect(output.match(/McptestWarning: .* fits no item/g)).toHaveLength(1);
+});
+
+test("what a test's child gives to openAccount reaches no later test", async () => {
+  const project = await mailProject();
+  await linkPackages(project);
+  await project.write(
+    "own.mjs",
+    `await (await (await import("mcptest")).openAccount(${PRIVATE_SEEDS})).reset();`,
+  );
+  const source = `
+    def test_has_data_of_its_own(mcptest):
+        subprocess.run(["${process.execPath}", "own.mjs"], check=True)
+        assert sorted(change.action for change in mcptest.verify().changes) == ["create", "delete"]
+
+    def test_innocent(mcptest):
+        assert (mcptest.connection.mail.root / mcptest.manifest.get("welcome-mail").path).exists()
+        assert mcptest.verify(deep=True)`;
+  expect(await expectExit(0, await startPytest(project, source))).toContain("2 passed");
 });
 
 test("items become parameters with no account and no server", async () => {
@@ -93,6 +130,9 @@ test("a failure shows no secret, not in reprs, arguments, locals or output", asy
         print(url)
         raise OSError(url)
 
+    def test_cuts(mcptest):
+        assert f"http://127.0.0.1/notes?token={mcptest.connection.ocis.password}" in ["another"]
+
     def test_fails(mcptest):
         ocis = mcptest.connection.ocis
         pathlib.Path("reprs").write_text(repr([mcptest, vars(mcptest.connection), ocis, ocis.password]))
@@ -102,7 +142,7 @@ test("a failure shows no secret, not in reprs, arguments, locals or output", asy
   const { password } = (await project.open()).connection.ocis;
   for (const text of [output, await project.read("report.xml"), await project.read("reprs")]) {
     expect(text).toMatch(/<secret>|&lt;secret&gt;/);
-    expect(text).not.toContain(password);
+    expect(text).not.toContain(password.slice(-11));
     expect(text).not.toContain(btoa(`mcptest:${password}`));
   }
 });

@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
@@ -64,6 +64,46 @@ export async function startPytest(
   });
   return endedWithTest(pytest);
 }
+
+const IMPORTS = `
+  import { spawnSync } from "node:child_process";
+  import { existsSync, writeFileSync } from "node:fs";
+  import { setTimeout as sleep } from "node:timers/promises";
+  import { readOnly, test } from "mcptest/vitest";
+  import { describe, expect, test as plain } from "vitest";
+  const trace = (account) => account.connection.mail.root + "/trace";`;
+
+export async function linkPackages(project: Project): Promise<void> {
+  await mkdir(project.path("node_modules"));
+  await symlink(CHECKOUT, project.path("node_modules/mcptest"));
+  await symlink(join(CHECKOUT, "node_modules/vitest"), project.path("node_modules/vitest"));
+}
+
+/** It starts above the project, which is found through Vitest's root. */
+export async function startVitest(
+  project: Project,
+  files: string[],
+  settings: object = {},
+  env: NodeJS.ProcessEnv = {},
+): Promise<ChildProcess> {
+  await linkPackages(project);
+  const config = { test: { globalSetup: "mcptest/vitest", testTimeout: 60_000, ...settings } };
+  await project.write("vitest.config.mjs", `export default ${JSON.stringify(config)};`);
+  await project.write("../mcptest.yaml", "not: the config to use");
+  for (const [index, source] of files.entries()) await project.write(`${index}.test.mjs`, IMPORTS + source);
+  const vitest = project.path("node_modules/vitest/vitest.mjs");
+  const command = [process.execPath, vitest, "run", "--root", project.folder];
+  return endedWithTest(launch(project.path(".."), command, env));
+}
+
+/** Options for `openAccount`, as source: one more mail, and one fewer. */
+export const PRIVATE_SEEDS = `{
+  exclude: ["welcome-mail"],
+  seeds: [(await import("mcptest/seeds")).mail("own", "mcp-test-mail/INBOX", {
+    about: "Private", marker: "Ownowl", flags: "S", date: "2026-12-01T09:00:00Z", subject: "Ownowl", paragraphs: ["Hello"],
+    from: { name: "A", address: "a@mcptest.example" }, to: [{ name: "B", address: "b@mcptest.example" }],
+  })],
+}`;
 
 function dedent(text: string): string {
   const indent = /^ *(?=\S)/m.exec(text)![0];

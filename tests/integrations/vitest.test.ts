@@ -1,36 +1,8 @@
-import type { ChildProcess } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, symlink } from "node:fs/promises";
-import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { BIN, CHECKOUT, type Project } from "../support/project.js";
-import { endedWithTest, expectExit, launch, mailProject } from "./support.js";
-
-const IMPORTS = `
-  import { spawnSync } from "node:child_process";
-  import { existsSync, writeFileSync } from "node:fs";
-  import { setTimeout as sleep } from "node:timers/promises";
-  import { readOnly, test } from "mcptest/vitest";
-  import { describe, expect, test as plain } from "vitest";
-  const trace = (account) => account.connection.mail.root + "/trace";`;
-
-async function linkPackages(project: Project): Promise<void> {
-  await mkdir(project.path("node_modules"));
-  await symlink(CHECKOUT, project.path("node_modules/mcptest"));
-  await symlink(join(CHECKOUT, "node_modules/vitest"), project.path("node_modules/vitest"));
-}
-
-/** It starts above the project, which is found through Vitest's root. */
-async function startVitest(project: Project, files: string[], settings: object = {}): Promise<ChildProcess> {
-  await linkPackages(project);
-  const config = { test: { globalSetup: "mcptest/vitest", testTimeout: 60_000, ...settings } };
-  await project.write("vitest.config.mjs", `export default ${JSON.stringify(config)};`);
-  await project.write("../mcptest.yaml", "not: the config to use");
-  for (const [index, source] of files.entries()) await project.write(`${index}.test.mjs`, IMPORTS + source);
-  const vitest = project.path("node_modules/vitest/vitest.mjs");
-  const command = [process.execPath, vitest, "run", "--root", project.folder];
-  return endedWithTest(launch(project.path(".."), command));
-}
+import { BIN } from "../support/project.js";
+import { PRIVATE_SEEDS, expectExit, launch, linkPackages, mailProject, startVitest } from "./support.js";
 
 test("a lone file uses the main account, which is reset before a test and never after", async () => {
   const project = await mailProject();
@@ -56,17 +28,84 @@ test.for([
   expect(await expectExit(0, vitest)).toMatch(/Tests +2 passed/);
 });
 
-test("only a read-only test after a read-only test goes without a reset", async () => {
+test("a read-only test that writes fails, and spoils no other", async () => {
   const source = `
-    const traced = (wasReset) => ({ mcptest }) => {
-      expect(existsSync(trace(mcptest))).toBe(!wasReset);
-      writeFileSync(trace(mcptest), "");
-    };
-    test("writes", traced(true));
-    test("reads", readOnly, traced(true));
-    describe("reading", readOnly, () => test("reads on", traced(false)));
-    test("writes again", traced(true));`;
-  expect(await expectExit(0, await startVitest(await mailProject(), [source]))).toContain("4 passed");
+    const clean = ({ mcptest }) => expect(existsSync(trace(mcptest))).toBe(false);
+    test("reads", readOnly, clean);
+    describe("reading", readOnly, () => {
+      test("lies", ({ mcptest }) => writeFileSync(trace(mcptest), ""));
+      test("reads on", clean);
+    });`;
+  const output = await expectExit(1, await startVitest(await mailProject(), [source]));
+  expect(output).toMatch(/> lies\nMcptestError: This test is marked read-only, .* delete trace in mail/);
+  expect(output).toContain("1 failed | 2 passed");
+});
+
+test("no secret is in the output or the JUnit file, whole, cut or coloured", async () => {
+  const project = await mailProject({ ocis: {} });
+  await project.must("recreate");
+  // As an adopted account may have it. Only the start of a turn can tell that this one is a secret.
+  const adopted = "Corr3ct h0rse/battery+staple";
+  const credentials = JSON.parse(await project.read(".mcptest/credentials.json"));
+  credentials.accounts.mcptest.joplin = adopted;
+  await project.write(".mcptest/credentials.json", JSON.stringify(credentials));
+  const { password } = (await project.open()).connection.ocis;
+  await project.write("secrets.json", JSON.stringify([password, adopted]));
+  const source = `
+    import { beforeAll } from "vitest";
+    import secrets from "./secrets.json";
+    describe("early", () => {
+      beforeAll(() => { throw new Error(secrets[0]); });
+      test("never", () => {});
+    });
+    test.for([0, 1])("fails", async (index, { annotate }) => {
+      const url = "http://127.0.0.1/?token=" + encodeURIComponent(secrets[index]);
+      console.log(url, btoa("mcptest:" + secrets[index]));
+      await annotate(url);
+      void Promise.reject(new Error(url));
+      expect.soft(url).toBe(url.replace(/(?<=token=.*)(.{5})./g, "$1 ").slice(0, 33));
+      expect.soft({ token: secrets[index] }).toEqual({});
+      throw new Error("No", { cause: new Error(secrets[index]) });
+    });`;
+  const settings = { reporters: ["verbose", ["junit", { outputFile: "report.xml" }]], globalSetup: [] };
+  const env = { NO_COLOR: undefined, FORCE_COLOR: "1", MCPTEST_CONFIG: project.path("mcptest.yaml") };
+  const output = await expectExit(1, await startVitest(project, [source], settings, env));
+  for (const text of [stripVTControlCharacters(output), await project.read("report.xml")]) {
+    expect(text).toMatch(/token=(<secret>|&lt;secret&gt;)/);
+    for (const secret of [password, adopted])
+      for (const form of [secret, encodeURIComponent(secret), btoa(`mcptest:${secret}`)])
+        expect(text).not.toContain(form.slice(0, 12));
+  }
+});
+
+test("each warning is shown once, and all processes keep loopback from the proxy", async () => {
+  const project = await mailProject({ exclude: ["no-such-item"] });
+  const source = `
+    const atStart = process.env.NO_PROXY;
+    test.for([1, 2])("warns", async (_, { mcptest }) => {
+      await mcptest.verify({ only: ["mail", "joplin"] });
+      expect([atStart, process.env.no_proxy]).toEqual(Array(2).fill("intra.example,localhost,127.0.0.1,::1"));
+    });`;
+  const env = { NO_PROXY: "intra.example", no_proxy: "" };
+  const output = await expectExit(0, await startVitest(project, [source, source], { maxWorkers: 2 }, env));
+  expect(output.match(/turns off joplin|fits no item/g)).toEqual(["fits no item", "turns off joplin"]);
+});
+
+test("what a test gives to openAccount reaches no later test and no other worker", async () => {
+  const innocent = `
+    test.for([1, 2])("finds the config's data", async (_, { mcptest }) => {
+      expect(mcptest.manifest.get("welcome-mail").id).toBe("welcome-mail");
+      expect(() => mcptest.manifest.get("own")).toThrow();
+      expect((await mcptest.verify({ deep: true })).changes).toEqual([]);
+    });`;
+  const guilty = `
+    import { openAccount } from "mcptest";
+    test("has data of its own", async ({ mcptest }) => {
+      await (await openAccount(${PRIVATE_SEEDS})).reset();
+      expect((await mcptest.verify()).changes.map(({ action }) => action).sort()).toEqual(["create", "delete"]);
+    });`;
+  const vitest = await startVitest(await mailProject(), [guilty + innocent, innocent], { maxWorkers: 2 });
+  expect(await expectExit(0, vitest)).toContain("5 passed");
 });
 
 test("concurrent tests take turns, also when there are more than Vitest has slots", async () => {

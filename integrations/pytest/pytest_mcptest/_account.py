@@ -1,13 +1,15 @@
 """What the `mcptest` fixture gives a test."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 from ._bridge import Bridge
 from ._connection import Connection
 from ._manifest import Manifest
+from ._proof import Kind, Prover
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Account:
     connection: Connection
     manifest: Manifest
 
-    def __init__(self, bridge: Bridge, state: dict[str, Any]) -> None:
+    def __init__(self, bridge: Bridge, prover: Prover, state: dict[str, Any]) -> None:
+        self._prover = prover
         self._bridge = bridge
         self._update(state)
 
@@ -57,6 +60,19 @@ class Account:
         """Lists what a reset would change. Differences give a false report, not an error."""
         __tracebackhide__ = True
         return _report(self._bridge.call("verify", deep=deep)["report"])
+
+    @overload
+    def prove(self, kind: Kind, read: Callable[..., Awaitable[object]]) -> Any: ...
+    @overload
+    def prove(self, kind: Kind, read: Callable[..., object]) -> None: ...
+    def prove(self, kind: Kind, read: Callable[..., object]) -> Awaitable[None] | None:
+        """Plants a random item, calls `read`, and raises unless the result shows the item.
+
+        `read` gets a `Planted`, if it takes an argument. It may be async: then await this call in an async
+        test, while in a plain test it gets a loop of its own.
+        """
+        __tracebackhide__ = True
+        return self._prover.prove(kind, read)
 
     def _update(self, state: dict[str, Any]) -> None:
         self.connection = Connection(state["connection"])

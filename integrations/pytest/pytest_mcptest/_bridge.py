@@ -6,7 +6,7 @@ import selectors
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,11 @@ _LAST_WORDS_BYTES = 2000
 
 
 class Bridge:
-    def __init__(self, command: Sequence[str], folder: Path, variables: Mapping[str, str]) -> None:
+    def __init__(
+        self, command: Sequence[str], folder: Path, variables: Mapping[str, str], warn: Callable[[str], None]
+    ) -> None:
         __tracebackhide__ = True
+        self._warn = warn
         self._name = shlex.join([*command, "bridge"])
         self._last_words = b""
         self.is_closed = False
@@ -49,7 +52,7 @@ class Bridge:
     def is_running(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, method: str, **params: bool) -> dict[str, Any]:
+    def call(self, method: str, **params: object) -> dict[str, Any]:
         __tracebackhide__ = True
         try:
             answer = self._exchange({"method": method, "params": params})
@@ -57,6 +60,8 @@ class Bridge:
             # After Ctrl-C or a time-out, the late answer would be taken for that to the next request.
             self.close()
             raise
+        for warning in answer["warnings"]:
+            self._warn(warning)
         if error := answer.get("error"):
             raise McptestError(error["code"], error["message"], error["hint"])
         result: dict[str, Any] = answer["result"]
@@ -79,10 +84,12 @@ class Bridge:
             raise self._ended()
         # If it has gone, reading says so and gives its reason.
         with suppress(BrokenPipeError):
-            self._requests.write(json.dumps(request).encode() + b"\n")
+            unsent = memoryview(json.dumps(request).encode() + b"\n")
+            while unsent:
+                unsent = unsent[os.write(self._requests.fileno(), unsent) :]
         with suppress(ValueError):
             answer = json.loads(self._read_line(), object_hook=mark_secrets)
-            if isinstance(answer, dict) and answer.get("format") == _FORMAT:
+            if isinstance(answer, dict) and answer.get("format") == _FORMAT and "warnings" in answer:
                 return answer
         raise McptestError(
             "program",

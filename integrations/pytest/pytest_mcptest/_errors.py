@@ -11,3 +11,9 @@ class McptestError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.hint}"
+
+
+class McptestWarning(UserWarning):
+    """Something to know although the tests go on."""
+
+    __module__ = "pytest_mcptest"

@@ -20,7 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     for marker in (
-        "mcptest_read_only: the test writes nothing, so the next such test needs no reset.",
+        "mcptest_read_only: the test writes nothing, and fails if it does.",
         f"mcptest_items({', '.join(_FILTERS)}): run the test for each matching item, as mcptest_item.",
     ):
         config.addinivalue_line("markers", marker)
@@ -56,6 +56,38 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     except McptestError as error:
         raise pytest.Collector.CollectError(f"{metafunc.definition.name}: {error}") from None
     metafunc.parametrize("mcptest_item", items, ids=[item.id for item in items])
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_fixture_setup(request: pytest.FixtureRequest) -> Generator[None, object, object]:
+    """One fixture may start a connector, and the next write through it."""
+    __tracebackhide__ = True
+    value = yield
+    request.config.stash[_RUN].prove_connectors()
+    return value
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    run = item.config.stash[_RUN]
+    run.is_setting_up = True
+    try:
+        yield
+    finally:
+        run.is_setting_up = False
+    run.require_awaited()
+    run.prove_connectors()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """The end of the turn would tell as well, but by then the test has been reported as passed."""
+    __tracebackhide__ = True
+    yield
+    run = item.config.stash[_RUN]
+    run.require_awaited()
+    run.require_unwritten()
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -23,9 +23,9 @@ afterAll(async () => {
 });
 
 const SUITES = {
-  pytest: { tests: 6, command: () => [examples.pytest, "pytest", "-n2", "-p", "journal"] },
+  pytest: { tests: 7, command: () => [examples.pytest, "pytest", "-n2", "-p", "journal"] },
   vitest: {
-    tests: 9,
+    tests: 10,
     command: () => ["npm", "run", "vitest", "--", "--maxWorkers=2", "--config=journal.config.mjs"],
   },
 };

@@ -1,0 +1,89 @@
+// The proof that `check` asks for, before a test runner's writing tests. It calls only operations that read.
+import { McptestError } from "../core/errors.js";
+import { answersAt } from "../core/port.js";
+import type { ConnectorProof } from "../core/proof.js";
+import type { Task } from "../core/reporter.js";
+import { Failure, NoAnswer, Unchecked } from "./check.js";
+import { Connector, Profile } from "./connector.js";
+import { toolsCheck, validateMapping } from "./contract/mapping.js";
+import { plantedChecks } from "./layers/account.js";
+import type { Ground } from "./proof.js";
+import { Secrets } from "./secrets.js";
+import { settingOf } from "./setting.js";
+import { Trial } from "./trial.js";
+
+const TIMEOUT_MS = 30_000;
+
+/** Gives the names of those that are left for later. */
+export async function proveConnectors(
+  { names, scope }: ConnectorProof,
+  { requireOurs, ...backends }: Ground,
+  { signal, reporter }: Task,
+): Promise<string[]> {
+  const parts = { signal, reporter, secrets: new Secrets(), timeoutMs: TIMEOUT_MS, update: false };
+  const setting = await settingOf({ ...backends, ...parts });
+  const left: string[] = [];
+  for (const [name, config] of Object.entries(backends.config.connectors)) {
+    if (!names.includes(name)) continue;
+    const connector = new Connector(new Profile(name, config), setting);
+    try {
+      if (scope === "running" && (await isYetToStart(connector))) left.push(name);
+      else await proveOne(connector, requireOurs);
+    } catch (error) {
+      signal.throwIfAborted();
+      throw explained(connector, error);
+    } finally {
+      await connector.close();
+    }
+  }
+  return left;
+}
+
+/** Whatever starts a server may also set the variables that say how to reach it. */
+async function isYetToStart(connector: Connector): Promise<boolean> {
+  const { command, env, url, headers, bearer, oauth } = connector.config;
+  const variables = JSON.stringify([command, env, url, headers, bearer, oauth]).matchAll(
+    /(?<!\$)\$\{(\w+)\}/g,
+  );
+  if ([...variables].some(([, name = ""]) => !process.env[name])) return true;
+  if (url === undefined) return false;
+  validateMapping(connector);
+  const { endpoint } = connector;
+  return "url" in endpoint && !(await answersAt(endpoint.url.href));
+}
+
+async function proveOne(connector: Connector, requireOurs: Ground["requireOurs"]): Promise<void> {
+  const { name, setting, subjects, backends } = connector;
+  const checks = plantedChecks(connector);
+  if (subjects.length === 0 || checks.length === 0)
+    throw new McptestError("refused", "It maps no read, list or search.", "Map one under `ops`.");
+  validateMapping(connector);
+  if (backends.length > 0) await requireOurs(backends);
+  setting.reporter.progress(`Proving that ${name} reaches ${setting.config.user}`);
+  const trial = new Trial(connector, setting.signal);
+  await connector.connect(trial);
+  try {
+    for (const check of [toolsCheck, ...checks]) await check.run(trial);
+  } finally {
+    await trial.clear();
+    // The test's fixtures may have filled the account already, so no reset can follow.
+    if (subjects.includes("files")) await (await trial.store("files")).sweep?.();
+  }
+}
+
+/** No reply and no log of the server's goes into the error, since either may hold real data. */
+function explained({ name, setting }: Connector, error: unknown): unknown {
+  const isOurs = error instanceof McptestError;
+  if (!isOurs && !(error instanceof Failure) && !(error instanceof Unchecked)) return error;
+  const { user, worker } = setting.config;
+  const code = isOurs ? error.code : error instanceof NoAnswer ? "unreachable" : "refused";
+  const ofWorker = worker === undefined ? "" : " Each parallel worker needs a login of its own.";
+  const hint = isOurs
+    ? `${error.hint} If no test uses it, set \`connectors.${name}.prove: false\`.`
+    : `Check its login and the alias of its client, and restart it if they have changed.${ofWorker}`;
+  return new McptestError(
+    code,
+    `No writing test may run, since the connector "${name}" is not shown to reach the account "${user}". ${setting.secrets.redact(error.message)}`,
+    hint,
+  );
+}
