@@ -57,6 +57,8 @@ export interface Context extends Task {
   readonly recorded: boolean;
   /** Whether the user has asked to take over a foreign account. */
   readonly adopting: boolean;
+  /** Whether the run sets accounts up, and does not just reset, look at or remove them. */
+  readonly recreating?: boolean;
   /** The deadline of one small request. */
   readonly timeoutMs: number;
 }

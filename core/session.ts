@@ -29,6 +29,7 @@ export interface SessionOptions extends Selection {
   /** Whether secrets that we lack may be recovered or made. */
   readonly provisioning: boolean;
   readonly adopting?: boolean;
+  readonly recreating?: boolean;
   /** Whether `only` may name nothing but targets that are turned off. */
   readonly mayBeEmpty?: boolean;
 }
@@ -87,6 +88,7 @@ export async function openSession(project: Project, run: Run, options: SessionOp
     memory: record,
     recorded: record.exists,
     adopting,
+    recreating: options.recreating,
     timeoutMs,
     signal,
     reporter,

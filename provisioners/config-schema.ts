@@ -131,7 +131,9 @@ export const configSchema = z.strictObject({
     shapes: z
       .strictObject(shapes as Record<Section, z.ZodOptional<z.ZodJSONSchema>>)
       .optional()
-      .describe("The value for each section, with {user}, {password}, {token}, {url} and {path} filled in"),
+      .describe(
+        "The value for each section, with {user}, {password}, {token}, {url}, {path}, {host} and {port} filled in",
+      ),
   }),
   connectors: connectorsSchema.optional().describe("The MCP servers that `mcptest check` tests"),
 });

@@ -113,6 +113,15 @@ async function serverConfig(wiring: Wiring, backends: readonly Target[]): Promis
   const { file, aliasFile, client, shapes = {} } = config.serverConfig;
   const own = file === join(config.output, OWN_SERVER_CONFIG);
   if (own) await makeEditable(wiring, "server-config", file);
-  const settings = { file, own, aliasFile, client, shapes, addresses: Object.fromEntries(addresses) };
+  const profile = config.joplin?.profile;
+  const settings = {
+    file,
+    own,
+    aliasFile,
+    profile,
+    client,
+    shapes,
+    addresses: Object.fromEntries(addresses),
+  };
   return [targets.serverConfigTarget(settings, config.user)];
 }

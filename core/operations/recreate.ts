@@ -33,6 +33,7 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
         starting: true,
         provisioning: true,
         adopting,
+        recreating: true,
       });
       const fixtures = await Fixtures.open(
         project,

@@ -2,7 +2,7 @@ import { McptestError } from "../../core/errors.js";
 import { NOTHING_TO_DO, type Change, type Plan } from "../../core/plan.js";
 import type { Context } from "../../core/provisioner.js";
 import { SharedFile } from "../../core/shared-file.js";
-import { encodingOf } from "../../core/text-file.js";
+import { encodingOf, lineAt } from "../../core/text-file.js";
 import { otherAlias } from "./entries.js";
 import { addAlias, hasOurNote, readAliases, removeAlias, type Aliases } from "./python-aliases.js";
 
@@ -23,16 +23,35 @@ export class AliasFile {
   }
 
   planAdding(): Promise<Plan> {
-    const { client, context, file } = this;
     return this.plan("create", (source) => {
-      const { users, literal } = this.aliasesIn(source);
-      if (users.length > 0) return source;
-      if (literal) return addAlias(source, literal, client, context.user);
-      context.reporter.warn(
-        `${file.path} has no plain literal USER_ALIASES, so add this entry yourself: "${client}": "${context.user}",`,
-      );
-      return source;
+      const { isCertain, literal } = this.aliasesIn(source);
+      return literal && !isCertain ? addAlias(source, literal, this.client, this.context.user) : source;
     });
+  }
+
+  /** An alias that can be neither confirmed nor added is a difference that only the user can repair. */
+  async planConfirming(): Promise<Plan> {
+    const source = this.decode(await this.file.read());
+    const { isCertain, literal, doubt } = this.aliasesIn(source);
+    if (isCertain) return NOTHING_TO_DO;
+    if (literal) return this.planAdding();
+    const { client, context, file } = this;
+    const line = doubt && lineAt(source, doubt.offset);
+    const setting = `USER_ALIASES["${client}"] = "${context.user}"`;
+    const error = new McptestError(
+      "config",
+      `In ${file.path} the alias "${client}" cannot be confirmed, so tests might reach another user's data: ` +
+        (doubt ? `the code in line ${line} decides on it.` : "the file sets no USER_ALIASES."),
+      !doubt
+        ? "Set `serverConfig.aliasFile` to the file that does."
+        : doubt.isInFunction
+          ? "Keep that function from changing USER_ALIASES, or set the alias yourself and remove `serverConfig.aliasFile`."
+          : `Add this after that code, unindented. If "${client}" is somebody's alias already, set \`serverConfig.client\` first.\n${setting}`,
+    );
+    return {
+      changes: [{ action: "update", item: `alias ${client} in ${file.path}, which cannot be confirmed` }],
+      apply: () => Promise.reject(error),
+    };
   }
 
   planRemoval(): Promise<Plan> {

@@ -19,7 +19,7 @@ export class ConfigFile {
 
   constructor(
     private readonly settings: ServerConfigSettings,
-    private readonly context: Pick<Context, "user" | "secrets">,
+    private readonly context: Pick<Context, "user" | "secrets" | "recreating">,
   ) {
     this.file = new SharedFile(settings.file);
   }
@@ -32,8 +32,9 @@ export class ConfigFile {
   async secrets(adopting: boolean): Promise<Secrets> {
     const { document, ours, madeFile } = await this.entries();
     const secrets: Record<string, string> = {};
+    const { user } = this.context;
     for (const section of adopting ? ALL_SECTIONS : ours) {
-      const secret = secretIn(document.get([section, this.context.user]), section, this.settings);
+      const secret = secretIn(document.get([section, user]), section, user, this.settings);
       if (secret) secrets[SECTIONS[section].backend] ??= secret;
     }
     const token = document.get([this.settings.client, "token"]);

@@ -5,7 +5,9 @@ import type { Context } from "../../core/provisioner.js";
 import type { JsonDocument, Path } from "./json-document.js";
 import { MARK, WHOLE_FILE, checkMark, type Mark } from "./mark.js";
 import { SECTIONS, type Section, type ServerConfigSettings } from "./settings.js";
-import { ALL_SECTIONS, describeShape, wantedValues } from "./shapes.js";
+import { chooseShape, unknownShapes, type Choice } from "./shape-choice.js";
+import type { Example } from "./shape-reading.js";
+import { ALL_SECTIONS, fill } from "./shapes.js";
 
 export const ALIASES = "user_aliases";
 /** The backends whose address a file of our making gives as `<backend>_url`. */
@@ -15,18 +17,19 @@ const WITH_URL = ["radicale", "ocis"] as const;
 export class Entries {
   readonly changes: Change[] = [];
   private readonly mark: Mark;
-  private readonly wanted: Map<Section, unknown>;
+  /** The sections whose backend is set up. */
+  private readonly active: Section[];
 
   constructor(
     readonly document: JsonDocument,
     private readonly settings: ServerConfigSettings,
-    private readonly context: Pick<Context, "user" | "secrets">,
+    private readonly context: Pick<Context, "user" | "secrets" | "recreating">,
     isNew: boolean,
   ) {
     const mark = settings.own ? undefined : document.get([MARK]);
     this.mark =
       mark === undefined ? { users: {}, added: isNew ? [WHOLE_FILE] : [] } : checkMark(mark, settings.file);
-    this.wanted = wantedValues(settings, context.user, context.secrets);
+    this.active = ALL_SECTIONS.filter((section) => this.addressOf(section) !== undefined);
   }
 
   get ours(): readonly Section[] {
@@ -44,7 +47,7 @@ export class Entries {
    * also that of a backend which is off, because our alias would lead tests to it.
    */
   get foreign(): Section[] {
-    const sections = this.isMarked ? [...this.wanted.keys()] : ALL_SECTIONS;
+    const sections = this.isMarked ? this.active : ALL_SECTIONS;
     return sections.filter((section) => this.hasEntry(section) && !this.ours.includes(section));
   }
 
@@ -58,24 +61,13 @@ export class Entries {
     if (!own && alias !== undefined && alias !== this.context.user) throw otherAlias(file, client, alias);
   }
 
-  shapeWarnings(): string[] {
-    return [...this.wanted].flatMap(([section, value]) => {
-      const shapes = this.neighboursIn(section).map(describeShape);
-      if (shapes.length === 0 || shapes.includes(describeShape(value))) return [];
-      return [
-        `In ${this.settings.file}, our value under ${section} is ${describeShape(value)}, but its neighbour's is ` +
-          `${shapes[0] ?? ""}. Set \`serverConfig.shapes.${section}\` to match.`,
-      ];
-    });
-  }
-
   write(): void {
     const { user, secrets } = this.context;
     const { client, addresses, own } = this.settings;
     this.refuseOtherAlias();
     const kept = this.ours.filter((section) => SECTIONS[section].backend in addresses);
     for (const section of this.ours) if (!kept.includes(section)) this.drop([section, user]);
-    for (const [section, value] of this.wanted) this.put([section, user], value);
+    for (const [section, value] of this.wantedValues()) this.put([section, user], value);
 
     const hasToken = this.has([`${client}.token`]) || this.has([client, "token"]);
     if (own || !hasToken) this.putShared([client, "token"], secrets["server-config"]);
@@ -85,7 +77,7 @@ export class Entries {
       if (address !== undefined && this.ownsUrl(backend)) this.putShared([`${backend}_url`], address);
     }
     this.mark.users[user] = ALL_SECTIONS.filter(
-      (section) => kept.includes(section) || this.wanted.has(section),
+      (section) => kept.includes(section) || this.active.includes(section),
     );
     if (!own) this.put([MARK], this.mark, false);
   }
@@ -112,7 +104,59 @@ export class Entries {
       else added.unshift(entry);
     }
     if (isLast) this.drop([MARK]);
-    else this.put([MARK], { users, added }, false);
+    else {
+      const shapes = Object.entries(this.mark.shapes ?? {}).filter(([name]) => name !== user);
+      this.put(
+        [MARK],
+        { users, added, ...(shapes.length > 0 && { shapes: Object.fromEntries(shapes) }) },
+        false,
+      );
+    }
+  }
+
+  /** Notes in the mark each shape that would be lost with its entry. */
+  private wantedValues(): Map<Section, unknown> {
+    const { user, secrets } = this.context;
+    const [values, guesses] = [new Map<Section, unknown>(), new Map<Section, unknown>()];
+    for (const section of this.active) {
+      const valueOf = (shape: unknown): unknown =>
+        fill(shape, section, this.addressOf(section) ?? "", user, secrets);
+      const choice = this.shapeOf(section, valueOf);
+      if ("guess" in choice) guesses.set(section, choice.guess);
+      else values.set(section, valueOf(choice.shape));
+      if ("guess" in choice || !choice.isUnique) continue;
+      const { shapes } = this.mark;
+      this.mark.shapes = { ...shapes, [user]: { ...shapes?.[user], [section]: choice.shape } };
+    }
+    if (guesses.size > 0) throw unknownShapes(this.settings.file, guesses);
+    return values;
+  }
+
+  private shapeOf(section: Section, valueOf: (shape: unknown) => unknown): Choice {
+    const { shapes, own } = this.settings;
+    if (own || shapes[section] !== undefined) return { shape: shapes[section] ?? SECTIONS[section].shape };
+    const { [this.context.user]: adopted, ...ofOthers } = this.mark.shapes ?? {};
+    const entry = this.entryIn(section);
+    const evidence = {
+      section,
+      entry,
+      isForeign: entry !== undefined && !this.ours.includes(section),
+      // People put notes into JSON under such keys.
+      neighbours: this.neighboursIn(section).filter(
+        ({ owner, value }) => value !== null && !/^[_#/$]/.test(owner),
+      ),
+      adopted: adopted?.[section],
+      adoptedByOthers: Object.values(ofOthers)
+        .map((one) => one[section])
+        .filter((shape) => shape !== undefined),
+      // A reset may lack the right to edit the file.
+      keepsDefault: !this.context.recreating,
+    };
+    return chooseShape(evidence, (shape) => isDeepStrictEqual(valueOf(shape), entry?.value));
+  }
+
+  private addressOf(section: Section): string | undefined {
+    return this.settings.addresses[SECTIONS[section].backend];
   }
 
   /** The configured client, and any that an earlier config made an alias of the user. */
@@ -130,8 +174,16 @@ export class Entries {
     return isOurs && this.neighboursIn(`${backend}_users`).length === 0;
   }
 
-  /** The values of those who are not test users. */
-  neighboursIn(section: Section): unknown[] {
+  entryIn(section: Section): Example | undefined {
+    const { user: owner } = this.context;
+    const value = this.document.get([section, owner]);
+    return value === undefined
+      ? undefined
+      : { section, owner, value, isOwn: true, address: this.addressOf(section) };
+  }
+
+  /** The entries of those who are not test users. */
+  neighboursIn(section: Section): Example[] {
     return Object.entries(this.document.get([section]) ?? {})
       .filter(
         ([user]) =>
@@ -139,7 +191,13 @@ export class Entries {
           user !== this.settings.client &&
           !Object.hasOwn(this.mark.users, user),
       )
-      .map(([, value]): unknown => value);
+      .map(([owner, value]: [string, unknown]) => ({
+        section,
+        owner,
+        value,
+        isOwn: false,
+        address: this.addressOf(section),
+      }));
   }
 
   private hasEntry(section: Section): boolean {

@@ -1,8 +1,8 @@
-import { systemCode } from "../../core/errors.js";
+import { McptestError, systemCode } from "../../core/errors.js";
 import type { Context } from "../../core/provisioner.js";
 import { AliasFile } from "./alias-file.js";
 import { ConfigFile } from "./config-file.js";
-import { refuseNeighboursPlaces } from "./neighbours.js";
+import { refuseEntriesToNeighbours, refuseNeighboursPlaces } from "./neighbours.js";
 import type { ServerConfigSettings } from "./settings.js";
 
 /** What these files say of real users holds for every run, also for one that leaves the files alone. */
@@ -18,7 +18,16 @@ export async function guard(
   const entries = own ? undefined : await read(new ConfigFile(settings, context).entries());
   if (!entries) return;
   entries.refuseOtherAlias();
-  await refuseNeighboursPlaces(entries, settings);
+  await refuseNeighboursPlaces(entries, settings, context);
+  const { user, recreating, adopting } = context;
+  if (recreating && !adopting && entries.foreign.length > 0) {
+    throw new McptestError(
+      "refused",
+      `The user "${user}" in ${settings.file} exists, and is not marked as mcptest's.`,
+      `Choose another \`user\`, or take it over with \`mcptest recreate --adopt ${user}\`.`,
+    );
+  }
+  if (!provisioning) refuseEntriesToNeighbours(entries, settings);
 }
 
 export async function unlessForbidden<T>(reading: Promise<T> | undefined): Promise<T | undefined> {

@@ -7,6 +7,7 @@ import { AliasFile } from "./alias-file.js";
 import { ConfigFile } from "./config-file.js";
 import { unlessForbidden } from "./guard.js";
 import { refuseNeighboursPlaces } from "./neighbours.js";
+import { MARK } from "./mark.js";
 import type { ServerConfigSettings } from "./settings.js";
 import { ALL_SECTIONS } from "./shapes.js";
 
@@ -34,18 +35,19 @@ class ServerConfigProvisioner implements Provisioner {
   async inspect(): Promise<Ownership> {
     const entries = await this.config.entries();
     entries.refuseOtherAlias();
-    if (!this.settings.own) await refuseNeighboursPlaces(entries, this.settings);
+    await this.aliases?.refuseOtherUser();
+    if (!this.settings.own) await refuseNeighboursPlaces(entries, this.settings, this.context);
     const ownership = entries.foreign.length > 0 ? "foreign" : entries.isMarked ? "ours" : "absent";
-    // Planning finds out whether both files can be edited.
-    if (ownership !== "foreign" || this.context.adopting) await this.planAccount();
+    // Planning finds out whether the shapes are known and both files can be edited.
+    if (this.context.recreating && (ownership !== "foreign" || this.context.adopting))
+      await this.planAccount();
     return ownership;
   }
 
   async planAccount(): Promise<Plan> {
-    for (const warning of (await this.config.entries()).shapeWarnings()) this.context.reporter.warn(warning);
     return inTurn(
-      await this.config.planWriting(this.context),
-      (await this.aliases?.planAdding()) ?? NOTHING_TO_DO,
+      await this.planEntries(),
+      this.askingForRestart((await this.aliases?.planAdding()) ?? NOTHING_TO_DO),
     );
   }
 
@@ -54,12 +56,14 @@ class ServerConfigProvisioner implements Provisioner {
    * right it writes nothing, and it also works for a user who may not read them.
    */
   async planData(): Promise<Plan> {
-    await unlessForbidden(this.aliases?.refuseOtherUser());
-    if (this.settings.own) return this.planOwnFile();
+    const alias = this.askingForRestart(
+      (await unlessForbidden(this.aliases?.planConfirming())) ?? NOTHING_TO_DO,
+    );
+    if (this.settings.own) return inTurn(await this.planOwnFile(), alias);
     const entries = await unlessForbidden(this.config.entries());
-    if (!entries) return NOTHING_TO_DO;
-    await refuseNeighboursPlaces(entries, this.settings);
-    return this.config.planWriting(this.context);
+    if (!entries) return alias;
+    await refuseNeighboursPlaces(entries, this.settings, this.context);
+    return inTurn(await this.planEntries(), alias);
   }
 
   async planRemoval(): Promise<Plan> {
@@ -69,13 +73,31 @@ class ServerConfigProvisioner implements Provisioner {
     );
   }
 
+  private async planEntries(): Promise<Plan> {
+    const plan = await this.config.planWriting(this.context);
+    // No server can have read a user's entries in our own file before there were any.
+    const isNew = this.settings.own && plan.changes.length > 0 && !(await this.config.entries()).isMarked;
+    return isNew ? plan : this.askingForRestart(plan, this.settings.file);
+  }
+
+  private askingForRestart(plan: Plan, file = this.settings.aliasFile): Plan {
+    if (plan.changes.every(({ item }) => item === MARK)) return plan;
+    const apply = async (): Promise<void> => {
+      await plan.apply();
+      this.context.reporter.warn(
+        `${file ?? ""} has changed, so restart the MCP servers that read it. Until then, tests may reach another account.`,
+      );
+    };
+    return { changes: plan.changes, apply };
+  }
+
   /** Parsing costs more than the rest of a reset, so it is left out while the file is as it was when last right. */
   private async planOwnFile(): Promise<Plan> {
     const { settings, context } = this;
     const stats = await unlessMissing(stat(settings.file));
     const stamp = digestOf([stats?.ino, stats?.ctimeMs, settings, context.secrets]);
     if (context.memory.evidence === stamp) return NOTHING_TO_DO;
-    const plan = await this.config.planWriting(context);
+    const plan = await this.planEntries();
     return plan === NOTHING_TO_DO ? { changes: [], apply: () => context.memory.record(stamp) } : plan;
   }
 

@@ -13,15 +13,18 @@ export interface Mark {
   readonly users: Record<string, Section[]>;
   /** What else was not there before us, as paths with "/" between the keys. */
   readonly added: string[];
+  /** By user, the shapes of adopted entries that nothing else in the file shows. */
+  shapes?: Record<string, Partial<Record<Section, unknown>>>;
 }
 
 /** The mark says what we may delete, so one that we cannot read in full is not used at all. */
 export function checkMark(value: unknown, file: string): Mark {
-  const { users, added } = isRecord(value) ? value : {};
+  const { users, added, shapes = {} } = isRecord(value) ? value : {};
   const isSection = (name: unknown): boolean => ALL_SECTIONS.includes(name as Section);
   const listsSections = (list: unknown): boolean => Array.isArray(list) && list.every(isSection);
   const usersFit = isRecord(users) && Object.values(users).every(listsSections);
-  if (usersFit && Array.isArray(added) && added.every((path) => typeof path === "string"))
+  const shapesFit = isRecord(shapes) && Object.values(shapes).every(isRecord);
+  if (usersFit && shapesFit && Array.isArray(added) && added.every((path) => typeof path === "string"))
     return value as Mark;
   throw new McptestError(
     "refused",

@@ -1,29 +1,48 @@
 // Reads and edits `USER_ALIASES = { … }` in Python source, without running it.
 import { appendMember, removeMember, type Braces, type Span } from "./members.js";
-import { depthChange, statementsOf, stringOf, type Token } from "./python-tokens.js";
+import { changesOf, type DictChange } from "./python-changes.js";
+import { expressionAt, partsWithin, statementsOf, stringOf, type Token } from "./python-tokens.js";
 
 const NAME = "USER_ALIASES";
-const CHANGING_METHODS = ["update", "setdefault", "pop", "popitem", "clear"];
 
 interface Literal extends Braces {
-  readonly members: readonly (Span & { readonly key: string })[];
+  /** Key and value are undefined where they are code. */
+  readonly members: readonly (Span & { readonly key?: string; readonly value?: string })[];
 }
 
 export interface Aliases {
   /** Where the source maps the client, as far as that can be read. */
   readonly users: readonly string[];
-  /** Undefined unless the name is given one literal of plain strings and never changed. */
+  /** Undefined unless a literal of plain strings has the last word on the client. */
   readonly literal: Literal | undefined;
+  /** Whether the client is certain to have one of `users` once the module has run. */
+  readonly isCertain: boolean;
+  /** Where it is not: the last code that may leave the client with any user, or with none. */
+  readonly doubt: { readonly offset: number; readonly isInFunction: boolean } | undefined;
 }
 
 const noteOf = (client: string): string => `  # mcptest added "${client}"`;
 
 export function readAliases(source: string, client: string): Aliases {
-  const changing = statementsOf(source).filter(changesAliases);
-  const [only, another] = changing;
+  const changes = changesOf(statementsOf(source), NAME, client);
+  const users = changes.flatMap(({ statement }) => usersIn(statement.tokens, client));
+  const anyTime = changes.find(({ statement, effect }) => statement.isInFunction && effect === "unknown");
+  const last =
+    anyTime ??
+    changes.findLast(
+      ({ statement, effect }) => effect === "unknown" || (effect === "sets" && !statement.isIndented),
+    );
+  const isCertain = last?.effect === "sets" && users.length > 0;
+  const literal = last && literalOf(last);
+  const isPlain = literal?.members.every(({ key, value }) => key !== undefined && value !== undefined);
   return {
-    users: changing.flatMap((tokens) => usersIn(tokens, client)),
-    literal: only && !another ? literalOf(source, only) : undefined,
+    users,
+    literal: isPlain ? literal : undefined,
+    isCertain,
+    doubt:
+      isCertain || !last
+        ? undefined
+        : { offset: last.statement.tokens[0]?.start ?? 0, isInFunction: last === anyTime },
   };
 }
 
@@ -44,23 +63,12 @@ export function addAlias(source: string, literal: Literal, client: string, user:
 /** Leaves an alias that the user wrote, which has no note of ours. */
 export function removeAlias(source: string, client: string, user: string): string {
   const bare = source.replace(noteOf(client), "");
-  const { literal, users } = readAliases(bare, client);
-  const member = literal?.members.find(({ key }) => key === client);
-  return bare !== source && literal && member && users[0] === user
-    ? removeMember(bare, literal, member)
-    : source;
-}
-
-function changesAliases(tokens: readonly Token[]): boolean {
-  const words = tokens.map(({ text }) => text);
-  return words.some((word, index) => {
-    if (word !== NAME) return false;
-    const [next, ...rest] = words.slice(index + 1);
-    if (words[index - 1] === "del" || next === "=" || next === "|=") return true;
-    if (next === ".") return CHANGING_METHODS.includes(rest[0] ?? "");
-    if (next === ":") return index === 0 && rest.includes("=");
-    return next === "[" && rest[expressionAt(tokens, index + 2).length + 1] === "=";
-  });
+  if (bare === source) return source;
+  for (const literal of changesOf(statementsOf(bare), NAME, client).map(literalOf)) {
+    const member = literal?.members.find(({ key, value }) => key === client && value === user);
+    if (literal && member) return removeMember(bare, literal, member);
+  }
+  return source;
 }
 
 /** Finds `client: X`, `client=X`, `[client] = X` and `(client, X)`. Code is given as its text. */
@@ -79,32 +87,14 @@ function usersIn(tokens: readonly Token[], client: string): string[] {
   });
 }
 
-/** The tokens from `start` up to the comma or bracket that ends them. */
-function expressionAt(tokens: readonly Token[], start: number): Token[] {
-  const rest = tokens.slice(start);
-  let depth = 0;
-  const end = rest.findIndex(({ text }) => {
-    depth += depthChange(text);
-    return depth < 0 || (depth === 0 && (text === "," || text === ";"));
+/** The `{ … }` that a statement at the top level gives to the name. */
+function literalOf({ statement: { tokens, isIndented } }: DictChange): Literal | undefined {
+  if (isIndented || tokens[0]?.text !== NAME || !/^[=:]$/.test(tokens[1]?.text ?? "")) return undefined;
+  const braces = tokens.slice(tokens.findIndex(({ text }) => text === "=") + 1);
+  const members = partsWithin("{", braces)?.map((part) => {
+    const [key, colon, value, more] = part;
+    const span = { start: key?.start ?? 0, end: part.at(-1)?.end ?? 0 };
+    return colon?.text === ":" && !more ? { ...span, key: stringOf(key), value: stringOf(value) } : span;
   });
-  return end < 0 ? rest : rest.slice(0, end);
-}
-
-function literalOf(source: string, tokens: readonly Token[]): Literal | undefined {
-  const [name] = tokens;
-  const [open, ...rest] = tokens.slice(tokens.findIndex(({ text }) => text === "=") + 1);
-  const close = rest.pop();
-  const atTopLevel = name?.text === NAME && !/[ \t]/.test(source[name.start - 1] ?? "");
-  if (!atTopLevel || !/^[=:]$/.test(tokens[1]?.text ?? "") || open?.text !== "{" || close?.text !== "}")
-    return undefined;
-
-  const members: Literal["members"][number][] = [];
-  for (let index = 0; index < rest.length; index += 4) {
-    const [first, colon, value, comma] = rest.slice(index, index + 4);
-    const key = stringOf(first);
-    if (!first || !value || key === undefined || stringOf(value) === undefined) return undefined;
-    if (colon?.text !== ":" || (comma && comma.text !== ",")) return undefined;
-    members.push({ key, start: first.start, end: value.end });
-  }
-  return { inside: { start: open.end, end: close.start }, members };
+  return members && { inside: { start: braces[0]?.end ?? 0, end: braces.at(-1)?.start ?? 0 }, members };
 }

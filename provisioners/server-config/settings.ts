@@ -1,15 +1,15 @@
-/** Each section of config.json: the backend it describes, and the shape of a user's value by default. */
+/** Each section of config.json: the backend it describes, what a user's value is there to give, and its default shape. */
 export const SECTIONS = {
-  radicale_users: { backend: "radicale", shape: "{password}" },
-  ocis_users: { backend: "ocis", shape: "{password}" },
-  joplin_data_api: { backend: "joplin", shape: { url: "{url}", token: "{token}" } },
-  mail_roots: { backend: "mail", shape: "{path}" },
-  calendar_paths: { backend: "radicale", shape: ["{path}"] },
-  addressbook_paths: { backend: "radicale", shape: ["{path}"] },
+  radicale_users: { backend: "radicale", payload: "password", shape: "{password}" },
+  ocis_users: { backend: "ocis", payload: "password", shape: "{password}" },
+  joplin_data_api: { backend: "joplin", payload: "token", shape: { url: "{url}", token: "{token}" } },
+  mail_roots: { backend: "mail", payload: "path", shape: "{path}" },
+  calendar_paths: { backend: "radicale", payload: "path", shape: ["{path}"] },
+  addressbook_paths: { backend: "radicale", payload: "path", shape: ["{path}"] },
 } as const;
 
 /** What a shape may hold in braces. */
-export const FIELDS = ["user", "password", "token", "url", "path"];
+export const FIELDS = ["user", "password", "token", "url", "path", "host", "port"];
 
 export type Section = keyof typeof SECTIONS;
 export type BackendName = (typeof SECTIONS)[Section]["backend"];
@@ -19,6 +19,8 @@ export interface ServerConfigSettings {
   /** Whether the file lies in our output folder, where nobody else has entries. */
   readonly own: boolean;
   readonly aliasFile?: string;
+  /** The Joplin profile that the config names. */
+  readonly profile?: string;
   /** The OAuth client that is an alias of the test user. */
   readonly client: string;
   readonly shapes: Partial<Record<Section, unknown>>;

@@ -1,37 +1,38 @@
-import { isRecord } from "../../core/json.js";
 import type { Secrets } from "../../core/provisioner.js";
 import { FIELDS, SECTIONS, type BackendName, type Section, type ServerConfigSettings } from "./settings.js";
+import { mapLeaves, readShape } from "./shape-reading.js";
 
 export const ALL_SECTIONS = Object.keys(SECTIONS) as Section[];
 
 const FIELD = new RegExp(`\\{(${FIELDS.join("|")})\\}`, "g");
 
-const shapeOf = (section: Section, { shapes }: ServerConfigSettings): unknown =>
-  shapes[section] ?? SECTIONS[section].shape;
-
-/** The test user's value for each section whose backend is set up. */
-export function wantedValues(
-  settings: ServerConfigSettings,
+/** The test user's value in this shape. */
+export function fill(
+  shape: unknown,
+  section: Section,
+  address: string,
   user: string,
   secrets: Secrets,
-): Map<Section, unknown> {
-  return new Map(
-    ALL_SECTIONS.flatMap((section) => {
-      const { backend } = SECTIONS[section];
-      const address = settings.addresses[backend];
-      if (address === undefined) return [];
-      const secret = secrets[backend] ?? "";
-      const fields = {
-        user,
-        password: secret,
-        token: secret,
-        url: address,
-        path: pathOf(backend, address, user),
-      };
-      return [[section, fill(shapeOf(section, settings), fields)]];
-    }),
-  );
+): unknown {
+  const { backend } = SECTIONS[section];
+  const secret = secrets[backend] ?? "";
+  const url = backend === "mail" ? undefined : new URL(address);
+  const fields: Record<string, string | undefined> = {
+    user,
+    password: secret,
+    token: secret,
+    url: address,
+    path: pathOf(backend, address, user),
+    host: url?.hostname,
+    port: url && portOf(url),
+  };
+  return mapLeaves(shape, (part) => {
+    if (part === "{port}") return Number(fields.port ?? 0);
+    return typeof part === "string" ? part.replace(FIELD, (_, name: string) => fields[name] ?? "") : part;
+  });
 }
+
+const portOf = ({ port, protocol }: URL): string => port || (protocol === "https:" ? "443" : "80");
 
 function pathOf(backend: BackendName, address: string, user: string): string {
   return backend === "mail"
@@ -39,21 +40,14 @@ function pathOf(backend: BackendName, address: string, user: string): string {
     : new URL(`${address}/${backend === "radicale" ? `${user}/` : ""}`).pathname;
 }
 
-function fill(shape: unknown, fields: Record<string, string>): unknown {
-  if (typeof shape === "string") return shape.replace(FIELD, (_, name: string) => fields[name] ?? "");
-  if (Array.isArray(shape)) return shape.map((part) => fill(part, fields));
-  if (!isRecord(shape)) return shape;
-  return Object.fromEntries(Object.entries(shape).map(([key, part]) => [key, fill(part, fields)]));
-}
-
-/** The secret in a value of the configured shape, or of one of the usual ones. */
+/** The secret in the user's value, which has the configured shape or shows its own. */
 export function secretIn(
   value: unknown,
   section: Section,
-  settings: ServerConfigSettings,
+  user: string,
+  { shapes }: ServerConfigSettings,
 ): string | undefined {
-  const usual = [{ password: "{password}" }, { token: "{token}" }, SECTIONS[section].shape];
-  return [shapeOf(section, settings), ...usual].map((shape) => extract(shape, value)).find(Boolean);
+  return extract(shapes[section], value) ?? readShape({ section, owner: user, value, isOwn: true }).secret;
 }
 
 function extract(shape: unknown, value: unknown): string | undefined {
@@ -75,11 +69,4 @@ function secretInText(shape: string, text: string): string | undefined {
     })
     .join("");
   return new RegExp(`^${pattern}$`, "s").exec(text)?.[1];
-}
-
-/** Names a value's form and none of its content, which may be a real password. */
-export function describeShape(value: unknown): string {
-  if (Array.isArray(value)) return "a list";
-  if (isRecord(value)) return `an object with ${Object.keys(value).sort().join(", ") || "no keys"}`;
-  return value === null ? "null" : `a ${typeof value}`;
 }

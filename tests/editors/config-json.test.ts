@@ -5,11 +5,14 @@ import { describe, expect, it } from "vitest";
 import { ConfigFile } from "../../provisioners/server-config/config-file.js";
 import { Entries } from "../../provisioners/server-config/entries.js";
 import { JsonDocument } from "../../provisioners/server-config/json-document.js";
+import { SECTIONS } from "../../provisioners/server-config/settings.js";
 import { ENCODINGS, scratch } from "../core/support.js";
 import { parseLoosely, savedJson, type Values } from "./saved-json.js";
 import { SEEDED, contextFor, onlyInserts, readWithPython, settingsFor } from "./support.js";
 
 const RUNS = { ...SEEDED, numRuns: 120 };
+/** Given, since the neighbours in these files have any shape. */
+const shapes = Object.fromEntries(Object.entries(SECTIONS).map(([section, { shape }]) => [section, shape]));
 const clientOf = (user: string): string => (user === "mcptest" ? "test" : `${user}-client`);
 
 function edit(
@@ -18,7 +21,7 @@ function edit(
   user = "mcptest",
   context = contextFor(user),
 ): string {
-  const settings = settingsFor("config.json", { client: clientOf(user) });
+  const settings = settingsFor("config.json", { client: clientOf(user), shapes });
   const entries = new Entries(new JsonDocument(text, "config.json"), settings, context, false);
   entries[action]();
   expect(entries.changes.length > 0).toBe(entries.document.text !== text);
@@ -117,7 +120,7 @@ describe("any config.json", () => {
   it("keeps its encoding on disk, where Python reads our entries", async () => {
     const path = join(await scratch(), "config.json");
     const context = contextFor("mcptest");
-    const file = new ConfigFile(settingsFor(path), context);
+    const file = new ConfigFile(settingsFor(path, { shapes }), context);
     const forPython = new Map<Buffer, Values>();
     const encodings = fc.constantFrom(...Object.values(ENCODINGS));
     const property = fc.asyncProperty(savedJson, encodings, async ({ text, values, strict }, encode) => {

@@ -143,16 +143,84 @@ describe("the alias file", () => {
     "USER_ALIASES = {}\nUSER_ALIASES.update(MORE)",
     "USER_ALIASES = {}\nOLD = USER_ALIASES = load()",
     "class Settings:\n    USER_ALIASES = {}",
-  ])("is left alone, with the line to add, for %j", async (source) => {
-    const { file, warnings } = await aliasFile(source);
+    'BASE = {"test": "anna"}\nUSER_ALIASES = {**BASE}',
+    "from base import USER_ALIASES",
+    'USER_ALIASES = {"test": "mcptest", **BASE}',
+    'USER_ALIASES = {"test": "mcptest", NAME: "anna"}',
+    'USER_ALIASES = {"test": "mcptest", "te" "st": "anna"}',
+    'USER_ALIASES = {"test": "mcptest"} | BASE',
+    'USER_ALIASES = {"test": "mcptest"} if CI else BASE',
+    'USER_ALIASES = dict(test="mcptest", **BASE)',
+    'USER_ALIASES = swap({"test": "mcptest"})',
+    'USER_ALIASES = {"web": {"test": "mcptest"}}',
+    'if CI:\n    USER_ALIASES = {"test": "mcptest"}',
+    'USER_ALIASES = load()\nif CI: USER_ALIASES["test"] = "mcptest"',
+    'USER_ALIASES = load()\nUSER_ALIASES.setdefault("test", "mcptest")',
+    'def reload():\n    USER_ALIASES.update(load())\nUSER_ALIASES = {"test": "mcptest"}',
+    ...[
+      "USER_ALIASES = load()",
+      "USER_ALIASES.update(MORE)",
+      "USER_ALIASES |= MORE",
+      "USER_ALIASES.clear()",
+      'del USER_ALIASES["test"]',
+      "for key in MORE:\n    USER_ALIASES[key] = MORE[key]",
+      "USER_ALIASES, OTHER = load()",
+      "try:\n    from local import *\nexcept ImportError:\n    pass",
+      "from local import ALIASES as USER_ALIASES",
+      "add_overrides(USER_ALIASES)",
+      "SAME = USER_ALIASES\nSAME.update(MORE)",
+      'exec(open("local.py").read())',
+    ].map((later) => `USER_ALIASES = {"test": "mcptest"}\n${later}`),
+  ])("is left alone, and is a difference that cannot be repaired, for %j", async (source) => {
+    const { file } = await aliasFile(source);
     expect((await file.planAdding()).changes).toEqual([]);
-    expect(warnings).toEqual([expect.stringContaining('yourself: "test": "mcptest",')]);
+    const plan = await file.planConfirming();
+    expect(plan.changes).toMatchObject([{ item: expect.stringContaining("cannot be confirmed") }]);
+    expect((await failureOf(plan.apply())).code).toBe("config");
   });
 
-  it("says that our alias stays where the literal has become code since", async () => {
+  it.each([
+    'USER_ALIASES = {**BASE, "test": "mcptest", "web": NAME}',
+    'USER_ALIASES = BASE | {"test": "mcptest"}',
+    'USER_ALIASES = dict(BASE, test="mcptest")',
+    'USER_ALIASES = load()\nUSER_ALIASES.update({"test": "mcptest"})',
+    'from base import *\nUSER_ALIASES = {"test": "mcptest"}\nif DEV:\n    USER_ALIASES["web"] = "anna"',
+    'USER_ALIASES = {"test": "mcptest"}\nprint(USER_ALIASES)\napp = Server(USER_ALIASES)',
+    'USER_ALIASES = {"test": "mcptest"}\nclass A:\n  def f(self):\n    self.USER_ALIASES = USER_ALIASES\n    use(USER_ALIASES)',
+    ...SURROUNDINGS.map((code) => `${code}USER_ALIASES = {"test": "mcptest"}\n${code}`),
+  ])("is confirmed for %j", async (source) => {
+    expect((await (await aliasFile(source)).file.planConfirming()).changes).toEqual([]);
+  });
+
+  it("is confirmed once the line from the error is added", async () => {
+    const { file, path } = await aliasFile("import os\nUSER_ALIASES = {**BASE}\n");
+    const { message, hint } = await failureOf((await file.planConfirming()).apply());
+    expect(message).toContain("line 2");
+    await writeFile(path, hint.split("\n").at(-1)!, { flag: "a" });
+    expect((await file.planConfirming()).changes).toEqual([]);
+  });
+
+  it("gains the alias where it has it only under a condition", async () => {
+    const { file } = await aliasFile('USER_ALIASES = {}\nif CI:\n    USER_ALIASES["test"] = "mcptest"');
+    const plan = await file.planConfirming();
+    await plan.apply();
+    expect([plan.changes.length, (await file.planConfirming()).changes]).toEqual([1, []]);
+  });
+
+  it("loses our alias also where the literal has become code since", async () => {
     const { file, path, warnings } = await aliasFile("USER_ALIASES = {}\n");
     await (await file.planAdding()).apply();
-    await writeFile(path, "USER_ALIASES.update(MORE)\n", { flag: "a" });
+    const edited = (await readFile(path, "utf8")).replace("{", "{**BASE, ");
+    await writeFile(path, `${edited}USER_ALIASES.update(MORE)\n`);
+    await (await file.planRemoval()).apply();
+    expect([await readFile(path, "utf8"), warnings]).toEqual([
+      "USER_ALIASES = {**BASE}\nUSER_ALIASES.update(MORE)\n",
+      [],
+    ]);
+  });
+
+  it("says that our alias stays where it is no member of a literal any more", async () => {
+    const { file, warnings } = await aliasFile('USER_ALIASES = dict(test="mcptest")  # mcptest added "test"');
     expect((await file.planRemoval()).changes).toEqual([]);
     expect(warnings).toEqual([expect.stringContaining("remove that entry yourself")]);
   });

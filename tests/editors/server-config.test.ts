@@ -1,31 +1,7 @@
-import { readFile, readdir, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readdir, stat, writeFile } from "node:fs/promises";
 import { describe, expect, it } from "vitest";
-import type { Context } from "../../core/provisioner.js";
-import { ConfigFile } from "../../provisioners/server-config/config-file.js";
-import { openServerConfig } from "../../provisioners/server-config/index.js";
-import type { ServerConfigSettings } from "../../provisioners/server-config/settings.js";
-import { failureOf, scratch } from "../core/support.js";
-import { contextFor, settingsFor } from "./support.js";
-
-async function configWith(content?: object | string) {
-  const original = typeof content === "object" ? JSON.stringify(content, null, 2) : content;
-  const folder = await scratch(original === undefined ? {} : { "config.json": original });
-  const path = join(folder, "config.json");
-  const text = () => readFile(path, "utf8");
-  const open = (more: Partial<ServerConfigSettings> = {}, overrides: Partial<Context> = {}) => {
-    const [settings, context] = [settingsFor(path, more), contextFor("mcptest", overrides)];
-    const provisioner = openServerConfig(settings, context);
-    return {
-      provisioner,
-      warnings: context.said.warn,
-      write: async () => (await provisioner.planAccount()).apply(),
-      remove: async () => (await provisioner.planRemoval()).apply(),
-      secrets: (adopting: boolean) => new ConfigFile(settings, context).secrets(adopting),
-    };
-  };
-  return { folder, path, original, text, open, values: async () => JSON.parse(await text()) };
-}
+import { failureOf } from "../core/support.js";
+import { configWith } from "./support.js";
 
 describe("entries that somebody else made", () => {
   it.each([
@@ -87,27 +63,18 @@ describe("entries that somebody else made", () => {
 });
 
 describe("shapes", () => {
-  it("warn of a neighbour with another shape, and quote none of its values", async () => {
-    const { open } = await configWith({ radicale_users: { anna: { password: "hunter2" } } });
-    const { write, warnings } = open();
-    await write();
-    expect(warnings).toEqual([expect.stringMatching(/is a string, but .* an object with password\. Set/)]);
-    expect(warnings[0]).not.toContain("hunter2");
-  });
-
   it("are filled in, and give the secret back also from inside a text", async () => {
     const { open, values } = await configWith({ radicale_users: { anna: { login: "a", at: [] } } });
     const shapes = {
       radicale_users: { login: "{user}:{password}", at: ["{url}", "{path}", 1] },
       joplin_data_api: "{url}/notes?token={token}",
     };
-    const { write, warnings, secrets } = open({ shapes });
+    const { write, secrets } = open({ shapes });
     await write();
     expect((await values()).radicale_users.mcptest).toEqual({
       login: "mcptest:mcptest-r",
       at: ["https://dav.example/prefix", "/prefix/mcptest/", 1],
     });
-    expect(warnings).toEqual([]);
     expect(await secrets(false)).toEqual({ radicale: "mcptest-r", ocis: "mcptest-o", joplin: "mcptest-j" });
   });
 });
@@ -127,6 +94,27 @@ describe("a changed config", () => {
     await open().write();
     await open().remove();
     expect(await text()).toBe(original);
+  });
+});
+
+describe("the MCP servers", () => {
+  const RESTART = [expect.stringMatching(/config\.json has changed, so restart the MCP servers/)];
+  async function warningsOf({ write, warnings }: { write: () => Promise<void>; warnings: string[] }) {
+    await write();
+    return warnings;
+  }
+
+  it("are to be restarted when their file has changed, and only then", async () => {
+    const { open, path, values } = await configWith({});
+    expect([await warningsOf(open()), await warningsOf(open())]).toEqual([RESTART, []]);
+    await writeFile(path, JSON.stringify({ ...(await values()), mcptest_managed: undefined }));
+    expect(await warningsOf(open({}, { adopting: true }))).toEqual([]);
+  });
+
+  it("cannot have read our own file before it is there", async () => {
+    const { open } = await configWith();
+    expect(await warningsOf(open({ own: true }))).toEqual([]);
+    expect(await warningsOf(open({ own: true, addresses: { mail: "/moved" } }))).toEqual(RESTART);
   });
 });
 

@@ -1,9 +1,14 @@
 import { execFileSync } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import type { Context } from "../../core/provisioner.js";
+import { ConfigFile } from "../../provisioners/server-config/config-file.js";
+import { guard } from "../../provisioners/server-config/guard.js";
+import { openServerConfig } from "../../provisioners/server-config/index.js";
 import type { ServerConfigSettings } from "../../provisioners/server-config/settings.js";
-import { recordingTask, type RecordingTask } from "../core/support.js";
+import { recordingTask, scratch, type RecordingTask } from "../core/support.js";
 import { readerPython } from "../support/tools.js";
 
 export const SEEDED = { seed: 20261207, numRuns: 300 };
@@ -32,6 +37,29 @@ export function settingsFor(file: string, more: Partial<ServerConfigSettings> = 
     mail: "/mail",
   };
   return { file, own: false, client: "test", shapes: {}, addresses, ...more };
+}
+
+export async function configWith(content?: object | string) {
+  const original = typeof content === "object" ? JSON.stringify(content, null, 2) : content;
+  const folder = await scratch(original === undefined ? {} : { "config.json": original });
+  const path = join(folder, "config.json");
+  const text = () => readFile(path, "utf8");
+  const open = (more: Partial<ServerConfigSettings> = {}, overrides: Partial<Context> = {}) => {
+    const [settings, context] = [
+      settingsFor(path, more),
+      contextFor("mcptest", { recreating: true, ...overrides }),
+    ];
+    const provisioner = openServerConfig(settings, context);
+    return {
+      provisioner,
+      guard: () => guard(settings, context, context.recreating ?? false),
+      warnings: context.said.warn,
+      write: async () => (await provisioner.planAccount()).apply(),
+      remove: async () => (await provisioner.planRemoval()).apply(),
+      secrets: (adopting: boolean) => new ConfigFile(settings, context).secrets(adopting),
+    };
+  };
+  return { folder, path, original, text, open, values: async () => JSON.parse(await text()) };
 }
 
 /** What Python makes of each file, all in one process. */

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, readdir, symlink } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { ALL_OFF, Project } from "../../support/project.js";
@@ -107,6 +108,45 @@ test("no test runs while an alias or an entry leads to a real user", async () =>
 
   await project.write("common.py", 'USER_ALIASES = {"test": "anna"}\n');
   expect(await project.run("exec", "--", "echo", "ran")).toMatchObject({ code: 3, stdout: "" });
+});
+
+test("an account is not ready while its alias is missing or cannot be confirmed", async () => {
+  await using project = await Project.create({ ...MAIL, serverConfig: { aliasFile: "common.py" } });
+  const codeOf = async (...args: string[]) => (await project.run(...args)).code;
+  await project.write("common.py", 'BASE = {"test": "anna"}\nUSER_ALIASES = {**BASE}\n');
+  expect(await project.run("recreate")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('\nUSER_ALIASES["test"] = "mcptest"'),
+  });
+  expect(await codeOf("verify")).toBe(2);
+  expect(await project.run("exec", "--", "echo", "ran")).toMatchObject({ code: 1, stdout: "" });
+
+  await project.write("common.py", "USER_ALIASES = {}\n");
+  expect(await codeOf("verify")).toBe(2);
+  expect((await project.must("reset")).warnings).toEqual([expect.stringMatching(/common\.py .* restart/)]);
+  expect(await codeOf("verify")).toBe(0);
+
+  await project.write("common.py", "USER_ALIASES = load()\n");
+  expect(await codeOf("destroy", "--yes")).toBe(0);
+});
+
+test("a shape that cannot be told stops recreate before any write, until its YAML is pasted", async () => {
+  await using project = await Project.create(MAIL);
+  const config = await project.read("mcptest.yaml");
+  const withFile = (yaml: string) =>
+    project.write(
+      "mcptest.yaml",
+      `${config.replace("serverConfig: false\n", "")}${yaml}\n  file: config.json\n`,
+    );
+  await project.write("config.json", '{"mail_roots": {"anna": {"work": "/srv/anna"}}}');
+  await withFile("serverConfig:");
+  const { code, stderr } = await project.run("recreate");
+  expect([code, existsSync(project.path("maildir"))]).toEqual([3, false]);
+  await withFile(/^serverConfig:(\n .*)+/m.exec(stderr)![0]);
+  await project.must("recreate");
+  expect(JSON.parse(await project.read("config.json")).mail_roots.mcptest).toEqual({
+    work: project.path("maildir"),
+  });
 });
 
 test("an account that the config no longer names is not forgotten in silence", async () => {

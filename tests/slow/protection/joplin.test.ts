@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { cp, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
+import { cp, readFile, readdir, rename, rm, symlink, writeFile } from "node:fs/promises";
 import loadSqlite from "sql.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isListening } from "../../../core/port.js";
-import { joplinEnvironment } from "../../../provisioners/joplin/settings.js";
+import { joplinEnvironment, unitCommands } from "../../../provisioners/joplin/settings.js";
 import { searchNotes } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
 import { clientsOf, readJoplin, readTree } from "../../support/read-back.js";
@@ -127,6 +127,20 @@ describe("with run: external", () => {
     expect({ status, said: stdout + stderr, error }).toEqual({ status: 0, said: "", error: undefined });
   });
 
+  test("the commands keep a copy of the old unit, also when run twice", async () => {
+    // They are for systemd, and take GNU's `install`.
+    if (process.platform !== "linux") return;
+    const unit = "joplin-cli-mcptest.service";
+    await project.write(`units/${unit}`, "hand-made");
+    const commands = unitCommands(profile, "mcptest").replace("/etc/systemd/system/", "units/");
+    const script = `sudo() { "$@"; }; systemctl() { echo "$1"; }; ${commands} && ${commands}`;
+    const { stdout } = spawnSync("bash", ["-c", script], { cwd: project.folder, encoding: "utf8" });
+    expect(stdout).toBe("daemon-reload\nenable\nrestart\n".repeat(2));
+    expect(await readdir(project.path("units"))).toEqual([unit, `${unit}.~1~`]);
+    expect(await project.read(`units/${unit}.~1~`)).toBe("hand-made");
+    expect(await project.read(`units/${unit}`)).toContain("Written by mcptest");
+  });
+
   test("started as the unit starts it, search is current and mcptest does not stop it", async () => {
     await using server = await serveProfile(profile, port, joplinEnvironment(profile));
     const account = await project.open();
@@ -145,7 +159,7 @@ describe("with run: external", () => {
     const report = await project.must("reset");
     expect([changesOf(report), report.warnings]).toEqual([
       ["delete note fresh"],
-      [expect.stringContaining("search is stale")],
+      [expect.stringMatching(/search is stale.* systemctl restart /)],
     ]);
   });
 
