@@ -4,6 +4,8 @@ export interface Trust {
   /** Certificates to trust in place of the system's. */
   readonly ca?: string;
   readonly insecure?: boolean;
+  /** Where `ca` is a copy: how to bring it up to date. */
+  readonly renewal?: string;
 }
 
 export interface Exchange {

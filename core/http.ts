@@ -142,7 +142,8 @@ export class HttpClient {
     if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
       return fail(
         `has a certificate that is not trusted (${messageOf(error)})`,
-        "Set `caFile` to its certificate, or `insecure: true` to skip the check for this server alone.",
+        this.service.trust?.renewal ??
+          "Set `caFile` to its certificate, or `insecure: true` to skip the check for this server alone.",
       );
     }
     return fail(`cannot be reached (${code || messageOf(error)})`, "Start it, or correct its address.");

@@ -11,6 +11,7 @@ import type { ConnectorProof, ProofReader } from "../core/proof.js";
 import type { Task } from "../core/reporter.js";
 import { State } from "../core/state.js";
 import type { Target } from "../core/target.js";
+import { readableCaFile } from "../provisioners/ca-file.js";
 import type { Config } from "../provisioners/config.js";
 import { describeConnection, type Connection } from "../provisioners/connection.js";
 import { TARGET_NAMES } from "../provisioners/targets.js";
@@ -56,7 +57,9 @@ export class WiredProject implements Project {
         return exists ? [[target.name, { address: target.address, evidence }] as const] : [];
       }),
     );
-    const caFile = ocis?.command ? certificateIn(join(this.state.sandbox, "ocis")) : ocis?.caFile;
+    const caFile = ocis?.command
+      ? certificateIn(join(this.state.sandbox, "ocis"))
+      : await readableCaFile(ocis?.caFile, this.state.folder);
     return describeConnection({
       user,
       manifest: join(fixtures, MANIFEST_FILE),

@@ -1,8 +1,10 @@
 // Joins each section of the config to its provisioner, and to the sandbox where it names no server.
 import { join } from "node:path";
+import type { Trust } from "../core/http-transport.js";
 import type { Starting } from "../core/project.js";
 import type { State } from "../core/state.js";
 import type { Target } from "../core/target.js";
+import { trustOf } from "../provisioners/ca-file.js";
 import { OWN_SERVER_CONFIG, type Config } from "../provisioners/config.js";
 import { DEFAULT_PORT, joplinEnvironment } from "../provisioners/joplin/settings.js";
 import { readAdminPassword, readTrust } from "../provisioners/secret-files.js";
@@ -39,12 +41,16 @@ async function makeEditable({ starting }: Wiring, target: string, file: string):
   if (starting?.includes(target) && !starting.dryRun) await sandbox.cutHardLinks(file, starting);
 }
 
+function trustFor({ state, starting }: Wiring, section: Parameters<typeof trustOf>[0]): () => Promise<Trust> {
+  return () => trustOf(section, state.folder, starting?.dryRun === false);
+}
+
 async function radicale(wiring: Wiring): Promise<Target | undefined> {
   const section = wiring.config.radicale;
   if (!section) return undefined;
   const { url, htpasswd, hash, command } = section;
   if (url && htpasswd)
-    return targets.radicaleTarget({ url, htpasswd, hash, trust: () => readTrust(section) });
+    return targets.radicaleTarget({ url, htpasswd, hash, trust: trustFor(wiring, section) });
 
   const slot = await slotFor(wiring, "radicale", "radicale");
   const { server, ...local } = sandbox.sandboxRadicale(slot, command);
@@ -63,13 +69,19 @@ async function ocis(wiring: Wiring): Promise<Target | undefined> {
       user: section.admin?.user ?? "admin",
       password: () => readAdminPassword(section.admin ?? {}),
     };
-    return targets.ocisTarget({ url: section.url, label: "oCIS", admin, trust: () => readTrust(section) });
+    return targets.ocisTarget({ url: section.url, label: "oCIS", admin, trust: trustFor(wiring, section) });
   }
 
   const slot = await slotFor(wiring, "ocis", section.command ? "ocis" : "ocis-stand-in");
   const local = section.command ? sandbox.sandboxOcis(slot, section.command) : sandbox.sandboxStandIn(slot);
-  const { url, label, server, adminPassword: password } = local;
-  const settings = { url, label, admin: { user: "admin", password }, trust: () => readTrust(local) };
+  const { url, label, server, adminPassword: password, afterRemoval } = local;
+  const settings = {
+    url,
+    label,
+    afterRemoval,
+    admin: { user: "admin", password },
+    trust: () => readTrust(local),
+  };
   return targets.ocisTarget(settings, { sandbox: slot.name, server });
 }
 

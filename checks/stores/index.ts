@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { HttpClient, basicAuth } from "../../core/http.js";
 import type { Task } from "../../core/reporter.js";
+import { trustOf } from "../../provisioners/ca-file.js";
 import { JoplinApi } from "../../provisioners/joplin/api.js";
-import { readTrust } from "../../provisioners/secret-files.js";
 import type { Connector } from "../connector.js";
 import type { Setting } from "../setting.js";
 import { folderOf, type Subject } from "../subjects.js";
@@ -29,7 +29,7 @@ export async function backendStore(
   const { user, timeoutMs } = config;
   const client = async (backend: "radicale" | "ocis", url: string, caFile?: string): Promise<HttpClient> => {
     const name = targets.find((target) => target.name === backend)?.label ?? backend;
-    const trust = await readTrust({ caFile, insecure: config[backend]?.insecure });
+    const trust = await trustOf({ caFile, insecure: config[backend]?.insecure }, config.state);
     const headers = basicAuth(user, connection[backend].password);
     return new HttpClient({ name, url, headers, trust, timeoutMs }, task);
   };

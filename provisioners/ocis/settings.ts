@@ -5,6 +5,8 @@ export interface OcisSettings {
   /** What errors call the server. */
   readonly label: string;
   readonly trust?: () => Promise<Trust>;
+  /** Clears what a sandbox server keeps of a user that it has deleted. */
+  readonly afterRemoval?: () => Promise<void>;
   readonly admin: {
     readonly user: string;
     /** Asked for only when it is needed, so that a reset works without it. */

@@ -10,10 +10,11 @@ export interface ProxyOptions {
   /** Serves the target below this path, as a reverse proxy does. */
   prefix?: string;
   headers?: Record<string, string>;
+  tls?: https.ServerOptions;
 }
 
 /** An HTTP proxy in front of one loopback server. It logs each request, and can fail any. */
-export async function startProxy(target: string, { prefix = "", headers = {} }: ProxyOptions = {}) {
+export async function startProxy(target: string, { prefix = "", headers = {}, tls }: ProxyOptions = {}) {
   const proxy = {
     url: "",
     requests: [] as string[],
@@ -23,7 +24,7 @@ export async function startProxy(target: string, { prefix = "", headers = {} }: 
       await once(server.close(), "close");
     },
   };
-  const server = http.createServer((request, response) => {
+  const listener: http.RequestListener = (request, response) => {
     const line = `${request.method} ${request.url}`;
     proxy.requests.push(line);
     const fault = request.url!.startsWith(prefix) ? proxy.fault(line) : { status: 404 };
@@ -49,8 +50,9 @@ export async function startProxy(target: string, { prefix = "", headers = {} }: 
     );
     onward.on("error", () => response.destroy());
     request.on("error", () => onward.destroy()).pipe(onward);
-  });
+  };
+  const server = tls ? https.createServer(tls, listener) : http.createServer(listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
-  proxy.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`;
+  proxy.url = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`;
   return proxy;
 }

@@ -1,12 +1,12 @@
 // Root and the folder's owner take turns. Without root, one user plays both.
 import { execFileSync, spawn } from "node:child_process";
-import { cp, lstat, readdir, rm } from "node:fs/promises";
+import { chmod, cp, lstat, mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import type { Status } from "../../../dist/index.js";
-import { CHECKOUT, Project, resultOf, temporaryFolder } from "../../support/project.js";
-
-import { freePort } from "../../support/servers.js";
+import type { Connection, Status } from "../../../dist/index.js";
+import { ALL_OFF, CHECKOUT, Project, resultOf, temporaryFolder } from "../../support/project.js";
+import { startProxy } from "../../support/proxy.js";
+import { freePort, startOcis, startRadicale } from "../../support/servers.js";
 
 const ME = { uid: process.getuid!(), gid: process.getgid!() };
 const OWNER = ME.uid === 0 ? { uid: 65534, gid: 65534 } : ME;
@@ -78,4 +78,36 @@ test("runs of both at once take turns", async () => {
   const reports = await Promise.all([ME, OWNER, ME, OWNER].map((user) => runAs(user, "recreate")));
   expect(reports.filter(({ changes }) => changes.length > 0)).toHaveLength(1);
   expect(await notTheOwners()).toEqual([]);
+});
+
+test("the owner needs no access to the certificate of a server that root has set the account up on", async () => {
+  const secrets = join(open, "secrets");
+  await mkdir(secrets);
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /O=Test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", `${request} -keyout key -out cert`.split(" "), { cwd: secrets, stdio: "pipe" });
+  const tls = { key: await readFile(join(secrets, "key")), cert: await readFile(join(secrets, "cert")) };
+  const caFile = join(secrets, "both.pem");
+  await writeFile(caFile, [tls.key, tls.cert]);
+
+  await runAs(OWNER, "destroy", "--yes");
+  await runAs(OWNER, "stop");
+  await using ocis = await startOcis();
+  await using radicale = await startRadicale();
+  await using files = await startProxy(ocis.config.url, { tls });
+  await using calendars = await startProxy(radicale.config.url, { tls });
+  await project.configure({
+    ...ALL_OFF,
+    ocis: { ...ocis.config, url: files.url, caFile },
+    radicale: { ...radicale.config, url: calendars.url, caFile },
+  });
+  await runAs(ME, "recreate");
+  await chmod(secrets, 0);
+  try {
+    for (const command of ["reset", "verify"]) expect((await runAs(OWNER, command)).changes).toEqual([]);
+    const connection = (await runAs(OWNER, "env")) as unknown as Connection;
+    expect(await readFile(connection.ocis.caFile!)).toEqual(tls.cert);
+    expect(await notTheOwners()).toEqual([]);
+  } finally {
+    await chmod(secrets, 0o700);
+  }
 });
