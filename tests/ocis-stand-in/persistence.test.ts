@@ -42,6 +42,15 @@ test("a restart keeps ids, ETags, properties, versions, links and the trash", as
   for (const secret of [ADMIN_PASSWORD, anna.password, "Link-pass-1"]) expect(journal).not.toContain(secret);
 });
 
+test("a deleted user leaves no content and no name of a file on the disk", async () => {
+  const standIn = await start();
+  const anna = await createUser(standIn);
+  await anna.fill({ "diagnosis.txt": "private" });
+  await asAdmin(standIn, "DELETE", `v1.0/users/${anna.id}`);
+  expect(await readdir(join(standIn.folder, "blobs"))).toEqual([]);
+  expect(await readFile(join(standIn.folder, "journal.jsonl"), "utf8")).not.toContain("diagnosis");
+});
+
 test("a new admin password replaces the old one", async () => {
   const first = await start();
   await first.close();

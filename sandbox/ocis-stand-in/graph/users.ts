@@ -80,6 +80,8 @@ export function deleteUser(call: Call, [nameOrId = ""]: string[]): Reply {
   const user = findUser(call, nameOrId);
   if (user.id === call.user.id) throw graphError(403, "self deletion forbidden", "notAllowed");
   call.store.transaction(() => removeUser(call.store, user));
+  // The journal has the name and the checksums of every file that the user ever had.
+  call.store.compact();
   return { status: 204 };
 }
 

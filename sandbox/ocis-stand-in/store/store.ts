@@ -85,6 +85,13 @@ export class Store {
     if (this.itemsByBlob(blob).length + this.versionsByBlob(blob).length === 0) this.blobs.remove(blob);
   }
 
+  /** Leaves no trace of deleted rows on the disk. */
+  compact(): void {
+    this.journal.rewrite(
+      [...this.tables].flatMap(([name, table]) => table.all().map((row): Entry => [name, row.id, row])),
+    );
+  }
+
   close(): void {
     this.journal.close();
   }
@@ -99,12 +106,8 @@ export class Store {
   }
 
   private compactIfWasteful(): void {
-    const tables = [...this.tables];
-    const rows = tables.reduce((sum, [, table]) => sum + table.size, 0);
-    if (this.journal.length <= 2 * rows + JOURNAL_SLACK) return;
-    this.journal.rewrite(
-      tables.flatMap(([name, table]) => table.all().map((row): Entry => [name, row.id, row])),
-    );
+    const rows = [...this.tables.values()].reduce((sum, table) => sum + table.size, 0);
+    if (this.journal.length > 2 * rows + JOURNAL_SLACK) this.compact();
   }
 }
 
