@@ -14,8 +14,22 @@ export class Progress {
   constructor(
     private readonly reporter: Reporter,
     private readonly what: string,
-    private readonly total: number,
+    private total: number,
   ) {}
+
+  /** For work that turns up on the way. */
+  extend(steps: number): void {
+    this.total += steps;
+  }
+
+  /** Also speaks while no step of `work` ends, as during one long request. */
+  async during<T>(work: Promise<T>): Promise<T> {
+    const timer = setInterval(() => {
+      if (performance.now() - this.lastTold >= EVERY_MS)
+        this.reporter.progress(`${this.what} ${this.done} of ${this.total}`);
+    }, 1.5 * EVERY_MS);
+    return work.finally(() => clearInterval(timer));
+  }
 
   advance(steps = 1): void {
     this.done += steps;

@@ -18,10 +18,10 @@ export async function confirm(
   { drive, tree, known, doubted, reporter }: Request,
   record: () => Promise<void>,
 ): Promise<Map<string, Folder | undefined>> {
-  const paths = ["", ...tree.folders].filter((path) => !known.has(path)).reverse();
+  const paths = [...tree.folders].filter((path) => !known.has(path)).reverse();
   const progress = new Progress(reporter, "oCIS: confirmed folders", paths.length);
   const isRight = (entry: Entry): boolean => {
-    if (entry.isFolder) return !entry.isLabelled && known.get(entry.path) === entry.etag;
+    if (entry.isFolder) return !entry.labels && known.get(entry.path) === entry.etag;
     const file = tree.files.get(entry.path);
     return file !== undefined && isListedAsSeeded(entry, file);
   };
@@ -29,12 +29,14 @@ export async function confirm(
   const listed = new Map<string, Folder | undefined>();
   for (let start = 0; start < paths.length; start += FOLDERS_BETWEEN_RECORDS) {
     const some = paths.slice(start, start + FOLDERS_BETWEEN_RECORDS);
-    await mapLimited(some, AT_ONCE, async (path) => {
-      listed.set(path, await drive.list(path));
-      progress.advance();
-    });
-    // The scan that follows judges the last ones, the home among them.
-    if (some.includes("")) break;
+    await progress.during(
+      mapLimited(some, AT_ONCE, async (path) => {
+        listed.set(path, await drive.list(path));
+        progress.advance();
+      }),
+    );
+    // The scan that follows judges the last ones.
+    if (start + some.length === paths.length) break;
     for (const path of some) {
       const folder = listed.get(path);
       const isComplete = folder?.entries.length === tree.childrenOf(path).length;
@@ -42,5 +44,6 @@ export async function confirm(
     }
     await record();
   }
-  return listed;
+  // Last, since the ETags above an upload move once more when the server has finished it.
+  return listed.set("", await drive.list(""));
 }

@@ -1,7 +1,7 @@
 import { McptestError } from "../../core/errors.js";
 import type { HttpClient } from "../../core/http.js";
 import type { Manifest } from "../../core/manifest.js";
-import { NOTHING_TO_DO, inTurn, settling, type Change, type Plan } from "../../core/plan.js";
+import { NOTHING_TO_DO, settling, type Change, type Plan } from "../../core/plan.js";
 import type { Context } from "../../core/provisioner.js";
 import { Refusals } from "../../core/refusals.js";
 import { confirm } from "./confirm.js";
@@ -9,10 +9,8 @@ import { Drive, type Folder } from "./drive.js";
 import { giveUpOnAltered, repair } from "./repair.js";
 import { scan, type Differences } from "./scan.js";
 import { MARK, type OcisEvidence } from "./settings.js";
+import { describeShare, listSharedItems, sharesIn } from "./shares.js";
 import { SeededTree } from "./tree.js";
-
-/** So many that the run may well be interrupted, and should not have to look at everything again. */
-const MANY_CHANGES = 20;
 
 export async function planData(
   http: HttpClient,
@@ -23,11 +21,16 @@ export async function planData(
   const { memory, reporter } = context;
   const { checksum } = manifest.data;
   const recorded = memory.evidence as OcisEvidence | undefined;
-  const { drive, root } = await openDrive(http, context, recorded?.driveId);
-  const seen = !deep && recorded?.driveId === drive.id ? recorded.folders : [];
+  const opening = openDrive(http, context, recorded?.driveId);
+  // A link moves no ETag, so it takes a request of its own. A first login, which makes the drive, goes alone.
+  const sharing = recorded ? listSharedItems(http) : opening.then(() => listSharedItems(http));
+  const [{ drive, root }, sharedItems] = await Promise.all([opening, sharing]);
+  const foundShares = sharesIn(drive.id, sharedItems);
+  const left = recorded?.driveId === drive.id ? recorded.folders : undefined;
+  const seen = deep ? [] : (left ?? []);
   // Nothing reaches the trash without moving the root's ETag.
-  if (recorded?.manifest === checksum && seen.find(([path]) => path === "")?.[1] === root.etag)
-    return NOTHING_TO_DO;
+  const isAsLeft = foundShares.length === 0 && seen.find(([path]) => path === "")?.[1] === root.etag;
+  if (isAsLeft && recorded?.manifest === checksum) return NOTHING_TO_DO;
 
   const refusals = new Refusals();
   const doubted = new Set<string>();
@@ -42,7 +45,7 @@ export async function planData(
       manifest: refusals.size === 0 ? checksum : undefined,
       folders: [...known.keys()].sort().map((path) => [path, known.get(path) ?? "", tree.digestOf(path)]),
     } satisfies OcisEvidence);
-  if (known.get("") === root.etag) return { changes: [], apply: record };
+  if (isAsLeft && known.has("")) return { changes: [], apply: record };
 
   // Our record may be out of date. Looking the drive up again checks the mark, or refuses.
   if (root.owner !== MARK && recorded) await (await import("./user.js")).findPersonalDrive(http, context);
@@ -52,31 +55,48 @@ export async function planData(
     const isFirst = ++looks === 1;
     if (refusals.size > 0) tree = new SeededTree(manifest, refusals);
     const trash = isFirst ? drive.listTrash() : Promise.resolve([]);
+    const shares = isFirst ? foundShares : [];
+    const before = new Map(isFirst ? left?.map(([path, etag]) => [path, etag]) : []);
+    const invitedTo = new Set(shares.filter(({ permission }) => !permission.link).map(({ item }) => item.id));
     const request = { drive, tree, known, doubted, reporter };
     // Only the first look can be a dry run's, so the others may record.
     const listed = isFirst ? new Map([["", root]]) : await confirm(request, record);
     const [differences, trashed] = await Promise.all([
-      scan({ ...request, listed, trash, deep: deep && isFirst }),
+      scan({
+        ...request,
+        before,
+        listed,
+        trash,
+        invitedTo,
+        deep: isFirst && deep,
+        doubtsAll: isFirst && (deep || !left),
+      }),
       trash,
     ]);
-    if (trashed.length > 0) differences.settled.delete("");
+    if (trashed.length + shares.length > 0) differences.settled.delete("");
     if (giveUpOnAltered(differences, refusals, doubted)) return look();
-    const changes = describe(differences, trashed);
+    const changes = [...shares.map(describeShare), ...describe(differences, trashed)];
     const apply = async (): Promise<void> => {
-      if (changes.length > MANY_CHANGES) {
-        // An older ETag stays until its folder is repaired, since it is what shows a left-over version.
-        known = new Map([...known, ...differences.settled]);
+      if (changes.length > 0) {
+        // After an interruption, our own writes must not pass for a test's. An older ETag stays only where
+        // it is all that shows a difference.
+        known = new Map([
+          ...[...before].filter(([path]) => differences.unexplained.has(path)),
+          ...differences.settled,
+        ]);
         await record();
       }
-      await repair({ drive, manifest, refusals, reporter }, differences, trashed.length > 0);
+      await repair({ drive, manifest, refusals, reporter }, differences, {
+        shares,
+        hasTrash: trashed.length > 0,
+      });
       known = differences.settled;
       await record();
       if (changes.length === 0) refusals.assertNoneAmong(http.service.name, manifest, "file");
     };
     return { changes, apply };
   };
-  const files = await settling(http.service.name, look);
-  return deep ? inTurn(await (await import("./shares.js")).planUnsharing(drive), files) : files;
+  return settling(http.service.name, look);
 }
 
 export async function openDrive(
@@ -97,12 +117,16 @@ export async function openDrive(
   );
 }
 
-function describe({ extra, changed, missingFolders, missingFiles }: Differences, trash: string[]): Change[] {
+function describe(
+  { extra, changed, changedFolders, missingFolders, missingFiles }: Differences,
+  trash: string[],
+): Change[] {
   return [
     ...extra.map(({ path, isFolder }) => ({ action: "delete", item: isFolder ? `${path}/` : path }) as const),
     ...trash.map((path) => ({ action: "delete", item: `trash: ${path}` }) as const),
     ...missingFolders.map((path) => ({ action: "create", item: `${path}/` }) as const),
     ...missingFiles.map(({ path }) => ({ action: "create", item: path }) as const),
+    ...changedFolders.map((path) => ({ action: "update", item: `${path}/` }) as const),
     ...changed.map(({ path }) => ({ action: "update", item: path }) as const),
   ];
 }

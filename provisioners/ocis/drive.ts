@@ -12,9 +12,12 @@ import { drivePath, encodeId } from "./settings.js";
 export const AT_ONCE = 4;
 
 const OC = "{http://owncloud.org/ns}";
+/** A server with a content extractor writes these itself, some time after an upload. */
+const EXTRACTED = ["audio", "image", "location", "photo"].map((name) => OC + name);
 const PROPERTIES = [
   ...["resourcetype", "getetag", "getcontentlength", "getlastmodified"].map((name) => `{DAV:}${name}`),
   ...["checksums", "fileid", "favorite", "tags", "owner-display-name"].map((name) => OC + name),
+  ...EXTRACTED,
 ];
 const TOO_EARLY = 425;
 /** The folder above was deleted or stored under another name, which the next look shows. */
@@ -32,13 +35,19 @@ export interface Entry {
   readonly path: string;
   readonly id: string;
   readonly isFolder: boolean;
-  /** Whether it is a favourite or has tags. */
-  readonly isLabelled: boolean;
+  /** Undefined unless it is a favourite or has tags. */
+  readonly labels: { readonly favorite?: string; readonly tags?: string } | undefined;
+  readonly hasExtractedMetadata: boolean;
   readonly etag: string;
   readonly size: number;
   readonly modified: number;
   /** An empty file has none. */
   readonly sha1: string | undefined;
+}
+
+export interface Version {
+  readonly name: string;
+  readonly modified: number;
 }
 
 export interface Folder {
@@ -74,9 +83,8 @@ export class Drive {
     }
   }
 
-  async download(path: string): Promise<Buffer> {
-    return (await this.http.send({ method: "GET", path: this.urlPath(path), expect: [200], download: true }))
-      .body;
+  download(path: string): Promise<Buffer> {
+    return this.get(this.urlPath(path));
   }
 
   /** @param wentAstray Whether an earlier upload was taken and is not there. The next look then judges this one too. */
@@ -103,9 +111,24 @@ export class Drive {
     await this.http.send({ method: "DELETE", path: this.urlPath(path), expect: [204, 404] });
   }
 
-  async hasVersions({ id }: Entry): Promise<boolean> {
-    const listing = await propfind(this.http, `remote.php/dav/meta/${encodeId(id)}/v`, 1, ["{DAV:}getetag"]);
-    return (listing?.children.length ?? 0) > 0;
+  /** Whether the server did it. It never overwrites. */
+  async move(from: string, to: string): Promise<boolean> {
+    assertContained(from);
+    assertContained(to);
+    const headers = { destination: this.http.urlOf(this.urlPath(to)), overwrite: "F" };
+    const expect = [201, 403, 404, 412, 502, NO_PARENT, ...REFUSING];
+    return (
+      (await this.http.send({ method: "MOVE", path: this.urlPath(from), headers, expect })).status === 201
+    );
+  }
+
+  async listVersions(file: Entry): Promise<Version[]> {
+    const listing = await propfind(this.http, versionsPath(file), 1, ["{DAV:}getlastmodified"]);
+    return listing?.children.map((entry) => ({ name: entry.name, modified: modifiedOf(entry) })) ?? [];
+  }
+
+  downloadVersion(file: Entry, { name }: Version): Promise<Buffer> {
+    return this.get(`${versionsPath(file)}/${encodeURIComponent(name)}`);
   }
 
   /** Where each item in the trash used to be. */
@@ -119,13 +142,31 @@ export class Drive {
     await this.http.send({ method: "DELETE", path: this.trashPath, expect: [204] });
   }
 
-  private get trashPath(): string {
+  get trashPath(): string {
     return `remote.php/dav/spaces/trash-bin/${encodeId(this.id)}`;
   }
 
   private urlPath(path: string): string {
     return drivePath(this.id) + encodePath(path);
   }
+
+  private async get(path: string): Promise<Buffer> {
+    return (await this.http.send({ method: "GET", path, expect: [200], download: true })).body;
+  }
+}
+
+function versionsPath({ id }: Entry): string {
+  return `remote.php/dav/meta/${encodeId(id)}/v`;
+}
+
+function modifiedOf(entry: DavEntry): number {
+  return Date.parse(textOf(entry, "{DAV:}getlastmodified") ?? "");
+}
+
+function labelsOf(entry: DavEntry): Entry["labels"] {
+  const [isFavorite, tags] = [textOf(entry, `${OC}favorite`) === "1", textOf(entry, `${OC}tags`)];
+  if (!isFavorite && !tags) return undefined;
+  return { ...(isFavorite && { favorite: "1" }), ...(tags && { tags }) };
 }
 
 function refusalOf({ status, body }: HttpResponse): Refused {
@@ -139,10 +180,11 @@ function toFolder(path: string, { self, children }: Listing): Folder {
     path: path ? `${path}/${entry.name}` : entry.name,
     id: textOf(entry, `${OC}fileid`) ?? "",
     isFolder: hasType(entry, "{DAV:}collection"),
-    isLabelled: textOf(entry, `${OC}favorite`) === "1" || Boolean(textOf(entry, `${OC}tags`)),
+    labels: labelsOf(entry),
+    hasExtractedMetadata: EXTRACTED.some((name) => Boolean(textOf(entry, name))),
     etag: textOf(entry, "{DAV:}getetag") ?? "",
     size: Number(textOf(entry, "{DAV:}getcontentlength")),
-    modified: Date.parse(textOf(entry, "{DAV:}getlastmodified") ?? ""),
+    modified: modifiedOf(entry),
     sha1: /SHA1:(\w+)/.exec(textOf(entry, `${OC}checksums`) ?? "")?.[1],
   });
   return {

@@ -1,6 +1,6 @@
 import { Client, ResponseType, type GraphRequest } from "@microsoft/microsoft-graph-client";
 import { McptestError } from "../../core/errors.js";
-import type { HttpClient } from "../../core/http.js";
+import type { HttpClient, HttpRequest } from "../../core/http.js";
 import type { HttpResponse } from "../../core/http-transport.js";
 import { isRecord, parseObject } from "../../core/json.js";
 
@@ -26,11 +26,11 @@ export async function graph<T>(
     baseUrl: http.urlOf("graph"),
     middleware: {
       execute: async (context) => {
-        const { method = "GET", body } = context.options as { method?: string; body?: string };
+        const { method = "GET", headers, body } = context.options as Partial<HttpRequest>;
         sent = http.send({
           method,
           path: (context.request as string).slice(http.urlOf("").length),
-          headers: { "content-type": "application/json" },
+          headers: { "content-type": "application/json", ...(headers?.prefer && { prefer: headers.prefer }) },
           body,
           expect: [200, 201, 204, 400, 403, 405, 409, ...tolerate],
         });

@@ -6,7 +6,6 @@ import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provi
 import type { OcisAccount } from "./account.js";
 import { userClient } from "./client.js";
 import { openDrive, planData } from "./data.js";
-import type { Drive, Entry } from "./drive.js";
 import type { OcisSettings } from "./settings.js";
 
 export async function openOcis(settings: OcisSettings, context: Context): Promise<Provisioner> {
@@ -40,6 +39,10 @@ class OcisProvisioner implements Provisioner {
     await (await this.account()).unlock(keep);
   }
 
+  async backOut(): Promise<void> {
+    await (await this.account()).backOut();
+  }
+
   async planAccount(): Promise<Plan> {
     return (await this.account()).plan();
   }
@@ -53,8 +56,11 @@ class OcisProvisioner implements Provisioner {
   }
 
   async *read(): AsyncIterable<LiveItem> {
+    const { readEntries, refuseTrash } = await import("./copy.js");
     const { drive, root } = await openDrive(this.http, this.context);
     yield* readEntries(drive, root.entries);
+    // Last, so that it also sees what was deleted during the reading.
+    await refuseTrash(drive, this.context.user);
   }
 
   /** Loaded on demand, so that a reset needs neither the Graph client nor the admin's password. */
@@ -62,20 +68,5 @@ class OcisProvisioner implements Provisioner {
     return (this.loaded ??= import("./account.js").then(({ OcisAccount }) =>
       OcisAccount.open(this.settings, this.context, this.http),
     ));
-  }
-}
-
-async function* readEntries(drive: Drive, entries: readonly Entry[]): AsyncIterable<LiveItem> {
-  for (const { path, isFolder, modified } of entries) {
-    if (isFolder) {
-      yield { path };
-      yield* readEntries(drive, (await drive.list(path))?.entries ?? []);
-    } else {
-      yield {
-        path,
-        content: await drive.download(path),
-        properties: { modified: new Date(modified).toISOString() },
-      };
-    }
   }
 }

@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { posix } from "node:path";
 import { mapLimited } from "../../core/concurrency.js";
 import type { Manifest } from "../../core/manifest.js";
 import { Progress } from "../../core/progress.js";
@@ -5,6 +7,7 @@ import type { Refusals } from "../../core/refusals.js";
 import type { Reporter } from "../../core/reporter.js";
 import { AT_ONCE, type Drive, type Refused } from "./drive.js";
 import type { Differences } from "./scan.js";
+import { endShare, type Share } from "./shares.js";
 import { parentOf } from "./tree.js";
 
 interface Repair {
@@ -16,33 +19,51 @@ interface Repair {
 
 export async function repair(
   { drive, manifest, refusals, reporter }: Repair,
-  { extra, changed, missingFolders, missingFiles }: Differences,
-  hasTrash: boolean,
+  { extra, changed, changedFolders, missingFolders, missingFiles }: Differences,
+  { shares, hasTrash }: { shares: readonly Share[]; hasTrash: boolean },
 ): Promise<void> {
   // A changed file is deleted too: an overwrite would leave a version behind that no request removes.
   const deleted = [...extra, ...changed];
   const largestFirst = [...changed, ...missingFiles].sort((a, b) => b.size - a.size);
-  const total = deleted.length + missingFolders.length + largestFirst.length;
-  const progress = new Progress(reporter, "oCIS: changes", total);
   const create = async (path: string, write: () => Promise<Refused>): Promise<void> => {
-    if (refusals.causeAt(path) === undefined) {
-      const cause = await write();
-      if (cause === undefined) refusals.noteWrite(path);
-      else refusals.add(path, cause);
-    }
-    progress.advance();
+    if (refusals.causeAt(path) !== undefined) return;
+    const cause = await write();
+    if (cause === undefined) refusals.noteWrite(path);
+    else refusals.add(path, cause);
   };
-
-  await mapLimited(deleted, AT_ONCE, ({ path }) => drive.delete(path).then(() => progress.advance()));
-  for (const level of byDepth(missingFolders))
-    await mapLimited(level, AT_ONCE, (path) => create(path, () => drive.makeFolder(path)));
   const astray = new Set(missingFiles.filter(({ path }) => refusals.wasWritten(path)));
   const uploads = largestFirst.map(
     (file) => () =>
       create(file.path, async () => drive.upload(file, await manifest.read(file), astray.has(file))),
   );
-  const purge = hasTrash || deleted.length > 0 ? [() => drive.emptyTrash()] : [];
-  await mapLimited([...purge, ...uploads], AT_ONCE, (request) => request());
+  const purge = hasTrash || deleted.length + changedFolders.length > 0 ? [() => drive.emptyTrash()] : [];
+
+  // The steps of one stage may run at once. Shares end first, so that nobody else writes in between.
+  const stages = [
+    shares.map((share) => () => endShare(drive.http, share)),
+    ...byDepth(changedFolders).map((level) => level.map((path) => () => replaceFolder(drive, path))),
+    deleted.map((item) => () => drive.delete(item.path)),
+    ...byDepth(missingFolders).map((level) =>
+      level.map((path) => () => create(path, () => drive.makeFolder(path))),
+    ),
+    [...purge, ...uploads],
+  ];
+  const progress = new Progress(reporter, "oCIS: changes", stages.flat().length);
+  for (const steps of stages)
+    await progress.during(mapLimited(steps, AT_ONCE, (step) => step().then(() => progress.advance())));
+  // A listing waits for unfinished uploads, but may carry the ETag of a moment earlier. For any folder but
+  // the home, the one above then corrects it.
+  if (largestFirst.some(({ path }) => parentOf(path) === "")) await drive.list("");
+}
+
+/** Moves the content over, which may be a large tree. What will not move is lost, and the next look misses it. */
+async function replaceFolder(drive: Drive, path: string): Promise<void> {
+  const aside = posix.join(parentOf(path), `mcptest-${randomUUID()}`);
+  if (!(await drive.move(path, aside))) return drive.delete(path);
+  await drive.makeFolder(path);
+  for (const entry of (await drive.list(aside))?.entries ?? [])
+    await drive.move(entry.path, path + entry.path.slice(aside.length));
+  await drive.delete(aside);
 }
 
 function byDepth(paths: readonly string[]): string[][] {

@@ -60,12 +60,27 @@ export class UserAdmin {
   }
 
   async delete({ id }: GraphUser): Promise<void> {
-    await graph(this.admin, `/users/${encodeURIComponent(id)}`, (request) => request.delete(), [404]);
+    const path = `/users/${encodeURIComponent(id)}`;
+    await graph(this.admin, path, (request) => request.delete(), [404]);
+    // With a retention time, OpenCloud has only disabled the user, and keeps the files.
+    if ((await graph(this.admin, path, (request) => request.get(), [404])).value)
+      await graph(this.admin, path, (request) => request.header("prefer", "purge").delete(), [404]);
   }
 }
 
 export async function canLogIn(asUser: HttpClient): Promise<boolean> {
   return (await graph(asUser, "/me", (request) => request.get(), [401])).status !== 401;
+}
+
+/** Undefined where the login fails, has no drive, or is taken for somebody else's. */
+export async function driveIdOf(user: GraphUser, asUser: HttpClient): Promise<string | undefined> {
+  const { value: drive } = await graph<{ id: string; owner?: { user?: { id?: string } } }>(
+    asUser,
+    "/me/drive",
+    (request) => request.get(),
+    [401, 404],
+  );
+  return drive?.owner?.user?.id === user.id ? drive.id : undefined;
 }
 
 /** Asks the server whom it takes us for, since a proxy in front may log every request in as somebody else. */

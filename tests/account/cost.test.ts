@@ -41,9 +41,9 @@ async function requestsOfReset() {
   };
 }
 
-const ONE_READ_EACH = { radicale: ["POST", "PROPFIND"], ocis: ["PROPFIND"], joplin: ["GET"] };
+const ONE_READ_EACH = { radicale: ["POST", "PROPFIND"], ocis: ["GET", "PROPFIND"], joplin: ["GET"] };
 
-test("with nothing changed, a reset sends one request to each server", async () => {
+test("with nothing changed, a reset sends each server one request, and one for shares where it has any", async () => {
   expect(await requestsOfReset()).toEqual(ONE_READ_EACH);
 });
 

@@ -2,7 +2,7 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hashSync } from "bcryptjs";
 import { isListening } from "../../core/port.js";
@@ -150,9 +150,19 @@ export async function shareFolder(owner: Client, folder: string, receiver: Clien
   await (await graphItem(owner, folder)).must("POST", "invite", { recipients, roles: [editor] });
   const shares = receiver.at("/remote.php/webdav/Shares/");
   await eventually(
-    async () => (await shares.send("PROPFIND", folder, undefined, { depth: "0" })).status === 207,
+    async () => (await shares.send("PROPFIND", basename(folder), undefined, { depth: "0" })).status === 207,
   );
   return shares;
+}
+
+export async function linkTo(drive: Client, path: string): Promise<void> {
+  await (await graphItem(drive, path)).must("POST", "createLink", { type: "view", password: "Link-pass-1" });
+}
+
+/** The names of the items that have a share or a link. */
+export async function sharedBy(drive: Client): Promise<string[]> {
+  const { value } = (await drive.at("/graph/v1beta1/").must("GET", "me/drive/sharedByMe")).json;
+  return value.map(({ name }: { name: string }) => name).sort();
 }
 
 export async function graphItem(drive: Client, path: string): Promise<Client> {

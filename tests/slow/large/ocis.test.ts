@@ -1,5 +1,6 @@
 // Counted in requests, since each costs a real oCIS a password hash.
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { encodePath } from "../../../core/paths.js";
 import type { Account } from "../../../dist/index.js";
 import { ALL_OFF, changesOf, Project, SANDBOX_OCIS } from "../../support/project.js";
 import { clientsOf } from "../../support/read-back.js";
@@ -44,15 +45,15 @@ test("a run that is killed while it confirms its work does not confirm it all ag
   expect(count(LIST)).toBeLessThanOrEqual(FOLDERS + 2 - 100);
 });
 
-test("with nothing changed, a reset sends one request", async () => {
-  expect((await reset()).count(/: [A-Z]+ \//)).toBe(1);
+test("with nothing changed, a reset asks only for the home and the shares", async () => {
+  expect((await reset()).count(/: [A-Z]+ \//)).toBe(2);
 });
 
 test("one changed file costs the listings above it, and none beside it", async () => {
   const { path } = account.manifest.get("large-last-folder-file");
   await drive().must("PUT", path, "damaged");
   const { report, count } = await reset();
-  expect([changesOf(report), count(LIST), count(PUT), count(/: GET /)]).toEqual([
+  expect([changesOf(report), count(LIST), count(PUT), count(/: GET \/dav/)]).toEqual([
     [`update ${path}`],
     8,
     1,
@@ -60,12 +61,24 @@ test("one changed file costs the listings above it, and none beside it", async (
   ]);
 });
 
+test("changes in many known folders are told of, and so is one request that takes long", async () => {
+  const folders = account.manifest.containers("folder").slice(-60);
+  for (const { path } of folders) await drive().must("PUT", `${encodePath(path)}/extra`, "x");
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const { progress } = await watch(({ reporter }) => {
+    const detail = (line: string) => /DELETE .*trash-bin/.test(line) && vi.advanceTimersByTime(60_000);
+    return account.reset({ reporter: { ...reporter, detail } });
+  }).finally(() => vi.useRealTimers());
+  expect(progress).toContainEqual(expect.stringMatching(/^oCIS: listed folders \d+ of \d+, about/));
+  expect(progress).toContain("oCIS: changes 60 of 61");
+});
+
 test("a new item in the manifest leaves standing what is known of other folders", async () => {
   await project.write("data/files/letter.txt", "Liebe Anna");
   await project.configure({ ...CONFIG, include: "data" });
   account = await project.open();
   const { report, count } = await reset();
-  expect([changesOf(report, "ocis"), count(LIST)]).toEqual([["create letter.txt"], 2]);
+  expect([changesOf(report, "ocis"), count(LIST)]).toEqual([["create letter.txt"], 3]);
 });
 
 test("a deep verify reads every folder and file, and sees a folder at the very bottom", async () => {

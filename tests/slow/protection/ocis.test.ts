@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { setProperty } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
 import { startProxy } from "../../support/proxy.js";
 import { clientsOf, readDrive } from "../../support/read-back.js";
@@ -104,7 +105,7 @@ test("an upload that is still being processed is waited for", async () => {
       body: `<multistatus xmlns="DAV:">${early("/d/", "200 OK")}${early("/d/new.txt", "425 TOO EARLY")}</multistatus>`,
     },
   ];
-  proxy.fault = () => answers.shift();
+  proxy.fault = (request) => (request.startsWith("PROPFIND") ? answers.shift() : undefined);
   expect([(await project.must("reset")).changes, answers]).toEqual([[], []]);
 });
 
@@ -118,4 +119,28 @@ test("reset refuses a user that has lost its mark, although our state records it
     3,
     "Liebe Anna",
   ]);
+});
+
+test("metadata that the server extracts by itself starts no new upload, which would only bring more", async () => {
+  await using proxy = await startProxy(server.config.url);
+  await using project = await projectFor("karl", { url: proxy.url });
+  await project.must("recreate");
+  const drive = clientsOf(await project.open()).ocis;
+  await setProperty(drive, "testdata/video/zeitraffer.mp4", '<moves xmlns="urn:test">the ETags</moves>');
+  const { text } = await drive.must("PROPFIND", "testdata/video");
+  const body = text.replaceAll("<oc:name>", "<oc:image><oc:width>320</oc:width></oc:image><oc:name>");
+  proxy.fault = (request) => (/^PROPFIND .*video$/.test(request) ? { status: 207, body } : undefined);
+  expect((await project.must("reset")).changes).toEqual([]);
+});
+
+test("where the server will not move a folder, it is deleted and seeded again", async () => {
+  await using proxy = await startProxy(server.config.url);
+  await using project = await projectFor("lena", { url: proxy.url });
+  await project.must("recreate");
+  const drive = clientsOf(await project.open()).ocis;
+  const seeded = await readDrive(drive);
+  await setProperty(drive, "testdata", '<note xmlns="urn:test">left by a test</note>');
+  proxy.fault = (request) => (request.startsWith("MOVE") ? { status: 502 } : undefined);
+  expect(changesOf(await project.must("reset"))).toEqual(["update testdata/"]);
+  expect(await readDrive(drive)).toEqual(seeded);
 });
