@@ -1,60 +1,113 @@
 import { stat } from "node:fs/promises";
-import { posix } from "node:path";
+import { basename, posix } from "node:path";
 import { z } from "zod";
 import { McptestError, messageOf, unlessMissing } from "../core/errors.js";
 import { containerSchema, itemSchema } from "../core/manifest-schema.js";
 import { evaluateSeeds } from "../core/seeds-module.js";
-import { isTzName } from "../seeds/dates.js";
+import { describe, isObject } from "../seeds/calls.js";
+import { withOneLineBreak } from "../seeds/content/line-breaks.js";
+import { checkCalls, checkId } from "../seeds/input/builders.js";
+import { check } from "../seeds/input/check.js";
+import { content } from "../seeds/input/content.js";
+import { prose } from "../seeds/input/text.js";
 import { isSeed, SAFE_NAME } from "../seeds/own.js";
+import * as builders from "../seeds/public.js";
 import type { ContainerSeed, Seed } from "../seeds/seed.js";
+import { ORIGINS } from "./recipes.js";
 
 type Entry = Seed | ContainerSeed;
 
 /** What only building can tell, so that a seed can be held against the manifest's schema. */
 const AS_IF_BUILT = { preset: "", file: "", size: 0, sha256: "", sha1: "", attachments: [] };
 
+const KIND = z.object({
+  kind: z.enum([...itemSchema.options, ...containerSchema.options].map(({ shape }) => shape.kind.value)),
+});
+const collectionTexts = z.object({ title: prose, description: prose });
+const noteAttachments = z.array(z.object({ name: z.string(), mediaType: z.string(), content }));
+
 /** @param seeds A module's path, or what such a module exports. */
 export async function loadOwnSeeds(seeds: string | object, referenceDate: string): Promise<Entry[]> {
-  const origin = typeof seeds === "string" ? seeds : "the option `seeds`";
-  const mistake = (problem: string, cause?: unknown): McptestError =>
-    new McptestError("config", `In ${origin}: ${problem}`, "See docs/own-data.md for an example.", { cause });
   if (typeof seeds === "string" && !(await unlessMissing(stat(seeds)))?.isFile())
     throw new McptestError("config", `\`seeds\` names ${seeds}, which is not a file.`, "Correct the path.");
-
-  let entries: unknown;
   try {
-    entries = await evaluateSeeds(seeds, referenceDate);
-  } catch (error) {
-    throw mistake(messageOf(error), error);
+    const entries = await evaluateSeeds(seeds, referenceDate);
+    if (!Array.isArray(entries))
+      throw new Error(
+        `expected a list of seeds, or a function that gives one, as the default export, which is ${describe(entries)}.`,
+      );
+    return entries.map(checked);
+  } catch (cause) {
+    const origin = typeof seeds === "string" ? seeds : "the option `seeds`";
+    const line = typeof seeds === "string" ? lineIn(seeds, cause) : "";
+    const message = `In ${origin}${line}: ${problemOf(cause)}`;
+    throw new McptestError("config", message, "See docs/own-data.md for an example.", { cause });
   }
-  if (!Array.isArray(entries))
-    throw mistake("expected a list of seeds, or a function that gives one, as the default export.");
-  for (const [index, entry] of (entries as (Entry | undefined)[]).entries()) {
-    const problem = typeof entry?.kind === "string" ? problemOf(entry) : "is not what a builder gives";
-    const name = entry && Object.hasOwn(entry, "id") ? `"${(entry as Seed).id}"` : `entry ${index + 1}`;
-    if (problem) throw mistake(`${name} ${problem}.`);
-  }
-  return entries as Entry[];
 }
 
-function problemOf(entry: Entry): string | undefined {
-  const { error } = (isSeed(entry) ? itemSchema : containerSchema).safeParse({ ...entry, ...AS_IF_BUILT });
-  const [issue] = error?.issues ?? [];
-  if (issue) return `has a wrong \`${z.core.toDotPath(issue.path)}\`: ${issue.message}`;
-  if (!isSeed(entry))
-    return ["calendar", "addressbook"].includes(entry.kind) ? collectionProblem(entry.path) : undefined;
-  // It becomes part of file names, URLs and a Message-ID.
-  if (!/^[A-Za-z0-9][\w.-]{0,99}$/.test(entry.id))
-    return "needs an id of at most 100 letters, digits, dots, - and _";
-  const format = (entry.content as Seed["content"] | undefined)?.format;
-  if (format === undefined) return "has no `content` with a `format`";
-  if (!["event", "task", "contact"].includes(entry.kind)) return undefined;
+/** jiti turns an import of what does not exist into a TypeError at the call. */
+function problemOf(error: unknown): string {
+  const [, name] = /^\(0 ?, _\w+\.(\w+)\) is not a function/.exec(messageOf(error)) ?? [];
+  if (name === undefined) return messageOf(error);
+  return `\`${name}\` is not exported where it is imported from. mcptest/seeds has ${Object.keys(builders).join(", ")}.`;
+}
+
+/** No seed is known yet where the module's own code fails, or a helper such as `addDays`. */
+function lineIn(module: string, error: unknown): string {
+  const stack = (error instanceof Error && error.stack) || "";
+  const [, line] = /^(\d+):/.exec(stack.split(`${basename(module)}:`)[1] ?? "") ?? [];
+  return line ? `, line ${line}` : "";
+}
+
+function checked(given: unknown, index: number): Entry {
+  const place = `entry ${index + 1}`;
+  checkCalls(given, place);
+  if (!isObject(given) || typeof given.kind !== "string") {
+    const advice = Array.isArray(given) ? "Write ... before it" : "Write file(…), mail(…) or another";
+    throw new Error(`${place} is not what a builder gives: it is ${describe(given)}. ${advice}.`);
+  }
+  // A user may change what a builder gives, or write an entry by hand.
+  const entry = given as Entry;
+  if (isSeed(entry)) checkId(entry.id, entry.kind);
+  const subject = isSeed(entry) ? `"${entry.id}"` : place;
+  check(subject, KIND, entry);
+  check(subject, isSeed(entry) ? itemSchema : containerSchema, { ...entry, ...AS_IF_BUILT });
+  if (entry.kind === "calendar" || entry.kind === "addressbook") check(subject, collectionTexts, entry);
+  const result = isSeed(entry) ? withContentChecked(subject, entry) : entry;
+  const problem = davProblem(result) ?? markerProblem(result);
+  if (problem) throw new Error(`${subject} ${problem}.`);
+  return result;
+}
+
+function withContentChecked(subject: string, seed: Seed): Seed {
+  const { id } = seed;
+  check(subject, content, seed.content, "content");
+  const own = withOneLineBreak(seed.content);
+  // The builders of the other kinds take the content's fields as their own.
+  ORIGINS.set(own, { id, field: seed.kind === "file" ? "content" : "" });
+  if (seed.kind === "note") {
+    check(subject, noteAttachments, seed.attachments, "attachments");
+    for (const [index, copy] of seed.attachments.entries())
+      ORIGINS.set(copy.content, { id, field: `attachments[${index}].content` });
+  }
+  return { ...seed, content: own };
+}
+
+/** `check` would blame a server that does not show it. */
+function markerProblem(entry: Entry): string | undefined {
+  if (!isSeed(entry) || entry.marker === undefined || entry.content.format === "copy") return undefined;
+  const rest = JSON.stringify({ ...entry, id: "", about: "", marker: "" });
+  if (rest.includes(JSON.stringify(entry.marker).slice(1, -1))) return undefined;
+  return `has a wrong \`marker\`: "${entry.marker}" is nowhere in the item. Write it into its text too`;
+}
+
+function davProblem(entry: Entry): string | undefined {
+  if (entry.kind === "calendar" || entry.kind === "addressbook") return collectionProblem(entry.path);
+  if (entry.kind !== "event" && entry.kind !== "task" && entry.kind !== "contact") return undefined;
   // Text written out by hand could hold a wrong VTIMEZONE, which Radicale takes up even where it refuses the item.
   const { content } = entry;
-  if (format !== entry.kind || ("source" in content && content.source !== undefined))
+  if (content.format !== entry.kind || ("source" in content && content.source !== undefined))
     return `must be made with \`${entry.kind}()\` from fields alone. Put a file into the \`include\` folder instead`;
-  if ("zone" in content && !isTzName(content.zone))
-    return `has the zone "${content.zone}", which is no name of the tz database, such as Europe/London`;
   return collectionProblem(posix.dirname(entry.path));
 }
 

@@ -14,6 +14,9 @@ export interface Recipe {
 
 const NO_PARTS: readonly Recipe[] = [];
 
+/** Where a user's seed holds each content, for the message if it cannot be made. */
+export const ORIGINS = new WeakMap<Source, { readonly id: string; readonly field: string }>();
+
 export class Recipes {
   readonly #versions = new CodeVersions();
   readonly #known = new WeakMap<Source, Recipe>();

@@ -1,7 +1,8 @@
 import { McptestError, messageOf } from "../core/errors.js";
 import type { RecordingContent } from "../seeds/content/sound.js";
-import { render, renderRecordings, type BytesOf } from "./formats.js";
-import type { Recipe, Recipes } from "./recipes.js";
+import { render, renderRecordings, type BytesOf, type Source } from "./formats.js";
+import { ORIGINS, type Recipe, type Recipes } from "./recipes.js";
+import { UnfitText } from "./unfit-text.js";
 
 /** The files that are current, by recipe key. */
 export type Stock = ReadonlyMap<string, string>;
@@ -50,7 +51,17 @@ export class Workshop {
     });
   }
 
-  bytesOf(recipe: Recipe): Promise<Buffer> {
+  async bytesOf(recipe: Recipe): Promise<Buffer> {
+    try {
+      return await this.#bytesOf(recipe);
+    } catch (error) {
+      throw error instanceof McptestError || this.order.signal.aborted
+        ? error
+        : failureOf(recipe.source, error);
+    }
+  }
+
+  #bytesOf(recipe: Recipe): Promise<Buffer> {
     const { key } = recipe;
     const file = this.order.stock.get(key);
     const bytes = this.#parts.get(key) ?? (file === undefined ? this.#make(recipe) : this.order.read(file));
@@ -59,23 +70,13 @@ export class Workshop {
     return bytes;
   }
 
-  readonly #bytesOfPart: BytesOf = (part) => this.bytesOf(this.order.recipes.ofPart(part));
+  readonly #bytesOfPart: BytesOf = (part) => this.#bytesOf(this.order.recipes.ofPart(part));
 
   async #make({ source, key }: Recipe): Promise<Buffer> {
-    try {
-      if (source.format !== "recording") return await render(source.format, source, this.#bytesOfPart);
-      const bytes = (await this.#recordings)?.get(key);
-      if (!bytes) throw new Error("the recording is not part of the order");
-      return bytes;
-    } catch (error) {
-      if (error instanceof McptestError || this.order.signal.aborted) throw error;
-      throw new McptestError(
-        "fixtures",
-        `The ${source.format} generator failed: ${messageOf(error)}`,
-        "Check the seed. If a package is missing or damaged, install mcptest's dependencies again.",
-        { cause: error },
-      );
-    }
+    if (source.format !== "recording") return render(source.format, source, this.#bytesOfPart);
+    const bytes = (await this.#recordings)?.get(key);
+    if (!bytes) throw new Error("the recording is not part of the order");
+    return bytes;
   }
 
   async #encode(onLaunch: () => void): Promise<Map<string, Buffer | undefined>> {
@@ -84,4 +85,27 @@ export class Workshop {
     const encoded = await renderRecordings(recordings, this.#bytesOfPart, await ffmpeg(), signal, onLaunch);
     return new Map(recordings.map((recording, index) => [recipes.of(recording).key, encoded[index]]));
   }
+}
+
+function failureOf(source: Source, cause: unknown): McptestError {
+  const origin = ORIGINS.get(source);
+  if (cause instanceof UnfitText) {
+    const seed = origin ? `"${origin.id}"` : `A ${source.format}`;
+    const fields = cause
+      .fieldsIn(source)
+      .map((path) => `\`${((origin?.field ?? "content") + path).replace(/^\./, "")}\``);
+    const message = `${seed} has a wrong ${fields.join(" or ")}: ${cause.message}.`;
+    return new McptestError(
+      "fixtures",
+      message,
+      "Change the text, or put a finished file into the `include` folder.",
+    );
+  }
+  const place = origin ? ` for "${origin.id}"` : "";
+  return new McptestError(
+    "fixtures",
+    `The ${source.format} generator failed${place}: ${messageOf(cause)}`,
+    "Check the seed. If a package is missing or damaged, install mcptest's dependencies again.",
+    { cause },
+  );
 }

@@ -12,6 +12,7 @@ import {
   TableRow,
   TextRun,
   WidthType,
+  type IRunOptions,
 } from "docx";
 import type {
   Block,
@@ -30,6 +31,13 @@ const TEXT_WIDTH = 9026;
 /** In pixels. */
 const FIGURE_WIDTH = 440;
 
+/** Word shows a line break inside a run as a space. */
+function runsOf(text: string, style: IRunOptions = {}): TextRun[] {
+  return text
+    .split("\n")
+    .map((line, index) => new TextRun({ text: line, break: index > 0 ? 1 : 0, ...style }));
+}
+
 function tableOf({ table, total }: TableBlock): Table {
   const columns = table[0]?.length ?? 1;
   const none = { style: BorderStyle.NONE };
@@ -41,7 +49,7 @@ function tableOf({ table, total }: TableBlock): Table {
       const paragraph = new Paragraph({
         alignment,
         spacing: { after: 0 },
-        children: [new TextRun({ text, bold })],
+        children: runsOf(text, { bold }),
       });
       return new TableCell({ children: [paragraph], shading: bold ? { fill: THEME.tint } : undefined });
     });
@@ -95,15 +103,11 @@ async function elementsOf(
   if (isWordBlock(block)) return [new Paragraph({ style: `StandIn${index}` })];
   if ("heading" in block) {
     const heading = block.level === 1 ? HeadingLevel.HEADING_1 : HeadingLevel.HEADING_2;
-    return [new Paragraph({ text: block.heading, heading, pageBreakBefore: block.newPage })];
+    return [new Paragraph({ children: runsOf(block.heading), heading, pageBreakBefore: block.newPage })];
   }
-  if ("paragraph" in block) {
-    const runs = block.paragraph
-      .split("\n")
-      .map((text, line) => new TextRun({ text, break: line > 0 ? 1 : 0 }));
-    return [new Paragraph({ children: runs })];
-  }
-  if ("list" in block) return block.list.map((text) => new Paragraph({ text, bullet: { level: 0 } }));
+  if ("paragraph" in block) return [new Paragraph({ children: runsOf(block.paragraph) })];
+  if ("list" in block)
+    return block.list.map((text) => new Paragraph({ children: runsOf(text), bullet: { level: 0 } }));
   return ["table" in block ? tableOf(block) : figureOf(block, await bytesOf(block.image), index + 1)];
 }
 
@@ -115,7 +119,7 @@ export async function render(content: DocxContent, bytesOf: BytesOf): Promise<Bu
     paragraph: { spacing: { before: 320, after: 140 }, keepNext: true },
   });
   const footerLine = new Paragraph({
-    children: [new TextRun({ text: footer, size: 16, color: THEME.muted })],
+    children: runsOf(footer, { size: 16, color: THEME.muted }),
   });
   const document = new Document({
     title,
@@ -135,7 +139,7 @@ export async function render(content: DocxContent, bytesOf: BytesOf): Promise<Bu
     sections: [
       {
         footers: { default: new Footer({ children: [footerLine] }) },
-        children: [new Paragraph({ text: title, heading: HeadingLevel.TITLE }), ...body.flat()],
+        children: [new Paragraph({ children: runsOf(title), heading: HeadingLevel.TITLE }), ...body.flat()],
       },
     ],
   });

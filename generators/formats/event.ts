@@ -12,7 +12,7 @@ const FREQUENCIES: Record<Repeat["every"], string> = {
 };
 
 function participant(role: string, { name, address }: Mailbox, parameters = {}): Property {
-  return [role, { cn: name, ...parameters }, "cal-address", `mailto:${address}`];
+  return [role, { ...(name && { cn: name }), ...parameters }, "cal-address", `mailto:${address}`];
 }
 
 function alarm(summary: string, minutesBefore: number): Component {

@@ -1,11 +1,22 @@
 import MailComposer from "nodemailer/lib/mail-composer";
+import { encodeWord } from "nodemailer/lib/mime-funcs";
 import { sha256 } from "../../core/hash.js";
 import { escapeXml } from "../../core/xml.js";
 import type { MailContent } from "../../seeds/content/mail.js";
 import type { BytesOf } from "../formats.js";
 
+/** Unlike XML, HTML takes control characters as they are, and reads &#133; as an ellipsis. */
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"\n]/g, escapeXml);
+}
+
+/** The composer leaves ASCII as it is, though a reader would trim it, decode it, or meet too long a line. */
+function subjectOf(text: string): string {
+  return /^\s|\s$|[ \t]{2}|=\?|[!-~]{69}/.test(text) ? encodeWord(text, "B", 52) : text;
+}
+
 function htmlOf(paragraphs: readonly string[]): string {
-  const body = paragraphs.map((paragraph) => `<p>${escapeXml(paragraph).replaceAll("\n", "<br>\n")}</p>\n`);
+  const body = paragraphs.map((paragraph) => `<p>${escapeHtml(paragraph)}</p>\n`);
   return `<!doctype html>\n<html>\n<body style="font-family: sans-serif">\n${body.join("")}</body>\n</html>\n`;
 }
 
@@ -19,7 +30,7 @@ export async function render(mail: MailContent, bytesOf: BytesOf): Promise<Buffe
     from,
     to: [...to],
     cc: [...cc],
-    subject,
+    subject: subjectOf(subject),
     text: `${paragraphs.join("\n\n")}\n`,
     html: mail.html ? htmlOf(paragraphs) : undefined,
     attachments: await Promise.all(

@@ -1,16 +1,35 @@
-import type { Block, Field, PdfContent, Table } from "../../seeds/content/document.js";
+import {
+  textPagesOf,
+  type Block,
+  type Field,
+  type PdfContent,
+  type Table,
+} from "../../seeds/content/document.js";
 import type { BytesOf } from "../formats.js";
-import { openFont, type Weight } from "../parts/fonts.js";
+import type { Weight } from "../parts/fonts.js";
 import { makeAesRepeatable } from "../parts/pdf-aes.js";
 import { closePdf, openPdf } from "../parts/pdf-file.js";
 import { Form } from "../parts/pdf-form.js";
+import {
+  addPassage,
+  AT_SPACES,
+  keepCellsWhole,
+  makeRoom,
+  measure,
+  registerFonts,
+  widestWord,
+} from "../parts/pdf-text.js";
 import { THEME } from "../parts/theme.js";
+import { UnfitText } from "../unfit-text.js";
 
 type Pdf = PDFKit.PDFDocument;
 
 const MARGIN = 64;
 const FIGURE_WIDTH = 340;
 const NUMBER_COLUMN_WIDTH = 86;
+const CELL_PADDING = 6;
+const LIST_INDENT = 14;
+const FOOTER_HEIGHT = 48;
 const OWNER_ONLY = {
   ownerPassword: "vorstand",
   permissions: { printing: "highResolution", copying: true, contentAccessibility: true },
@@ -20,24 +39,54 @@ function style(pdf: Pdf, weight: Weight, size: number, color: string): Pdf {
   return pdf.font(weight).fontSize(size).fillColor(`#${color}`);
 }
 
-function addTable(pdf: Pdf, { table, total }: Table): void {
-  const data = table.map((cells, row) => {
-    const strong = row === 0 || (total === true && row === table.length - 1);
-    return cells.map((text, column) => ({
-      text,
-      font: { src: strong ? "bold" : "regular" },
-      align: { x: column === 0 ? ("left" as const) : ("right" as const) },
-      backgroundColor: strong ? `#${THEME.tint}` : undefined,
-    }));
+/** The first column gets what the others leave. None is narrower than its longest word. */
+function columnWidths(pdf: Pdf, table: Table["table"], weightOf: (row: number) => Weight): number[] {
+  const least = (table[0] ?? []).map((_, column) => {
+    const words = table.map((cells, row) => widestWord(pdf, cells[column] ?? "", weightOf(row)).width);
+    return Math.ceil(Math.max(...words)) + 2 * CELL_PADDING;
   });
-  pdf.table({
+  const [first = 0, ...others] = least;
+  for (const widths of [others.map((width) => Math.max(width, NUMBER_COLUMN_WIDTH)), others]) {
+    const left = widths.reduce((rest, width) => rest - width, pdf.page.width - 2 * MARGIN);
+    if (left >= first) return [left, ...widths];
+  }
+  throw new UnfitText(table, "its longest words are wider than the page");
+}
+
+function addList(pdf: Pdf, items: readonly string[]): void {
+  const options = { bulletRadius: 1.8, textIndent: LIST_INDENT, lineGap: 5, ...AT_SPACES };
+  const width = pdf.page.width - 2 * MARGIN - LIST_INDENT;
+  for (const item of items) {
+    const { printed, height } = measure(pdf, item, "regular", { ...options, width });
+    makeRoom(pdf, height).list([printed], options);
+  }
+}
+
+function addTable(pdf: Pdf, { table, total }: Table): void {
+  const weightOf = (row: number): Weight =>
+    row === 0 || (total === true && row === table.length - 1) ? "bold" : "regular";
+  const widths = columnWidths(pdf, table, weightOf);
+  const data = table.map((cells, row) => {
+    const weight = weightOf(row);
+    return cells.map((text, column) => {
+      const width = (widths[column] ?? 0) - 2 * CELL_PADDING;
+      return {
+        text: measure(pdf, text, weight, { width }).printed,
+        textOptions: { ...AT_SPACES, ellipsis: false },
+        font: { src: weight },
+        align: { x: column === 0 ? ("left" as const) : ("right" as const) },
+        backgroundColor: weight === "bold" ? `#${THEME.tint}` : undefined,
+      };
+    });
+  });
+  pdf.font("regular").table({
     data,
-    columnStyles: (column) => ({ width: column === 0 ? "*" : NUMBER_COLUMN_WIDTH }),
+    columnStyles: (column) => ({ width: column === 0 ? "*" : widths[column] }),
     defaultStyle: {
       border: [0, 0, 0.5, 0],
       borderColor: `#${THEME.rule}`,
       textColor: `#${THEME.ink}`,
-      padding: 6,
+      padding: CELL_PADDING,
     },
   });
 }
@@ -47,16 +96,19 @@ async function addBlock(pdf: Pdf, block: Block | Field, form: Form, bytesOf: Byt
   if ("heading" in block) {
     if (block.newPage) pdf.addPage();
     else pdf.moveDown(0.6);
-    style(pdf, "bold", block.level === 1 ? 14 : 11, THEME.accent)
-      .text(block.heading)
-      .moveDown(0.5);
+    addPassage(style(pdf, "bold", block.level === 1 ? 14 : 11, THEME.accent), block.heading, "bold").moveDown(
+      0.5,
+    );
     return;
   }
-  if ("paragraph" in block) pdf.text(block.paragraph, { lineGap: 3 });
-  else if ("list" in block) pdf.list([...block.list], { bulletRadius: 1.8, textIndent: 14, lineGap: 5 });
+  if ("paragraph" in block) addPassage(pdf, block.paragraph, "regular", { lineGap: 3 });
+  else if ("list" in block) addList(pdf, block.list);
   else if ("table" in block) addTable(pdf, block);
-  else if ("field" in block) form.add(block);
-  else pdf.image(await bytesOf(block.image), { width: FIGURE_WIDTH });
+  else if ("image" in block) pdf.image(await bytesOf(block.image), { width: FIGURE_WIDTH });
+  else {
+    addPassage(pdf, block.label, "regular");
+    form.add(block);
+  }
   pdf.moveDown();
 }
 
@@ -68,9 +120,12 @@ function addFooters(pdf: Pdf, footer: string): void {
     // Text inside the margin would start another page.
     margins.bottom = 0;
     pdf.rect(0, 0, width, 14).fill(`#${THEME.accent}`);
-    style(pdf, "regular", 8, THEME.muted)
-      .text(footer, MARGIN, height - 48)
-      .text(`${page + 1} / ${count}`, MARGIN, height - 48, { align: "right" });
+    style(pdf, "regular", 8, THEME.muted);
+    const { printed, height: needed } = measure(pdf, footer, "regular");
+    if (needed > FOOTER_HEIGHT) throw new UnfitText(footer, "it runs off the page");
+    pdf
+      .text(printed, MARGIN, height - FOOTER_HEIGHT, AT_SPACES)
+      .text(`${page + 1} / ${count}`, MARGIN, height - FOOTER_HEIGHT, { align: "right" });
   }
 }
 
@@ -86,15 +141,17 @@ export async function render(content: PdfContent, bytesOf: BytesOf): Promise<Buf
     ...(permissionsOnly && OWNER_ONLY),
   });
   if (aes) makeAesRepeatable(pdf);
-  // Given a path, pdfkit parses the font again for every table cell. Its types do not know that it takes an open one.
-  for (const weight of ["regular", "bold"] as const)
-    pdf.registerFont(weight, openFont(weight) as unknown as Buffer);
+  registerFonts(pdf, content);
+  keepCellsWhole(pdf);
   pdf.addPage();
-  style(pdf, "regular", 11, THEME.muted).text(author).moveDown(0.4);
-  style(pdf, "bold", 22, THEME.ink).text(title).moveDown();
+  addPassage(style(pdf, "regular", 11, THEME.muted), author, "regular").moveDown(0.4);
+  addPassage(style(pdf, "bold", 22, THEME.ink), title, "bold").moveDown();
   const form = new Form(pdf);
   for (const block of blocks) await addBlock(pdf, block, form, bytesOf);
   addFooters(pdf, footer);
+  const { count } = pdf.bufferedPageRange();
+  if (count !== textPagesOf(content))
+    throw new UnfitText(content, `its blocks fill ${count} pages. Write \`pages: ${count}\` beside them`);
   // Loaded only here, since it brings an image library.
   for (const lines of scans) await (await import("../parts/scan.js")).addScan(pdf, lines);
   return closePdf(pdf);

@@ -95,9 +95,15 @@ function groups(slides: readonly Slide[]): Rewrite[] {
 
 function repairs(): Rewrite[] {
   return [
-    // Charts are counted across all decks of the process.
-    renumber(/\bchart\d+\.xml/g, (number) => `chart${number}.xml`),
-    renumber(/Microsoft_Excel_Worksheet\d+/g, (number) => `Microsoft_Excel_Worksheet${number}`),
+    // Charts are counted across all decks of the process. The folders tell a part's name from a slide's text.
+    renumber(
+      /(?<=(?:^|Target="\/?|PartName="\/)(?:ppt|\.\.)\/charts\/(?:_rels\/)?)chart\d+\.xml/g,
+      (number) => `chart${number}.xml`,
+    ),
+    renumber(
+      /(?<=(?:^ppt|Target="\.\.)\/embeddings\/)Microsoft_Excel_Worksheet\d+/g,
+      (number) => `Microsoft_Excel_Worksheet${number}`,
+    ),
     // Readers find a slide's title as the placeholder with no index.
     (xml) => xml.replace(/<p:ph\s+idx="\d+"\s+type="title"/g, '<p:ph type="title"'),
     // One master is written, but one for each slide is declared.

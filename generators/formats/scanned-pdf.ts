@@ -1,5 +1,6 @@
 import type { ScannedPdfContent } from "../../seeds/content/document.js";
-import { closePdf, openPdf } from "../parts/pdf-file.js";
+import { closePdf, inStandardFont, openPdf } from "../parts/pdf-file.js";
+import { AT_SPACES } from "../parts/pdf-text.js";
 import { addScan } from "../parts/scan.js";
 
 export async function render(content: ScannedPdfContent): Promise<Buffer> {
@@ -7,7 +8,7 @@ export async function render(content: ScannedPdfContent): Promise<Buffer> {
   const pdf = openPdf(content, { margin: 0 });
   for (const lines of pages) {
     await addScan(pdf, lines, dpi);
-    if (stamp !== undefined) pdf.fontSize(8).text(stamp, 24, 16);
+    if (stamp !== undefined) pdf.fontSize(8).text(inStandardFont(stamp), 24, 16, AT_SPACES);
   }
   return closePdf(pdf);
 }

@@ -19,7 +19,13 @@ function loadBundle(): typeof ExcelJS {
   }
 }
 
+/** Excel reads _x0041_ as the letter A, unless the first underscore is written in that form itself. */
+function literal(text: string): string {
+  return text.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
+}
+
 function valueOf(cell: Cell): ExcelJS.CellValue {
+  if (typeof cell === "string") return literal(cell);
   return cell !== null && typeof cell === "object" && "day" in cell ? new Date(cell.day) : cell;
 }
 
@@ -36,7 +42,7 @@ function addSheet(workbook: ExcelJS.Workbook, { name, columns, rows, total = tru
     pageSetup: { fitToPage: true },
   });
   sheet.columns = columns.map(({ head, width, numberFormat }, index) => ({
-    header: head,
+    header: literal(head),
     width,
     style: { numFmt: numberFormat, alignment: { horizontal: index === 0 ? "left" : "right" } },
   }));

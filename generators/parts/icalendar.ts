@@ -6,9 +6,10 @@ import { vtimezone } from "./vtimezone.js";
 /** `time` is a day or a wall time. */
 export function timeProperty(name: string, time: string, zone: Zone): Property {
   if (isDay(time)) return [name, {}, "date", time];
+  const withSeconds = time.padEnd(19, ":00");
   return zone === "UTC"
-    ? [name, {}, "date-time", `${time}:00Z`]
-    : [name, { tzid: zone }, "date-time", `${time}:00`];
+    ? [name, {}, "date-time", `${withSeconds}Z`]
+    : [name, { tzid: zone }, "date-time", withSeconds];
 }
 
 export function entryProperties({

@@ -1,6 +1,7 @@
 import type { Font } from "fontkit";
 import { escapeXml } from "../../core/xml.js";
-import { openFont, type Weight } from "./fonts.js";
+import { UnfitText } from "../unfit-text.js";
+import { drawable, openFont, type Weight } from "./fonts.js";
 
 export interface Placement {
   readonly x: number;
@@ -10,6 +11,8 @@ export interface Placement {
   readonly fill: string;
   readonly bold?: boolean;
   readonly centered?: boolean;
+  /** How far the picture reaches, for a text that `expect` has and that must therefore show whole. */
+  readonly within?: { readonly width: number; readonly height: number };
 }
 
 /** Writes one line of text as SVG. */
@@ -22,16 +25,20 @@ export const asText: Lettering = (text, { x, y, size, fill, bold, centered }) =>
 const fonts: Partial<Record<Weight, Font>> = {};
 
 /** For pixels: an SVG renderer would set text in whatever fonts the machine has. */
-export const asOutlines: Lettering = (text, { x, y, size, fill, bold, centered }) => {
+export const asOutlines: Lettering = (text, { x, y, size, fill, bold, centered, within }) => {
   const weight = bold ? "bold" : "regular";
   const font = (fonts[weight] ??= openFont(weight));
   const scale = size / font.unitsPerEm;
   let width = 0;
   let paths = "";
-  for (const glyph of font.glyphsForString(text)) {
+  for (const glyph of font.glyphsForString(drawable(text, font))) {
     paths += `<path transform="translate(${width})" d="${glyph.path.toSVG()}"/>`;
     width += glyph.advanceWidth;
   }
   const left = centered ? x - (width * scale) / 2 : x;
+  if (within && (left < 0 || left + width * scale > within.width))
+    throw new UnfitText(text, "it is too long for one line of the picture");
+  if (within && text !== "" && y > within.height)
+    throw new UnfitText(text, "the picture has no room for this line");
   return `<g fill="${fill}" transform="translate(${left} ${y}) scale(${scale} ${-scale})">${paths}</g>`;
 };

@@ -1,4 +1,5 @@
 import type { Field } from "../../seeds/content/document.js";
+import { inStandardFont } from "./pdf-file.js";
 import { THEME } from "./theme.js";
 
 const LINE_HEIGHT = 20;
@@ -10,10 +11,11 @@ export class Form {
 
   constructor(private readonly pdf: PDFKit.PDFDocument) {}
 
-  /** Prints the label in the current style, and puts the field below it. */
-  add({ field, label, value, choices }: Field): void {
+  /** Puts the field below its label, which is printed already. */
+  add({ field, value, choices }: Field): void {
     const { pdf } = this;
-    pdf.text(label).moveDown(0.3);
+    [value, ...(choices ?? [])].forEach(inStandardFont);
+    pdf.moveDown(0.3);
     // Viewers draw the value themselves, and an embedded font has only the letters that the pages use.
     pdf.font("Helvetica");
     if (!this.#started) pdf.initForm();

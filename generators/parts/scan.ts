@@ -8,6 +8,8 @@ const WIDTH = 1240;
 const HEIGHT = 1754;
 const LEFT = 160;
 const LINE_HEIGHT = 56;
+/** Less what the tilt moves over the edge. */
+const SHEET = { width: WIDTH, height: HEIGHT - 20 };
 
 const SIGNATURE = "M0 40c30-90 60-80 30 10s-50 20 20-30c20-40 20 50 40 0s20 40 45 0s15 30 50 5s40 10 110-15";
 
@@ -16,6 +18,7 @@ function scan(lines: ScannedPage, dpi: number): Promise<Buffer> {
     asOutlines(line, {
       x: LEFT,
       fill: "#222",
+      within: SHEET,
       ...(index === 0 ? { y: 220, size: 52, bold: true } : { y: 260 + index * LINE_HEIGHT, size: 30 }),
     }),
   );

@@ -19,7 +19,8 @@ const CHANGE_TAGS: Record<Change["change"], string> = {
 };
 
 function run(text: string, tag = "w:t"): string {
-  return `<w:r><${tag} xml:space="preserve">${escapeXml(text)}</${tag}></w:r>`;
+  const lines = text.split("\n").map((line) => `<${tag} xml:space="preserve">${escapeXml(line)}</${tag}>`);
+  return `<w:r>${lines.join("<w:br/>")}</w:r>`;
 }
 
 function drawing(content: string, id: number): string {

@@ -31,7 +31,7 @@ function sceneOf(picture: Picture, write: Lettering): string {
 export function draw({ width, height, picture, caption, grain }: ImageContent, write: Lettering): string {
   const band = (text: string): string =>
     `<rect y="${height - CAPTION_HEIGHT}" width="${width}" height="${CAPTION_HEIGHT}" fill="#${THEME.tint}"/>
-    ${write(text, { x: width / 2, y: height - 16, size: 24, fill: `#${THEME.ink}`, centered: true })}`;
+    ${write(text, { x: width / 2, y: height - 16, size: 24, fill: `#${THEME.ink}`, centered: true, within: { width, height } })}`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
   <svg width="${width}" height="${height}" viewBox="0 0 800 600" preserveAspectRatio="xMidYMid slice">
     ${sceneOf(picture, write)}

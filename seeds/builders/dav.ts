@@ -3,14 +3,13 @@ import type { EventContent, TaskContent } from "../content/calendar.js";
 import type { ContactContent } from "../content/contact.js";
 import { expectationOf } from "../content/index.js";
 import type { Mailbox } from "../content/mail.js";
-import { isReal, type Zone } from "../dates.js";
+import type { Zone } from "../dates.js";
 import type { ContainerSeed, SeedOf } from "../seed.js";
 import { uidOf, type Fields, type Label } from "./label.js";
 
 export const CALENDAR = "calendar-test";
 export const ADDRESS_BOOK = "contacts-test";
 const HOME_ZONE: Zone = "Europe/Berlin";
-const TIME_FIELDS = ["start", "end", "due"];
 
 /** The connection names these two, so they are there whatever the presets. */
 export const HOME_COLLECTIONS: readonly ContainerSeed[] = [
@@ -34,11 +33,6 @@ type DavSeed = Omit<SeedOf<"event">, "kind">;
 
 function davSeed(id: string, label: Label, content: EventContent | TaskContent | ContactContent): DavSeed {
   const { uid } = content;
-  for (const [field, time] of Object.entries(content).filter(([name]) => TIME_FIELDS.includes(name)))
-    if (typeof time === "string" && !isReal(time))
-      throw new Error(
-        `"${id}" has the \`${field}\` "${time}". Write YYYY-MM-DD or YYYY-MM-DDTHH:MM, and name any zone in \`zone\`.`,
-      );
   const place =
     content.format === "contact"
       ? { path: `${ADDRESS_BOOK}/${uid}.vcf`, mediaType: "text/vcard" }

@@ -50,6 +50,8 @@ export interface TaskContent extends Entry {
 }
 
 export const LISTED_WHEN_ENDLESS = 5;
+/** Radicale goes through all dates of a series while its other users wait. */
+export const MOST_DATES = 10_000;
 
 /** Undefined where the month has no such day: RFC 5545 skips those and does not count them. */
 function step(start: string, every: Repeat["every"], steps: number): Day | undefined {
@@ -60,10 +62,22 @@ function step(start: string, every: Repeat["every"], steps: number): Day | undef
   return day.slice(8) === start.slice(8, 10) ? day : undefined;
 }
 
+export function isDateOf(start: string, { every, count = MOST_DATES, skip }: Repeat, time: string): boolean {
+  for (let steps = 0, dates = 0; dates < Math.min(count, MOST_DATES); steps++) {
+    const day = step(start, every, steps);
+    if (day === undefined) continue;
+    const date = day.slice(0, 10) + start.slice(10);
+    if (date >= time) return date === time && !skip?.includes(time);
+    dates++;
+  }
+  return false;
+}
+
 function spansOf({ start, end, repeat }: EventContent): Span[] {
   if (!repeat) return [{ start, end }];
   const spans: Span[] = [];
-  for (let steps = 0; spans.length < (repeat.count ?? LISTED_WHEN_ENDLESS); steps++) {
+  const count = Math.min(repeat.count ?? LISTED_WHEN_ENDLESS, MOST_DATES);
+  for (let steps = 0; spans.length < count; steps++) {
     const day = step(start, repeat.every, steps);
     if (day === undefined) continue;
     const shift = daysBetween(start, day);
@@ -98,7 +112,10 @@ export function expectEvent(event: EventContent): ExpectOf<"event"> {
   };
 }
 
-export function statusOf({ completed, percentComplete }: TaskContent): ExpectOf<"task">["status"] {
+export function statusOf({
+  completed,
+  percentComplete,
+}: Pick<TaskContent, "completed" | "percentComplete">): ExpectOf<"task">["status"] {
   if (completed) return "COMPLETED";
   return percentComplete ? "IN-PROCESS" : "NEEDS-ACTION";
 }

@@ -63,6 +63,8 @@ export interface PdfContent extends Metadata {
   readonly format: "pdf";
   readonly blocks: readonly (Block | Field)[];
   readonly footer: string;
+  /** How many pages the blocks fill, where they run over. By default one, and one for each `newPage`. */
+  readonly pages?: number;
   /** Pages with no text layer, after the others. */
   readonly scans?: readonly ScannedPage[];
   readonly password?: string;
@@ -127,6 +129,10 @@ function expectScans(
   };
 }
 
+export function textPagesOf({ pages, blocks }: PdfContent): number {
+  return pages ?? 1 + blocks.filter((block) => "heading" in block && block.newPage).length;
+}
+
 export function expectPdf(content: PdfContent): ExpectOf<"pdf"> {
   const { title, blocks, footer, scans = [], password, permissionsOnly } = content;
   const fields = blocks.filter((block) => "field" in block);
@@ -135,7 +141,7 @@ export function expectPdf(content: PdfContent): ExpectOf<"pdf"> {
     title,
     textLayer: true,
     text: [title, ...blocks.flatMap(passagesOf), footer],
-    ...expectScans(scans, 1 + blocks.filter((block) => "heading" in block && block.newPage).length),
+    ...expectScans(scans, textPagesOf(content)),
     fields: unlessEmpty(fields.map(({ field, label, value }) => ({ name: field, label, value }))),
     permissionsOnly,
     password,
@@ -158,7 +164,7 @@ export function expectDocx({ title, blocks, footer }: DocxContent): ExpectOf<"do
     headings: blocks
       .filter((block) => "heading" in block)
       .map(({ level, heading }) => ({ level, text: heading })),
-    paragraphs: blocks.flatMap(proseOf),
+    paragraphs: blocks.flatMap(proseOf).filter(Boolean),
     textBoxes: unlessEmpty(textBoxes),
     once: unlessEmpty([
       ...textBoxes,

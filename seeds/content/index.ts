@@ -19,7 +19,7 @@ import {
 import { expectImage, expectTextImage, type ImageContent, type TextImageContent } from "./image.js";
 import { expectMail, type MailContent } from "./mail.js";
 import {
-  expectEncoding,
+  expectText,
   type CopyContent,
   type EncodedTextContent,
   type JoinedContent,
@@ -58,9 +58,8 @@ export type Content =
 export function expectationOf(content: Content): Expect {
   switch (content.format) {
     case "text":
-      return { type: "text", text: content.text };
     case "encoded-text":
-      return { type: "text", text: content.text, ...expectEncoding(content) };
+      return expectText(content);
     case "noise":
     case "copy":
       return { type: "binary", size: content.size };

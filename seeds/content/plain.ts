@@ -62,8 +62,13 @@ export function json(value: Value): Parsable {
 
 export function csv(rows: string[][], delimiter?: string): Parsable {
   const separator = delimiter ?? ",";
-  const quote = (cell: string): string =>
-    /["|\n]/.test(cell) || cell.includes(separator) ? `"${cell.replaceAll('"', '""')}"` : cell;
+  // Bare, a row's only cell would be an empty line if it is empty, and U+FEFF could pass for a byte order mark.
+  const quote = (cell: string, _: number, row: string[]): string =>
+    /["|\r\n]|^\ufeff/.test(cell) ||
+    Array.from(separator).some((character) => cell.includes(character)) ||
+    (cell === "" && row.length === 1)
+      ? `"${cell.replaceAll('"', '""')}"`
+      : cell;
   return {
     content: { format: "text", text: rows.map((row) => `${row.map(quote).join(separator)}\r\n`).join("") },
     expect: { type: "data", syntax: "csv", value: rows, delimiter },
@@ -79,6 +84,17 @@ export function encodedData(
   { content, expect }: Parsable,
 ): { content: EncodedTextContent; expect: ExpectOf<"data"> } {
   return { content: encoded(encoding, content), expect: { ...expect, ...expectEncoding(encoding) } };
+}
+
+export function expectText(content: TextContent | EncodedTextContent): ExpectOf<"text"> {
+  const { text } = content;
+  if (content.format === "text" && content.encoding === "latin1")
+    return { type: "text", text, charset: /[\x80-\xff]/.test(text) ? "iso-8859-1" : undefined };
+  const encoding = content.format === "text" ? {} : expectEncoding(content);
+  // A text that was read from a file may bring its byte order mark, which is not content.
+  return !encoding.bom && text.startsWith("\ufeff")
+    ? { type: "text", text: text.slice(1), ...encoding, bom: true }
+    : { type: "text", text, ...encoding };
 }
 
 export function expectEncoding({ charset, bom }: Encoding): Pick<ExpectOf<"text">, "charset" | "bom"> {

@@ -13,8 +13,8 @@ import { Manifest } from "../../core/manifest.js";
 import { planFixtures } from "../../generators/index.js";
 import { encodeBmp } from "../../generators/parts/bmp.js";
 import { catalogueOf } from "../support/catalogue.js";
-import { inOrder } from "../support/in-order.js";
 import { readerPython, tool } from "../support/tools.js";
+import { matcherFor } from "./matcher.js";
 import { optionsFor, REFERENCE_DATE, scratch } from "./support.js";
 
 const run = promisify(execFile);
@@ -37,29 +37,6 @@ beforeAll(async () => {
   ]);
   readings = JSON.parse(stdout);
 });
-
-/** Exact, apart from the tolerances that the schema states. */
-function matcherFor(wanted: Expect): object {
-  switch (wanted.type) {
-    case "pdf":
-      // OCR also makes something of the signature.
-      return {
-        ...wanted,
-        text: inOrder(wanted.text),
-        ocrText: wanted.ocrText && expect.arrayContaining(wanted.ocrText),
-      };
-    case "mail":
-      return { ...wanted, text: inOrder(wanted.text) };
-    case "audio":
-    case "video":
-      return {
-        ...wanted,
-        seconds: expect.toSatisfy((seconds: number) => Math.abs(seconds - wanted.seconds) <= 0.1),
-      };
-    default:
-      return wanted;
-  }
-}
 
 describe("a reader that did not write it", () => {
   test.for(seeds.map(({ id }) => id))(

@@ -26,10 +26,16 @@ test("the documented module of typed seeds is generated, with its answer key and
 
 test.for([
   ["export default 5", /my-seeds.mjs: expected a list of seeds/],
+  [
+    'import { pdf } from "mcptest/seeds"; export default [pdf()]',
+    /`pdf` is not exported.* has addDays, attach/,
+  ],
   ["export default [null]", /entry 1 is not what a builder gives/],
-  ["export default [", /my-seeds.mjs: .*Unexpected token/],
+  ["export default [", /my-seeds.mjs, line 3: .*Unexpected token/],
   ['export default [file("../x", "a.txt", { about: "", content: text("a") })]', /"..\/x" needs an id/],
   ['export default [file("x", "../a.txt", { about: "", content: text("a") })]', /could lead out/],
+  ['export default [file("x", "a.txt", { about: "", content: "hello" })]', /"x" has a wrong `content`/],
+  ['export default [file("x", "a.txt", { about: "", content: text(times.a.b) })]', /my-seeds.mjs, line 3: /],
   ['export default [file("x", "a.txt", { content: text("a") })]', /"x" has a wrong `about`/],
   [
     'export default [file("plain-text", "a.txt", { about: "", content: text("a") })]',
@@ -46,10 +52,13 @@ test.for([
   ],
   [
     'export default [event("x", { ...times, zone: "BST" })]',
-    /zone "BST", which is no name of the tz database/,
+    /`zone`: it is "BST". Write a name of the tz database/,
   ],
   ['export default [inCollection("a/b", event("x", times))]', /"x" has the collection "a\/b"/],
-  ['export default [event("x", { ...times, end: "2026-01-01T10:00:00Z" })]', /"x" has the `end` "2026/],
+  [
+    'export default [event("x", { ...times, end: "2026-01-01T10:00:00Z" })]',
+    /"x" has a wrong `end`: it is "2026/,
+  ],
   [
     'export default [event("x", { ...times, uid: "u" }), task("y", { about: "", summary: "", description: "", status: "NEEDS-ACTION", uid: "u" })]',
     /"x" and "y" are both at/,

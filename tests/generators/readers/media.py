@@ -23,7 +23,7 @@ def svg(fixture: Fixture) -> dict:
         "encoding": root.tag.removeprefix("{http://www.w3.org/2000/svg}"),
         "width": int(root.get("width")),
         "height": int(root.get("height")),
-        "caption": root.findtext("{http://www.w3.org/2000/svg}text"),
+        "caption": root.findtext("{http://www.w3.org/2000/svg}text", ""),
     }
 
 

@@ -53,7 +53,7 @@ def mail(fixture: Fixture) -> dict:
     html_words = html and " ".join(VisibleText(html.get_content()).passages).split()
     return {
         "type": "mail",
-        "subject": message["Subject"],
+        "subject": message["Subject"] or "",
         "from": mailboxes(message["From"])[0],
         "to": mailboxes(message["To"]),
         "cc": mailboxes(message["Cc"]),
@@ -83,7 +83,7 @@ def entry(component: icalendar.Component) -> dict:
 
 
 def participant(address: icalendar.vCalAddress) -> dict:
-    return {"name": address.params["CN"], "address": address.email}
+    return {"name": address.params.get("CN", ""), "address": address.email}
 
 
 def event(fixture: Fixture) -> dict:
