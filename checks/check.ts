@@ -6,8 +6,9 @@ export interface Check {
   /**
    * A check that the others rest on. It runs whatever ids were asked for, cannot be a known failure, and
    * its failure ends the connector's run. For "protection" that also counts as a refusal to write.
+   * For "marker" it ends only the smoke layer, since the later ones begin with a proof of their own.
    */
-  readonly gate?: "setup" | "protection";
+  readonly gate?: "setup" | "marker" | "protection";
   /** How many times the usual time limit it gets. */
   readonly timeFactor?: number;
   /** Gives a few words on what was seen, or throws a Failure or an Unchecked. */
@@ -26,6 +27,16 @@ export class Failure extends Error {
   }
 }
 
+/** An answer that breaks the protocol. Its text stays out of the message, since it may not be quoted. */
+export class InvalidAnswer extends Failure {
+  constructor(
+    detail: string,
+    readonly said: string,
+  ) {
+    super(detail, "A valid MCP result");
+  }
+}
+
 /** The server turned the credentials down, before any tool was reached. */
 export class LoginRefused extends Failure {}
 
@@ -35,6 +46,7 @@ export class NoAnswer extends Failure {}
 /** There is no verdict either way. */
 export class Unchecked extends Error {}
 
-export function unchecked(id: string, reason: string): Check {
-  return { id, run: () => Promise.reject(new Unchecked(reason)) };
-}
+/** The reply is what allows none. Where most of an operation's replies are such, the run is incomplete. */
+export class Unreadable extends Unchecked {}
+
+export class NotMapped extends Unchecked {}

@@ -11,7 +11,7 @@ import { ServerOutput } from "./client/stdio.js";
 import { placeholdersIn, type Values } from "./placeholders.js";
 import type { Setting } from "./setting.js";
 import { copyFiles } from "./stores/folder.js";
-import { SUBJECTS, type Subject } from "./subjects.js";
+import { READ_VERBS, SUBJECTS, operationOf, type Subject } from "./subjects.js";
 
 /** What a connector's config says, which needs no account and no server. */
 export class Profile {
@@ -27,6 +27,12 @@ export class Profile {
 
   get subjects(): Subject[] {
     return [...new Set(OPERATION_NAMES.filter((one) => this.maps(one)).map((one) => this.subjectOf(one)))];
+  }
+
+  get readable(): Subject[] {
+    return this.subjects.filter((subject) =>
+      READ_VERBS.some((verb) => this.maps(operationOf(subject, verb))),
+    );
   }
 
   /** The backends that it is tested on, or is told of. */
@@ -62,6 +68,8 @@ export class Profile {
 /** A connector within one run: its scratch folder, its connection and what it has printed. */
 export class Connector extends Profile {
   readonly output = new ServerOutput();
+  /** The subjects for which it has shown a seeded marker or a planted value. */
+  readonly shown = new Set<Subject>();
   tools: readonly Tool[] = [];
   private scratch?: string;
   private ownEndpoint?: Endpoint;
@@ -76,6 +84,15 @@ export class Connector extends Profile {
 
   get filesDir(): string {
     return join(this.scratch ?? "", "files");
+  }
+
+  /** Until then, what it answers and logs may be somebody's real data. Each subject may have a login of its own. */
+  get isProven(): boolean {
+    return this.shown.size > 0 && this.readable.every((subject) => this.shown.has(subject));
+  }
+
+  get mayQuote(): boolean {
+    return this.isProven || this.setting.quoteUnproven === true;
   }
 
   get values(): Values {

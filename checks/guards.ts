@@ -36,12 +36,15 @@ export function refuseLoad(targets: readonly Target[], { profiles }: Choice): vo
 }
 
 /** The reset is also what shows that an account is still ours. */
-export function requireReset(targets: readonly Target[], { only }: CheckOptions): void {
+export function requireReset(
+  targets: readonly Pick<Target, "name" | "label">[],
+  { only }: CheckOptions,
+): void {
   const skipped = only && targets.find(({ name }) => !only.includes(name));
   if (!skipped) return;
   throw new McptestError(
     "usage",
-    `--only leaves out ${skipped.label}, which these layers write to and so have to reset.`,
+    `--only leaves out ${skipped.label}, which this run uses and so has to reset.`,
     `Add ${skipped.name}, or choose the connectors with --connector.`,
   );
 }
@@ -55,9 +58,7 @@ export function warnOfPresets(
   const { presets } = manifest;
   const [chosen, all] = [unseededIn(manifest, options.presets ?? []), unseededIn(manifest)];
   if (chosen.length > 0)
-    reporter.warn(
-      `This run resets nothing, so it does not seed ${chosen.join(" and ")}. \`mcptest reset\` does.`,
-    );
+    reporter.warn(`This run resets nothing, so it does not seed ${chosen.join(" and ")}. Add --reset.`);
   else if (layers.includes("edge") && all.length > 0)
     reporter.warn(
       `Not seeded, and so not checked: ${all.join(" and ")}. To check them too, add --preset ${[...presets, ...all].join()}.`,

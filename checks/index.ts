@@ -1,5 +1,5 @@
 import type { TestAccount } from "../core/account.js";
-import type { CheckLayer, CheckOptions, CheckReport } from "../core/check-report.js";
+import type { CheckLayer, CheckOptions, CheckReport, CheckResult } from "../core/check-report.js";
 import { McptestError } from "../core/errors.js";
 import type { Project } from "../core/project.js";
 import { OperationError, type Report } from "../core/report.js";
@@ -12,9 +12,10 @@ import { Connector } from "./connector.js";
 import { warnOfIdleEntries } from "./contract/known-failures.js";
 import { validateMapping } from "./contract/mapping.js";
 import { stdoutCheck } from "./contract/protocol.js";
+import { withDrift } from "./drift.js";
 import { refuseLoad, requireReset, requireUp, warnOfPresets } from "./guards.js";
-import { accountChecks } from "./layers/account.js";
-import { edgeChecks, functionalChecks, setupChecks, smokeChecks } from "./layers/index.js";
+import { incompleteAmong } from "./incomplete.js";
+import { edgeChecks, functionalChecks, proofChecks, setupChecks, smokeChecks } from "./layers/index.js";
 import { loadChecks, mixedChecks, recoveryChecks } from "./layers/stress.js";
 import { choose } from "./options.js";
 import { Runner } from "./runner.js";
@@ -29,11 +30,13 @@ export async function check(
   account: TestAccount<Connection>,
   options: CheckOptions,
 ): Promise<CheckReport> {
-  let runner: Runner | undefined;
+  let results: readonly CheckResult[] = [];
   const secrets = new Secrets();
   const complete = <R extends Report>(report: R): R & CheckReport => {
-    const results = (runner?.results ?? []).toSorted((a, b) => order(a.connector) - order(b.connector));
-    return { ...report, ok: report.ok && !results.some(({ status }) => status === "failed"), results };
+    const sorted = results.toSorted((a, b) => order(a.connector) - order(b.connector));
+    const incomplete = incompleteAmong(sorted);
+    const ok = report.ok && incomplete.length === 0 && !results.some(({ status }) => status === "failed");
+    return { ...report, ok, results: sorted, incomplete };
   };
   const order = (name: string): number => Object.keys(project.config.connectors).indexOf(name);
 
@@ -46,9 +49,10 @@ export async function check(
       );
     if (layers.includes("stress") && !options.allowLoad) refuseLoad(await used(), choice);
     const writes = !run.dryRun && layers.some((layer) => layer !== "smoke");
-    if (writes) requireReset(await used(), options);
+    const resets = writes || (!run.dryRun && options.reset);
+    if (resets) requireReset(await used(), options);
     const resetting = { ...options, signal: run.signal, reporter: run.reporter };
-    await using turn = writes ? await account.beginTest(resetting) : undefined;
+    await using turn = resets ? await account.beginTest(resetting) : undefined;
 
     const { connection, manifest } = account;
     const { signal, reporter } = run;
@@ -63,7 +67,8 @@ export async function check(
       signal,
       reporter,
     };
-    const setting = await settingOf({ ...parts, update: options.update ?? false });
+    const { update = false, quoteUnproven } = options;
+    const setting = await settingOf({ ...parts, update, quoteUnproven });
     const connectors = profiles.map((profile) => new Connector(profile, setting));
     connectors.forEach(validateMapping);
     for (const one of connectors) if (one.config.knownFailures) warnOfIdleEntries(one, everyCheck(one));
@@ -74,15 +79,17 @@ export async function check(
     if (!run.dryRun) await run.check(targets, requireUp);
     run.haltIfFailed();
 
-    runner = new Runner(run, options);
+    const runner = new Runner(run, options);
     try {
       await runLayers(runner, connectors, layers, run);
     } finally {
+      results = runner.results;
       await Promise.all(connectors.map((connector) => connector.close()));
     }
-    if (turn) await account.reset({ ...resetting, deep: false });
+    if (!turn) results = await withDrift(results, connectors, project, signal);
+    if (writes) await account.reset({ ...resetting, deep: false });
     run.haltIfFailed();
-    requireChecks(runner, connectors, options);
+    requireChecks(results, connectors, options);
   });
   return report.then(complete, (error: unknown) => {
     throw error instanceof OperationError ? new OperationError(complete(error.report)) : error;
@@ -109,7 +116,7 @@ async function runLayers(
     // One after another, so that no connector sees another's scratch items or feels its load.
     for (const connector of layer === "smoke" ? [] : connectors) {
       run.reporter.progress(`Checking ${connector.name}: ${layer}`);
-      if (layer === firstWriting) await runner.runAll(connector, layer, accountChecks(connector));
+      if (layer === firstWriting) await runner.runAll(connector, layer, proofChecks(connector));
       await runner.runAll(connector, layer, CHECKS[layer](connector));
     }
     if (layer === "stress")
@@ -129,7 +136,7 @@ function everyCheck(connector: Connector): Check[] {
 }
 
 function requireChecks(
-  { results }: Runner,
+  results: readonly CheckResult[],
   connectors: readonly Connector[],
   { ids = [], dryRun }: CheckOptions,
 ): void {
@@ -140,7 +147,8 @@ function requireChecks(
       `No check in these layers has the id "${unknown}".`,
       "--dry-run --verbose lists the ids.",
     );
-  if (dryRun || results.some(({ status }) => status === "failed")) return;
+  if (dryRun || results.some(({ status }) => status === "failed") || incompleteAmong(results).length > 0)
+    return;
   const judged = results.filter(({ status }) => status !== "unchecked");
   if (ids.length > 0 && !judged.some((result) => ids.some((id) => fits(id, result.id))))
     throw new McptestError(

@@ -1,6 +1,9 @@
 import type { CheckLayer, CheckOptions } from "../core/check-report.js";
 import { McptestError } from "../core/errors.js";
+import { PRESETS } from "../core/presets.js";
+import { assertDate } from "../core/reference-date.js";
 import type { Config } from "../provisioners/config.js";
+import { TARGET_NAMES } from "../provisioners/targets.js";
 import { Profile } from "./connector.js";
 
 const LAYERS: readonly CheckLayer[] = ["smoke", "functional", "edge", "stress"];
@@ -24,6 +27,9 @@ export function choose(config: Config, options: CheckOptions): Choice {
     );
   requireAmong("layer", layers, LAYERS);
   requireAmong("connector", connectors, names);
+  if (options.only) requireAmong("target", options.only, TARGET_NAMES);
+  if (options.presets?.length) requireAmong("preset", options.presets, PRESETS);
+  if (options.date !== undefined) assertDate(options.date);
   if (!(timeout > 0 && timeout <= MOST_SECONDS))
     throw new McptestError(
       "usage",

@@ -1,25 +1,27 @@
 import { setMaxListeners } from "node:events";
 import type { CheckLayer, CheckOptions, CheckResult } from "../core/check-report.js";
-import { McptestError, messageOf } from "../core/errors.js";
+import { McptestError } from "../core/errors.js";
 import { explain } from "../core/explain.js";
 import type { Run } from "../core/run.js";
 import { commandLine } from "../core/shell.js";
-import { Failure, NoAnswer, Unchecked, type Check } from "./check.js";
+import { Failure, NoAnswer, NotMapped, Unchecked, Unreadable, type Check } from "./check.js";
 import type { Connector } from "./connector.js";
-import { clip, fits, some } from "./text.js";
+import { knownEntryOf, type KnownFailure } from "./contract/known-failures.js";
+import { evidenceOf } from "./evidence.js";
+import { fits } from "./text.js";
 import { Trial } from "./trial.js";
 
-const EXCERPT_LENGTH = 600;
-const STDERR_LENGTH = 1500;
 /** After so many in a row, each further check would only wait out its limit. */
 const MOST_SILENCES = 3;
 
 type Verdict = Omit<CheckResult, "connector" | "layer" | "id" | "durationMs">;
+type KnownEntry = KnownFailure & { readonly rerun: string };
 
 /** Runs checks, each within its time limit, and turns what they throw into results. */
 export class Runner {
-  readonly results: CheckResult[] = [];
+  private readonly judged: { result: CheckResult; entry?: KnownEntry }[] = [];
   private readonly stopped = new Map<Connector, string>();
+  private readonly stoppedInSmoke = new Map<Connector, string>();
   private readonly silences = new Map<Connector, number>();
   /** Why no connector goes on. */
   private halted?: string;
@@ -28,6 +30,18 @@ export class Runner {
     private readonly run: Run,
     private readonly options: CheckOptions,
   ) {}
+
+  /** A known failure that passes fails, unless its entry is there for other checks' replies that allow no verdict. */
+  get results(): CheckResult[] {
+    const inUse = new Set(
+      this.judged.flatMap(({ result, entry }) => (result.reason === "reply" && entry ? entry.key : [])),
+    );
+    return this.judged.map(({ result, entry }) => {
+      if (!entry || result.status !== "passed" || inUse.has(entry.key)) return result;
+      const detail = `It passes now. Remove it from \`knownFailures\` (${entry.reason}).`;
+      return { ...result, status: "failed", detail, rerun: entry.rerun };
+    });
+  }
 
   async runAll(connector: Connector, layer: CheckLayer, checks: readonly Check[]): Promise<void> {
     const { ids, bail, dryRun } = this.options;
@@ -38,13 +52,18 @@ export class Runner {
         ? "Not run: a dry run."
         : hasBailed
           ? "Not run: --bail."
-          : (this.stopped.get(connector) ?? this.halted);
+          : (this.stopped.get(connector) ??
+            this.halted ??
+            (layer === "smoke" ? this.stoppedInSmoke.get(connector) : undefined));
       const begun = performance.now();
       const verdict: Verdict = skipped
         ? { status: "unchecked", detail: skipped }
         : await this.judge(connector, layer, check);
       const durationMs = Math.round(performance.now() - begun);
-      this.results.push({ connector: connector.name, layer, id: check.id, ...verdict, durationMs });
+      const result = { connector: connector.name, layer, id: check.id, ...verdict, durationMs };
+      const known = check.gate ? undefined : knownEntryOf(connector, check.id);
+      const entry = known && { ...known, rerun: this.rerunOf(connector, layer, check) };
+      this.judged.push({ result, entry });
     }
   }
 
@@ -55,24 +74,17 @@ export class Runner {
     const timer = setTimeout(() => deadline.abort(), limitMs);
     const trial = new Trial(connector, AbortSignal.any([this.run.signal, deadline.signal]));
     setMaxListeners(0, trial.signal);
-    const reason = Object.entries(connector.config.knownFailures ?? {}).find(
-      ([id]) => !check.gate && fits(id, check.id),
-    )?.[1];
+    const reason = check.gate ? undefined : knownEntryOf(connector, check.id)?.reason;
     const rerun = this.rerunOf(connector, layer, check);
     try {
       await connector.connect(trial);
       const detail = secrets.redact(await check.run(trial));
       this.silences.delete(connector);
-      if (reason === undefined) return { status: "passed", detail, latency: trial.latency };
-      return {
-        status: "failed",
-        detail: `It passes now. Remove it from \`knownFailures\` (${reason}).`,
-        rerun,
-      };
+      return { status: "passed", detail, latency: trial.latency };
     } catch (thrown) {
       this.run.signal.throwIfAborted();
       if (thrown instanceof Unchecked && !check.gate)
-        return { status: "unchecked", detail: secrets.redact(thrown.message), latency: trial.latency };
+        return { ...noVerdict(connector, check, thrown), latency: trial.latency };
       const isLate = deadline.signal.aborted && !(thrown instanceof McptestError);
       let error = isLate
         ? new NoAnswer(`The check did not end within ${limitMs / 1000} s.`, "An answer")
@@ -95,7 +107,9 @@ export class Runner {
   private react(connector: Connector, check: Check, error: unknown): void {
     const silences = error instanceof NoAnswer ? (this.silences.get(connector) ?? 0) + 1 : 0;
     this.silences.set(connector, silences);
-    if (check.gate || !(error instanceof Failure))
+    if (check.gate === "marker" && error instanceof Failure)
+      this.stoppedInSmoke.set(connector, `Not run: ${check.id} failed.`);
+    else if (check.gate || !(error instanceof Failure))
       this.stopped.set(connector, `Not run: ${check.id} failed.`);
     else if (silences >= MOST_SILENCES) {
       this.stopped.set(connector, `Not run: ${silences} checks in a row got no answer.`);
@@ -146,21 +160,12 @@ export class Runner {
   }
 }
 
-function evidenceOf(trial: Trial, error: unknown): Omit<Verdict, "status"> {
-  const { output, setting } = trial.connector;
-  const redact = (text: string): string => setting.secrets.redact(text);
-  const failure = error instanceof Failure ? error : undefined;
-  const reply = failure?.reply ?? trial.lastReply;
-  const call = reply?.call ?? trial.lastCall;
-  // Text with no line end spoils the message after it, which then seems never to come.
-  const isSilence = !failure || failure instanceof NoAnswer;
-  const stray =
-    isSilence && output.stray.length > 0 ? ` Stray output on stdout: ${some(output.stray.map(redact))}.` : "";
-  return {
-    detail: clip(redact(messageOf(error)), 4 * EXCERPT_LENGTH) + stray,
-    call: call && clip(redact(`${call.name} ${JSON.stringify(call.args)}`), EXCERPT_LENGTH),
-    expected: failure && redact(failure.expected),
-    reply: reply && clip(redact(reply.toString()), EXCERPT_LENGTH),
-    stderr: redact(output.stderr).trim().slice(-STDERR_LENGTH) || undefined,
-  };
+function noVerdict(connector: Connector, { id }: Check, error: Unchecked): Verdict {
+  const detail = connector.setting.secrets.redact(error.message);
+  if (error instanceof NotMapped) return { status: "unchecked", reason: "unmapped", detail };
+  if (!(error instanceof Unreadable)) return { status: "unchecked", detail };
+  const known = knownEntryOf(connector, id) ?? knownEntryOf(connector, id.replace(/\/.*/s, ""));
+  return known
+    ? { status: "known", reason: "reply", detail: `${known.reason} (${detail})` }
+    : { status: "unchecked", reason: "reply", detail };
 }

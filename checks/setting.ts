@@ -26,6 +26,7 @@ export interface Setting extends Task {
   /** For one check, and for one call. */
   readonly timeoutMs: number;
   readonly update: boolean;
+  readonly quoteUnproven?: boolean;
 }
 
 export async function settingOf(parts: Omit<Setting, "folder" | "values">): Promise<Setting> {
@@ -49,7 +50,7 @@ async function clientOf({ serverConfig, connectors }: Config): Promise<Values> {
   return { "client.id": client, ...(typeof token === "string" && { "client.token": token }) };
 }
 
-function needsClient(connector: Config["connectors"][string]): boolean {
+export function needsClient(connector: Config["connectors"][string]): boolean {
   const { oauth } = connector;
   const usesDefault = oauth === true || (oauth && !(oauth.clientId && oauth.clientSecret));
   return usesDefault || JSON.stringify(connector).includes("{client.");

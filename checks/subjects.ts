@@ -16,6 +16,8 @@ export const SUBJECTS = {
 export type Subject = keyof typeof SUBJECTS;
 export type Verb = "list" | "search" | "read" | "create" | "update" | "delete";
 
+export const READ_VERBS = ["read", "list", "search"] as const;
+
 /** Mail has no operations that write, so those are never mapped. */
 export function operationOf(subject: Subject, verb: Verb): Operation {
   return `${subject}.${verb}` as Operation;

@@ -2,36 +2,37 @@ import { readFile, realpath } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { CheckOptions } from "../core/check-report.js";
+import { resolvePath } from "../core/config-file.js";
 import { McptestError, unlessMissing } from "../core/errors.js";
 import { makeFolder, writeAtomically } from "../core/files.js";
 import type { Report } from "../core/report.js";
 import { Run, type RunOptions } from "../core/run.js";
 import { execLine, quote } from "../core/systemd.js";
-import { loadConfig } from "../provisioners/config.js";
+import { loadConfig, type Config } from "../provisioners/config.js";
+import { accessProblems, type Need } from "./access.js";
+import type { Profile } from "./connector.js";
+import { snapshotOf } from "./contract/snapshot.js";
+import { requireReset } from "./guards.js";
 import { choose } from "./options.js";
+import { needsClient } from "./setting.js";
 
 export interface UnitOptions
-  extends RunOptions, Pick<CheckOptions, "connectors" | "ids" | "bail" | "timeout"> {
+  extends RunOptions, Pick<CheckOptions, "connectors" | "ids" | "only" | "bail" | "timeout"> {
   readonly config?: string;
   readonly folder: string;
   readonly user?: string;
+  /** The time of day, as HH:MM. */
+  readonly at?: string;
+  /** A unit to start when the run fails. */
+  readonly onFailure?: string;
   readonly log?: string;
   readonly junit?: string;
 }
 
 const NAME = "mcptest-check";
 const MARK = "# Written by mcptest. To change it, use `systemctl edit`.";
-const TIMER = `${MARK}
-[Unit]
-Description=Nightly smoke check of the MCP servers
-
-[Timer]
-OnCalendar=*-*-* 05:00:00
-Persistent=true
-
-[Install]
-WantedBy=timers.target
-`;
+const PATH_WORD = /^(\.\.?|~)?\/[^{]*$/;
+const UNIT_NAME = /^[\w:.\\-]+(@([\w:.\\-]|%[nNpiH])*)?\.(service|target)$/;
 
 /** Writes a service and a timer for a nightly smoke run. */
 export function writeUnits(options: UnitOptions): Promise<Report> {
@@ -40,8 +41,16 @@ export function writeUnits(options: UnitOptions): Promise<Report> {
       resolve("."),
       options.config ?? (process.env.MCPTEST_CONFIG || undefined),
     );
-    choose(config, options);
-    const units = { service: await service(config.source, options), timer: TIMER };
+    const { profiles } = choose(config, options);
+    requireReset(
+      profiles.flatMap(({ backends }) => backends.map((name) => ({ name, label: name }))),
+      options,
+    );
+    const { user = process.env.SUDO_USER || userInfo().username } = options;
+    const script = await realpath(process.argv[1] ?? "");
+    const units = { service: service(config.source, script, user, options), timer: timer(options) };
+    for (const problem of await accessProblems(user, needsOf(config, profiles, script, options)))
+      run.reporter.warn(problem);
     const files = await Promise.all(
       Object.entries(units).map(async ([type, text]) => {
         const path = resolve(options.folder, `${NAME}.${type}`);
@@ -61,14 +70,67 @@ export function writeUnits(options: UnitOptions): Promise<Report> {
   });
 }
 
-async function service(
-  config: string,
-  { user = userInfo().username, log, junit, connectors = [], ids = [], bail, timeout }: UnitOptions,
-): Promise<string> {
+/** What the reset and the check open. The admin's password and the servers' own files are for `recreate` alone. */
+function needsOf(
+  config: Config,
+  profiles: readonly Profile[],
+  script: string,
+  { log, junit }: UnitOptions,
+): Need[] {
+  const { source, credentials, custom, radicale, ocis, serverConfig } = config;
+  const clientFile = profiles.some((one) => needsClient(one.config)) ? serverConfig?.file : undefined;
+  const { include, seeds } = custom.config;
+  const read = [script, source, credentials, include, seeds, radicale?.caFile, ocis?.caFile, clientFile];
+  const written = [config.state, config.output, config.mail?.root, log, junit];
+  const needs = (verb: Need["verb"], paths: unknown[]): Need[] =>
+    paths.filter((path) => typeof path === "string").map((path) => ({ verb, path: resolve(path) }));
+  const ofConnectors = profiles
+    .flatMap((one) => [
+      ...[one.config.command ?? []].flat().filter((word) => PATH_WORD.test(word)),
+      snapshotOf(one),
+    ])
+    .map((path) => resolvePath(dirname(source), path));
+  return [
+    ...needs("run", [process.execPath]),
+    ...needs("read", [...read, ...ofConnectors]),
+    ...needs("write", written),
+  ];
+}
+
+function timer({ at = "05:00" }: UnitOptions): string {
+  if (!/^([01]?\d|2[0-3]):[0-5]\d$/.test(at))
+    throw new McptestError(
+      "usage",
+      `${JSON.stringify(at)} is not a time of day.`,
+      "Give --at one such as 03:30.",
+    );
+  return `${MARK}
+[Unit]
+Description=Nightly smoke check of the MCP servers
+
+[Timer]
+OnCalendar=*-*-* ${at.padStart(5, "0")}:00
+Persistent=true
+
+[Install]
+WantedBy=timers.target
+`;
+}
+
+function service(config: string, script: string, user: string, options: UnitOptions): string {
+  const { onFailure, log, junit, connectors = [], ids = [], only, bail, timeout } = options;
+  if (onFailure !== undefined && !UNIT_NAME.test(onFailure))
+    throw new McptestError(
+      "usage",
+      `${JSON.stringify(onFailure)} is not the name of a service or a target.`,
+      "Give --on-failure one such as notify@%n.service.",
+    );
   if (!/^\w[\w.-]*$/.test(user))
     throw new McptestError("usage", `${JSON.stringify(user)} is not a user's name.`, "Correct --user.");
   const words = [
-    ...[process.execPath, await realpath(process.argv[1] ?? ""), "check", "--config", config],
+    // Not a reset of its own before it: a test could come in between, and its error would miss the log.
+    ...[process.execPath, script, "check", "--reset", "--config", config],
+    ...(only ? ["--only", only.join()] : []),
     ...connectors.flatMap((name) => ["--connector", name]),
     ...ids.flatMap((id) => ["--id", id]),
     ...(bail ? ["--bail"] : []),
@@ -81,7 +143,7 @@ async function service(
 Description=Smoke check of the MCP servers
 Wants=network-online.target
 After=network-online.target
-
+${onFailure === undefined ? "" : `OnFailure=${onFailure}\n`}
 [Service]
 Type=oneshot
 User=${user}

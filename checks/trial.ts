@@ -6,6 +6,7 @@ import type { Limits, Link } from "./client/link.js";
 import { Reply, type Answer, type Call } from "./client/reply.js";
 import { collectionOf } from "./collections.js";
 import type { Connector } from "./connector.js";
+import { subjectsShownBy } from "./markers.js";
 import { fillFields, placeholdersIn, type Values } from "./placeholders.js";
 import { storeFor } from "./stores/index.js";
 import type { Store } from "./stores/store.js";
@@ -91,6 +92,8 @@ export class Trial implements Limits {
     [this.lastCall, this.lastReply] = [call, undefined];
     const reply = new Reply(call, await this.link.ask(request, this), config);
     [this.lastCall, this.lastReply] = [call, reply];
+    if (!this.otherLink && !this.connector.isProven)
+      for (const subject of subjectsShownBy(reply, setting.manifest)) this.connector.shown.add(subject);
     if (setting.secrets.occurIn(reply.raw))
       throw new Failure("The reply holds a password or a token.", "A reply with no secret", reply);
     return reply;

@@ -116,7 +116,10 @@ const connector = related(
       .describe("The versions that the server claims to speak"),
     snapshot: path.optional().describe("The file for its tools, resources and prompts"),
     cases: z.record(name, ownCase).optional().describe("Checks of your own, by name"),
-    knownFailures: z.record(z.string(), text).optional().describe("The reason for each id that fails today"),
+    knownFailures: z
+      .record(z.string(), text)
+      .optional()
+      .describe("The reason for each id that fails today, or operation that allows no verdict"),
   },
   [
     ["url", "excludes", "command"],

@@ -11,7 +11,7 @@ import {
   type RequestOptions,
 } from "@modelcontextprotocol/client";
 import { McptestError, messageOf, systemCode } from "../../core/errors.js";
-import { Failure, LoginRefused, NoAnswer } from "../check.js";
+import { Failure, InvalidAnswer, LoginRefused, NoAnswer } from "../check.js";
 import type { Endpoint } from "./endpoint.js";
 import type { Answer } from "./reply.js";
 import { ServerOutput, StdioTransport } from "./stdio.js";
@@ -142,8 +142,8 @@ export class Link {
     }
     const silence = this.silenceOf(error, status, timeoutMs);
     if (silence === undefined) {
-      const answer = status === undefined ? messageOf(error) : `HTTP ${status}, ${messageOf(error)}`;
-      return new Failure(`The server's answer is no valid result: ${answer}`, "A valid MCP result");
+      const http = status === undefined ? "" : ` (HTTP ${status})`;
+      return new InvalidAnswer(`The server's answer is no valid result${http}.`, messageOf(error));
     }
     this.isBroken = true;
     return new NoAnswer(silence, "An answer");
@@ -164,7 +164,10 @@ export class Link {
     const { endpoint } = this;
     const [server, hint] =
       "command" in endpoint
-        ? [endpoint.command[0] ?? "", "Check `command` and `env`, and read the server's stderr."]
+        ? [
+            endpoint.command[0] ?? "",
+            "Check `command` and `env`, and read the server's stderr, which --quote-unproven shows.",
+          ]
         : [endpoint.url.origin + endpoint.url.pathname, "Start it, or correct `url`."];
     return new McptestError("unreachable", `The MCP server ${server} cannot be reached. ${cause}`, hint);
   }

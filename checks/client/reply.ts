@@ -40,12 +40,14 @@ export class Reply {
   readonly forms: string[];
   /** The values of the call's arguments, one a line. */
   readonly sent: string;
+  /** Those, and the settings that the server was given. */
+  readonly told: string;
   private readonly collapsed: string;
 
   constructor(
     readonly call: Call,
     answer: Answer,
-    { ignore, errorText }: Pick<ConnectorConfig, "ignore" | "errorText">,
+    { ignore, errorText, command, env, headers }: ConnectorConfig,
   ) {
     const texts = answer.content.flatMap((block) => this.take(block));
     const kept = (text: string): string => (ignore ? text.replace(new RegExp(ignore, "gmu"), "") : text);
@@ -67,6 +69,7 @@ export class Reply {
     this.sent = leavesOf(call.args)
       .flatMap((value) => [...new Set([value, percentDecoded(value)])])
       .join("\n");
+    this.told = leavesOf([this.sent, command, env, headers]).join("\n");
   }
 
   /** White space aside. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Tool } from "@modelcontextprotocol/client";
 import { isRecord } from "../../core/json.js";
 import type { OwnCase } from "../../provisioners/connector-schema.js";
 import { Failure, type Check } from "../check.js";
@@ -16,8 +17,14 @@ export function caseChecks({ config }: Connector, which: "reading" | "writing"):
 }
 
 async function judge(trial: Trial, one: OwnCase): Promise<string> {
-  const { values } = trial.connector;
+  const { values, tools } = trial.connector;
   const { refusal, text = [], structuredContent } = one.expect;
+  const tool = tools.find(({ name }) => name === one.tool);
+  if (one.readOnly && tool && isDestructive(tool))
+    throw new Failure(
+      `The server marks ${tool.name} as destructive, so the case was not run. Remove its \`readOnly\`, which moves it to the functional layer.`,
+      "A tool with no destructiveHint",
+    );
   const reply = await send(trial, one);
   if (refusal) requireRefusal(reply, "the call");
   if (refusal !== true && reply.refusal !== refusal)
@@ -33,6 +40,11 @@ async function judge(trial: Trial, one: OwnCase): Promise<string> {
   if (fields && !contains(reply.structuredContent, fields))
     throw new Failure("structuredContent differs.", JSON.stringify(fields));
   return "As expected.";
+}
+
+/** By the protocol, a tool that says that it writes is destructive unless it says otherwise. */
+function isDestructive({ annotations }: Tool): boolean {
+  return annotations?.destructiveHint ?? annotations?.readOnlyHint === false;
 }
 
 function send(trial: Trial, { tool, resource, prompt = "", args: template = {} }: OwnCase): Promise<Reply> {

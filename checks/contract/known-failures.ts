@@ -5,10 +5,24 @@ import type { Connector } from "../connector.js";
 import { unseededIn } from "../guards.js";
 import { fits } from "../text.js";
 
+export interface KnownFailure {
+  /** The same for all checks that one entry of one connector fits. */
+  readonly key: string;
+  readonly reason: string;
+}
+
+export function knownEntryOf({ name, config }: Connector, id: string): KnownFailure | undefined {
+  const entry = Object.entries(config.knownFailures ?? {}).find(([pattern]) => fits(pattern, id));
+  return entry && { key: `${name} ${entry[0]}`, reason: entry[1] };
+}
+
 /** @param checks Those of every layer, whichever are run. */
 export function warnOfIdleEntries(connector: Connector, checks: readonly Check[]): void {
   const { name, config, setting } = connector;
-  const ids = checks.filter(({ gate }) => !gate).map(({ id }) => id);
+  const ids = [
+    ...checks.filter(({ gate }) => !gate).map(({ id }) => id),
+    ...OPERATION_NAMES.filter((one) => connector.maps(one)),
+  ];
   const isPartial = unseededIn(setting.manifest).length > 0;
   for (const pattern of Object.keys(config.knownFailures ?? {})) {
     if (ids.some((id) => fits(pattern, id))) continue;

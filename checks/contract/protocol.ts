@@ -59,12 +59,12 @@ export const unknownToolCheck: Check = {
 
 export const stdoutCheck: Check = {
   id: "stdout",
-  run({ connector: { output, setting }, link }) {
+  run({ connector: { output, setting, mayQuote }, link }) {
     link.keepUnfinishedLine();
     if (output.stray.length === 0) return Promise.resolve("Only messages.");
-    const lines = some(output.stray.map((line) => setting.secrets.redact(line)));
+    const lines = mayQuote ? `: ${some(output.stray.map((line) => setting.secrets.redact(line)))}` : "";
     return Promise.reject(
-      new Failure(`Stray output on stdout: ${lines}.`, "Only JSON-RPC messages; logs go to stderr"),
+      new Failure(`Stray output on stdout${lines}.`, "Only JSON-RPC messages; logs go to stderr"),
     );
   },
 };

@@ -6,9 +6,11 @@ import { METHOD_NOT_FOUND, ProtocolError } from "@modelcontextprotocol/client";
 import { resolvePath } from "../../core/config-file.js";
 import { unlessMissing } from "../../core/errors.js";
 import { makeFolder, writeJson } from "../../core/files.js";
+import { sha256 } from "../../core/hash.js";
 import { isRecord, parseObject } from "../../core/json.js";
 import { Failure, type Check } from "../check.js";
-import type { Connector } from "../connector.js";
+import type { Connector, Profile } from "../connector.js";
+import { fillText } from "../placeholders.js";
 import type { Trial } from "../trial.js";
 
 type Offer = Record<string, Record<string, unknown>>;
@@ -17,13 +19,20 @@ type Offer = Record<string, Record<string, unknown>>;
 const UNORDERED = ["required", "enum", "type", "arguments"];
 const RENEW = "If that is intended, run `mcptest check --update`";
 
-export function snapshotChecks({ name, config, setting }: Connector): Check[] {
-  const path = resolvePath(setting.folder, config.snapshot ?? `mcptest-snapshots/${name}.json`);
+/** The file, relative to the config. */
+export function snapshotOf({ name, config }: Profile): string {
+  return config.snapshot ?? `mcptest-snapshots/${name}.json`;
+}
+
+export function snapshotChecks(connector: Connector): Check[] {
+  const { config, setting } = connector;
+  const path = resolvePath(setting.folder, snapshotOf(connector));
   const isWanted = setting.update || config.snapshot !== undefined || existsSync(path);
   return isWanted ? [{ id: "snapshot", run: (trial) => compare(trial, path) }] : [];
 }
 
 async function compare(trial: Trial, path: string): Promise<string> {
+  const { connector } = trial;
   const offer = await offerOf(trial);
   const text = await unlessMissing(readFile(path, "utf8"));
   const saved = parseObject(text ?? "");
@@ -32,23 +41,38 @@ async function compare(trial: Trial, path: string): Promise<string> {
       `${path} is not a snapshot.`,
       "A file that --update wrote. Move it away, or set `snapshot`",
     );
-  if (trial.connector.setting.update) {
-    await makeFolder(dirname(path));
-    await writeJson(path, { format: 1, ...offer });
-    return `Saved as ${path}.`;
-  }
+  if (connector.setting.update) return save(connector, offer, path);
   if (!saved)
     throw new Failure(`${path} does not exist.`, "A snapshot, which `mcptest check --update` saves");
-  const problems = Object.entries(offer).flatMap(([section, now]) =>
+  const digests = Object.fromEntries(Object.entries(offer.resources ?? {}).map(digestOf));
+  const problems = Object.entries<Offer[string]>({
+    ...offer,
+    resources: { ...offer.resources, ...digests },
+  }).flatMap(([section, now]) =>
     Object.entries(isRecord(saved[section]) ? saved[section] : {}).flatMap(([name, before]) => {
       if (!Object.hasOwn(now, name)) return `${section}: "${name}" was renamed or removed.`;
       return isDeepStrictEqual(inFixedOrder(before), inFixedOrder(now[name]))
         ? []
-        : `${section}: "${name}" has changed to ${JSON.stringify(now[name])}.`;
+        : `${section}: "${name}" has changed${connector.mayQuote ? ` to ${JSON.stringify(now[name])}` : ""}.`;
     }),
   );
   if (problems.length > 0) throw new Failure(problems.join("\n"), `What ${path} holds. ${RENEW}`);
   return "Nothing was renamed, removed or changed.";
+}
+
+async function save({ config, values, mayQuote }: Connector, offer: Offer, path: string): Promise<string> {
+  const ofCases = Object.values(config.cases ?? {}).map(({ resource = "" }) => fillText(resource, values));
+  // Resources are often an account's files or notes. A digest shows a change and quotes nothing.
+  const resources = Object.entries(offer.resources ?? {}).map((entry) =>
+    mayQuote || ofCases.includes(entry[0]) ? entry : digestOf(entry),
+  );
+  await makeFolder(dirname(path));
+  await writeJson(path, { format: 1, ...offer, resources: Object.fromEntries(resources) });
+  return `Saved as ${path}.`;
+}
+
+function digestOf([uri, resource]: [string, unknown]): [string, unknown] {
+  return [`sha256:${sha256(uri)}`, sha256(JSON.stringify(resource))];
 }
 
 function inFixedOrder(entry: unknown): unknown {

@@ -1,17 +1,16 @@
 // What must not be wrong wherever an item shows: in a list, among hits, or read alone. Fields may be missing.
 import type { ExpectOf } from "../../core/expect-schema.js";
 import type { Item } from "../../core/manifest-schema.js";
-import { Failure, Unchecked } from "../check.js";
+import { Failure, Unreadable } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { leavesOf, some } from "../text.js";
 import { isMarked } from "./cuts.js";
+import { forbidWrongDate } from "./dates.js";
 import { forbidAbsent } from "./items.js";
-import { DAY_MS, msOf, stampsIn } from "./stamps.js";
 
 type Fault = readonly [detail: string, expected: string] | undefined;
 
 const SOURCE = /\bBEGIN:V[A-Z]+\s|^MIME-Version: /m;
-const MAIL_DATE = /\b\d\d? [A-Z][a-z]{2} \d{4}\b/g;
 const DONE_FIELD = String.raw`(?<![\w-]|percent )(?:is_?|todo_?)?(?:completed|done)["*]*: *`;
 const STATUS_FIELD = String.raw`\bstatus["*]*:[ *]*`;
 const SAYS_DONE = new RegExp(String.raw`(${DONE_FIELD}(true|yes)|${STATUS_FIELD}(completed|done))\b`, "gi");
@@ -34,11 +33,12 @@ export function judgeEntry(reply: Reply, entry: string, item: Item): void {
     forbidAbsent(reply, item.expect, entry);
   } catch (error) {
     throw SOURCE.test(entry)
-      ? new Unchecked("The server hands out the item's source, and decodes nothing.")
+      ? new Unreadable("The server hands out the item's source, and decodes nothing.")
       : error;
   }
   const fault = commonFault(entry, item) ?? progressFault(entry, item) ?? faultOfType(entry, item);
   if (fault) throw new Failure(...fault, reply);
+  forbidWrongDate(reply, entry, item);
 }
 
 function commonFault(entry: string, { expect }: Item): Fault {
@@ -70,9 +70,7 @@ function faultOfType(entry: string, item: Item): Fault {
   const marks = (words: RegExp): boolean => isMarked(entry, words, leavesOf([item.path, expect]).join("\n"));
   switch (expect.type) {
     case "mail":
-      return dateFault(entry, expect, "modified" in item ? item.modified : "") ?? flagFault(entry, expect);
-    case "task":
-      return dueFault(entry, expect, marks(/recurr|repeat|rrule|FREQ=|(year|month|week|dai)ly/i));
+      return flagFault(entry, expect);
     case "contact":
       if (expect.members && !marks(/group|member/i))
         return ["The reply presents a group as a person.", "A group with its members, or nothing"];
@@ -80,31 +78,6 @@ function faultOfType(entry: string, item: Item): Fault {
     default:
       return undefined;
   }
-}
-
-function dateFault(entry: string, mail: ExpectOf<"mail">, delivered: string): Fault {
-  const given = entry
-    .split("\n")
-    .filter((line) => /^\W*(date|sent|received)\w*\W*:/i.test(line) || !entry.includes("\n"))
-    .flatMap(datesIn);
-  const stated = mail.date ?? mail.statedDay;
-  const right = [stated, mail.date ? undefined : delivered, ...mail.text, mail.subject].flatMap((text) =>
-    datesIn(text ?? ""),
-  );
-  const isRight = (ms: number): boolean => right.some((one) => Math.abs(one - ms) <= 1.6 * DAY_MS);
-  if (given.length === 0 || given.some(isRight)) return undefined;
-  return [
-    `The reply dates the mail ${new Date(given[0] ?? 0).toISOString()}.`,
-    stated ?? `No date, or ${delivered}`,
-  ];
-}
-
-function datesIn(text: string): number[] {
-  const written = (text.match(MAIL_DATE) ?? []).map((day) => Date.parse(`${day} UTC`));
-  return [
-    ...stampsIn(text).flatMap(({ text, ms }) => (text.includes("-") ? ms : [])),
-    ...written.filter(Boolean),
-  ];
 }
 
 function flagFault(entry: string, { flags }: ExpectOf<"mail">): Fault {
@@ -119,17 +92,6 @@ function flagFault(entry: string, { flags }: ExpectOf<"mail">): Fault {
   return wrong.length > 0
     ? [`The flag ${some(wrong.map(([flag]) => flag))} is wrong.`, some(flags)]
     : undefined;
-}
-
-function dueFault(entry: string, { due, recurring }: ExpectOf<"task">, saysRecurring: boolean): Fault {
-  const lines = entry.split("\n").filter((line) => /due/i.test(line));
-  const given = lines.flatMap(stampsIn).filter(({ role }) => role !== "bookkeeping");
-  if (!due || given.length === 0 || (recurring && saysRecurring)) return undefined;
-  const isRight = given.some(({ kind, ms }) =>
-    kind === "instant" && due.includes("T") ? ms === msOf(due) : Math.abs(ms - msOf(due)) <= DAY_MS,
-  );
-  const expected = recurring ? `${due}, or a sign that the task recurs` : due;
-  return isRight ? undefined : [`The task is due ${some(given.map(({ text }) => text))}.`, expected];
 }
 
 function birthdayFault(entry: string, { birthdayWithoutYear: birthday }: ExpectOf<"contact">): Fault {

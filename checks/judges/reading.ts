@@ -5,6 +5,7 @@ import type { Reply } from "../client/reply.js";
 import { withoutIds } from "../subjects.js";
 import type { Census } from "./census.js";
 import { saysCut } from "./cuts.js";
+import { requireDate } from "./dates.js";
 import { judgeEntry } from "./entries.js";
 import { forbidStackTrace, passagesOf, requirePassages } from "./items.js";
 import { Listing } from "./listing.js";
@@ -37,6 +38,7 @@ export function judgeRead(reply: Reply, item: Item, census: Census, capText?: st
   const listing = new Listing(reply, census);
   if (expect.type === "note" && expect.namesakes) listing.forbidBeyond([item]);
   if (expect.type === "contact") requireTypes(reply, expect);
+  if (item.kind !== "note" && !item.edge) requireDate(reply, withoutIds(whole, item), item);
   const span = expect.type === "event" && firstSpanOf(expect);
   if (span) {
     const entries = listing.recordsOf(item);

@@ -1,14 +1,19 @@
 import type { ExpectOf } from "../../core/expect-schema.js";
-import { Failure, Unchecked } from "../check.js";
+import { Failure, Unreadable } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { leavesOf, some } from "../text.js";
 import { isMarked } from "./cuts.js";
-import { DAY_MS, dayOf, msOf, stampsIn, type Stamp } from "./stamps.js";
+import { DAY_MS, dayOf, msOf, printedDatesIn, stampsIn, type Stamp } from "./stamps.js";
+import { wallTime, zonesMeantBy, zonesNamedIn } from "./zones.js";
 
 type Event = ExpectOf<"event">;
 export type Span = Event["occurrences"][number];
+type TimeTest = (stamp: Stamp, time: string) => boolean;
+
+export class NoDate extends Failure {}
 
 const NO_END = /^\W*(dt)?end(_?(date|time))?\W*: *(null|none|undefined|invalid date)$/im;
+const CLOCK = /\d:\d\d/;
 const CANCELLED = /cancell?ed/i;
 
 /** The first occurrence of all, which is what the stored item says. */
@@ -21,29 +26,73 @@ export function firstSpanOf({ occurrences: [span], seriesStart }: Event): Span |
 /** Holds the times that the reply gives for an event against one occurrence. Gives the entry that has them. */
 export function requireSpan(reply: Reply, entries: readonly string[], event: Event, span: Span): string {
   const stamps = entries.flatMap((entry) => timesIn(reply, entry));
-  const wrong = (part: string): Failure =>
+  const expected = `${span.start} to ${span.end}${event.floating ? ", on the clock of any zone" : ""}`;
+  const wrong = (part: string, more = ""): Failure =>
     new Failure(
-      `The ${part} is wrong: the reply has ${some([...new Set(stamps.map(({ text }) => text))])}.`,
-      `${span.start} to ${span.end}${event.floating ? ", on the clock of any zone" : ""}`,
+      `The ${part} is wrong: the reply has ${some([...new Set(stamps.map(({ text }) => text))])}${more}.`,
+      expected,
       reply,
     );
-  if (stamps.length === 0) throw new Unchecked("The reply has no date in ISO 8601 form.");
-
-  const isAt = timeTest(reply, event);
-  const isStart = (stamp: Stamp): boolean => stamp.role === "other" && isAt(stamp, span.start);
-  const entry = entries.find((one) => timesIn(reply, one).some(isStart));
-  if (entry === undefined) {
-    const isUnclear = ({ kind, ms }: Stamp): boolean =>
-      !event.allDay && kind !== "instant" && Math.abs(ms - msOf(span.start)) <= DAY_MS;
-    const hasTime = stamps.some(
-      ({ kind }) => kind === "instant" || (kind === "wall" && (event.floating ?? namesZone(reply, event))),
-    );
-    if (!hasTime && stamps.some(isUnclear))
-      throw new Unchecked("The reply's time has no offset, and so is no instant.");
-    throw wrong(event.allDay ? "day" : "start");
+  const [own, isAtNamed] = [ownTextOf(event), timeTest(event, zonesOf(reply, entries, event))];
+  if (stamps.every(({ text }) => own.includes(text)) && !entryAt(reply, entries, span, isAtNamed)) {
+    if (hasOtherDate(reply, entries, own))
+      throw new Unreadable("The event has no date in ISO 8601 form beside it.");
+    throw new NoDate("The reply has no date at all.", expected, reply);
   }
 
+  const entryBy = (isAt: TimeTest): string | undefined => {
+    const entry = entryAt(reply, entries, span, isAt);
+    if (entry !== undefined && !hasRightEnd(reply, entry, event, span, isAt)) throw wrong("end");
+    return entry;
+  };
+  const entry = entryBy(isAtNamed);
+  if (entry !== undefined) return entry;
+
+  const times = stamps.filter(({ kind }) => kind !== "day");
+  const saysZone = ({ kind }: Stamp): boolean =>
+    kind === "instant" || (event.floating ?? namesZone(reply, event));
+  const isNearStart = ({ ms }: Stamp): boolean => Math.abs(ms - msOf(span.start)) <= DAY_MS;
+  if (event.allDay) throw wrong("day");
+  if (times.some((stamp) => stamp.isQualified && isNearStart(stamp)))
+    throw new Unreadable("The reply's time is not in ISO 8601 form.");
+  if (times.some(saysZone)) throw wrong("start");
+
+  const zones = event.floating ? ["UTC"] : zonesMeantBy(reply, event.timeZone);
+  const days = zones.map((zone) => dayOf(wallTime(msOf(span.start), zone)));
+  if (times.length === 0 && stamps.some(({ day }) => days.includes(day)))
+    throw new Unreadable("The reply has the right day, but no time in ISO 8601 form.");
+  // After a dash, a start looks like the end of a range.
+  const hasStart = times.some(({ role }) => role === "other");
+  const isRightIn = (zone: string): boolean =>
+    hasStart
+      ? entryBy(timeTest(event, [zone])) !== undefined
+      : times[0]?.ms === wallTime(msOf(span.start), zone);
+  if (zones.some(isRightIn)) throw new Unreadable("The reply's time has no offset, and so is no instant.");
+  throw wrong("start", event.floating ? "" : `, which is right in none of ${zones.join(", ")}`);
+}
+
+/** A hit need not say when the event is, but must not give a wrong time. A series may be given at any date. */
+export function forbidWrongSpan(reply: Reply, entries: readonly string[], event: Event): void {
+  const [span, ...more] = event.occurrences;
+  if (!span || more.length > 0 || event.endless || event.seriesStart || event.cancelled) return;
+  try {
+    requireSpan(reply, entries, event, span);
+  } catch (error) {
+    if (!(error instanceof Unreadable || error instanceof NoDate)) throw error;
+  }
+}
+
+function entryAt(reply: Reply, entries: readonly string[], span: Span, isAt: TimeTest): string | undefined {
+  return entries.find((entry) => timesIn(reply, entry).some((stamp) => isStartOf(span, stamp, isAt)));
+}
+
+function isStartOf({ start }: Span, stamp: Stamp, isAt: TimeTest): boolean {
+  return stamp.role === "other" && isAt(stamp, start);
+}
+
+function hasRightEnd(reply: Reply, entry: string, event: Event, span: Span, isAt: TimeTest): boolean {
   const own = timesIn(reply, entry);
+  const isStart = (stamp: Stamp): boolean => isStartOf(span, stamp, isAt);
   // For whole days, a server may name the last one rather than the one after it.
   const ends = event.allDay ? [span.end, dayOf(msOf(span.end) - DAY_MS)] : [span.end];
   const later = own.slice(own.findIndex(isStart) + 1);
@@ -52,14 +101,30 @@ export function requireSpan(reply: Reply, entries: readonly string[], event: Eve
     labelled.length > 0 ? labelled : later.filter((stamp) => !isStart(stamp) && isNear(stamp, span));
   const isEnd = (stamp: Stamp): boolean =>
     ends.some((end) => isAt(stamp, end)) || (!event.allDay && stamp.kind === "day");
-  if (given.length > 0 ? !given.some(isEnd) : span.start !== span.end && NO_END.test(entry))
-    throw wrong("end");
-  return entry;
+  return given.length > 0 ? given.some(isEnd) : span.start === span.end || !NO_END.test(entry);
+}
+
+function ownTextOf({ summary, description, location = "" }: Event): string {
+  return [summary, description, location].join("\n");
+}
+
+/** Anywhere in the reply, since a date may stand in a heading above several events. */
+function hasOtherDate(reply: Reply, entries: readonly string[], own: string): boolean {
+  const text = reply.forms.join("\n");
+  // Above a time of day, the day that was asked for is a heading rather than an echo.
+  const headings = entries.some((entry) => CLOCK.test(entry))
+    ? stampsIn(text).filter(({ kind }) => kind === "day")
+    : [];
+  const dates = [
+    ...[...timesIn(reply, text), ...headings].map((stamp) => stamp.text),
+    ...printedDatesIn(text),
+  ];
+  return dates.some((date) => !own.includes(date));
 }
 
 /** Within the window, a series has each of its dates at most once, and no other unless marked as cancelled. */
 export function forbidOtherDates(reply: Reply, entries: readonly string[], event: Event, window: Span): void {
-  const isAt = timeTest(reply, event);
+  const isAt = timeTest(event, zonesOf(reply, entries, event));
   const seen = new Set<Span>();
   for (const entry of entries.filter((one) => !isMarked(one, CANCELLED, leavesOf(event).join("\n")))) {
     const starts = timesIn(reply, entry).filter(
@@ -96,22 +161,22 @@ function isNear({ ms }: Stamp, { start, end }: Span): boolean {
   return ms >= msOf(start) && ms <= msOf(end) + DAY_MS;
 }
 
-function timeTest(reply: Reply, event: Event): (stamp: Stamp, time: string) => boolean {
-  const { allDay, floating, timeZone = "UTC" } = event;
-  const hasZone = namesZone(reply, event);
+/** @param zones The clocks that a time with no offset is read by. */
+function timeTest({ allDay, floating }: Event, zones: readonly string[]): TimeTest {
   return ({ kind, day, ms, wallMs }, time) => {
     if (allDay) return day === time;
     if (kind === "day") return false;
     if (floating) return wallMs === msOf(time) && (kind === "wall" || ms !== wallMs);
-    return kind === "instant" ? ms === msOf(time) : hasZone && ms === wallTime(msOf(time), timeZone);
+    return kind === "instant" ? ms === msOf(time) : zones.some((zone) => ms === wallTime(msOf(time), zone));
   };
 }
 
-/** A time with no offset is an instant only beside the name of its zone. */
-function namesZone(reply: Reply, { timeZone = "UTC", tzid = timeZone }: Event): boolean {
-  return reply.holds(timeZone) || reply.holds(tzid);
+/** A time with no offset is an instant only beside the name of a zone: the event's, or the server's own. */
+function zonesOf(reply: Reply, entries: readonly string[], event: Event): string[] {
+  if (!namesZone(reply, event)) return zonesNamedIn(reply.text);
+  return [event.timeZone ?? "UTC", ...zonesNamedIn(entries.join("\n"))];
 }
 
-function wallTime(ms: number, timeZone: string): number {
-  return Date.parse(`${new Date(ms).toLocaleString("sv-SE", { timeZone }).replace(" ", "T")}Z`);
+function namesZone(reply: Reply, { timeZone = "UTC", tzid = timeZone }: Event): boolean {
+  return reply.holds(timeZone) || reply.holds(tzid);
 }

@@ -1,6 +1,6 @@
 import type { Item } from "../../core/manifest-schema.js";
 import type { Operation } from "../../provisioners/connector-operations.js";
-import { Failure, Unchecked } from "../check.js";
+import { Failure, Unreadable } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { requireReach } from "../collections.js";
 import type { Connector } from "../connector.js";
@@ -88,7 +88,7 @@ export function requireAllOrNotice(
 /** For a reply that was cut before the item. To find it is all that a landmark asks, but a quirk asks more. */
 export function cutVerdict({ quirk, expect }: Item): string {
   if (quirk === undefined || "notebookSize" in expect) return "Cut, and says so.";
-  throw new Unchecked("The reply says that it was cut, and ends before the item.");
+  throw new Unreadable("The reply says that it was cut, and ends before the item.");
 }
 
 /** What the list or the hits say about one item. */

@@ -6,7 +6,7 @@ import { requireReach } from "../collections.js";
 import type { Connector } from "../connector.js";
 import type { Listing } from "../judges/listing.js";
 import { DAY_MS, msOf } from "../judges/stamps.js";
-import { firstSpanOf, forbidOtherDates, requireSpan, type Span } from "../judges/times.js";
+import { NoDate, firstSpanOf, forbidOtherDates, requireSpan, type Span } from "../judges/times.js";
 import {
   coveredWith,
   hasWindow,
@@ -114,8 +114,8 @@ async function listEvent(trial: Trial, item: Item, event: Event): Promise<string
       )
         throw new Failure(`The occurrence of ${span.start} is at the series' place.`, span.location, reply);
     } catch (error) {
+      if (isNameless && (error instanceof Unchecked || error instanceof NoDate)) listing.require([item]);
       if (!(error instanceof Unchecked)) throw error;
-      if (isNameless) listing.require([item]);
       unread = error;
     }
   }

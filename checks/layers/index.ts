@@ -1,6 +1,6 @@
 import type { Item } from "../../core/manifest-schema.js";
 import { OPERATION_NAMES } from "../../provisioners/connector-operations.js";
-import { Failure, unchecked, type Check } from "../check.js";
+import { Failure, NotMapped, type Check } from "../check.js";
 import { chosenAmong } from "../chosen.js";
 import type { Connector } from "../connector.js";
 import { caseChecks } from "../contract/cases.js";
@@ -8,14 +8,16 @@ import { toolsCheck } from "../contract/mapping.js";
 import { unknownToolCheck, versionsCheck } from "../contract/protocol.js";
 import { snapshotChecks } from "../contract/snapshot.js";
 import { isEdge, itemsOf, type Subject } from "../subjects.js";
+import { accountChecks } from "./account.js";
 import { attachmentChecks } from "./attachments.js";
 import { eventListChecks } from "./events.js";
 import { listChecks } from "./lists.js";
 import { loginChecks } from "./login.js";
 import { oddInputChecks } from "./odd-input.js";
 import { readChecks } from "./reads.js";
-import { readSample, readable } from "./sample.js";
+import { readSample } from "./sample.js";
 import { manyHitsChecks, searchChecks } from "./searches.js";
+import { markerChecks, timeChecks } from "./smoke.js";
 import { writeChecks } from "./writes.js";
 
 const connectCheck: Check = {
@@ -30,20 +32,15 @@ export function setupChecks(connector: Connector): Check[] {
   const unmapped = OPERATION_NAMES.filter(
     (one) => !connector.maps(one) && connector.subjects.includes(connector.subjectOf(one)),
   );
-  return [connectCheck, toolsCheck, ...unmapped.map((operation) => unchecked(operation, "Not mapped."))];
+  const run = (): Promise<never> => Promise.reject(new NotMapped("Not mapped."));
+  return [connectCheck, toolsCheck, ...unmapped.map((id) => ({ id, run }))];
 }
 
 export function smokeChecks(connector: Connector): Check[] {
-  const reads = [
-    ...readable(connector).map((subject): Check => ({
-      id: `read/${subject}`,
-      run: (trial) => readSample(trial, subject),
-    })),
-    ...caseChecks(connector, "reading"),
-  ];
+  const reads = [...markerChecks(connector), ...timeChecks(connector), ...caseChecks(connector, "reading")];
   // A server may list its tools, and refuse what it should, although its login to the backend fails.
   const hasRead =
-    readable(connector).length > 0 ||
+    connector.readable.length > 0 ||
     Object.values(connector.config.cases ?? {}).some(
       ({ tool, readOnly, expect }) => (!tool || readOnly) && !expect.refusal,
     );
@@ -58,6 +55,25 @@ export function smokeChecks(connector: Connector): Check[] {
     ...(connector.config.protocolVersions ? [versionsCheck] : []),
     ...snapshotChecks(connector),
   ];
+}
+
+/** Whichever layer is the first to write begins with these. A planted value outweighs what smoke has seen. */
+export function proofChecks(connector: Connector): Check[] {
+  return accountChecks(connector).map((check) => {
+    const subject = connector.subjects.find((one) => check.id === `account/${one}`);
+    if (!subject) return check;
+    const run: Check["run"] = async (trial) => {
+      try {
+        const detail = await check.run(trial);
+        connector.shown.add(subject);
+        return detail;
+      } catch (error) {
+        connector.shown.delete(subject);
+        throw error;
+      }
+    };
+    return { ...check, run };
+  });
 }
 
 export function functionalChecks(connector: Connector): Check[] {
@@ -85,7 +101,7 @@ export function edgeChecks(connector: Connector): Check[] {
         .filter(isCopied)
         .flatMap((item) => writeChecks(connector, subject, item)),
     ];
-    return readable(connector).includes(subject)
+    return connector.readable.includes(subject)
       ? checks.map((check) => thenStillAnswers(check, subject))
       : checks;
   });

@@ -8,7 +8,7 @@ import { placeholdersIn, type Values } from "../placeholders.js";
 import { isSecretName } from "../secrets.js";
 import { Trial, randomWord } from "../trial.js";
 import { listingOf } from "./asking.js";
-import { readSample, readable, sampleCall } from "./sample.js";
+import { readSample, sampleCall } from "./sample.js";
 
 /** Each tries one read with credentials that are wrong or missing. */
 export function loginChecks(connector: Connector): Check[] {
@@ -44,7 +44,7 @@ export function loginChecks(connector: Connector): Check[] {
 
 async function requireTurnedAway(trial: Trial, access: Access, values: Values): Promise<string> {
   const { connector } = trial;
-  const [subject] = readable(connector);
+  const [subject] = connector.readable;
   // Without this, a server that refuses everybody would pass.
   if (subject) await readSample(trial, subject);
   [trial.lastCall, trial.lastReply] = [undefined, undefined];
@@ -56,8 +56,7 @@ async function requireTurnedAway(trial: Trial, access: Access, values: Values): 
     const [operation, inputs, item] = await sampleCall(trial, subject);
     const reply = await new Trial(connector, trial.signal, link).call(operation, inputs);
     if (listingOf(connector, operation, reply).shows(item))
-      throw new Failure("The server gives the account's data to a wrong login.", "A refusal", reply);
-    // With no login of ours it may have read somebody's real data, which has no place in a report.
+      throw new Failure("The server gives the account's data to a wrong login.", "A refusal");
     if (!reply.refusal)
       throw new Failure(
         "The server accepted a wrong login.",
@@ -68,7 +67,8 @@ async function requireTurnedAway(trial: Trial, access: Access, values: Values): 
     if (error instanceof LoginRefused) return "Refused at the login.";
     const isGone = error instanceof NoAnswer || error instanceof McptestError;
     if (isGone && access.command && error.message.includes("exited with")) return "The server exits.";
-    throw error;
+    // With no login of ours it may have read somebody's real data, so the answer is left behind.
+    throw error instanceof Failure && !isGone ? new Failure(error.message, error.expected) : error;
   } finally {
     await link?.close();
   }

@@ -9,19 +9,15 @@ import { fixedCollection } from "../collections.js";
 import type { Connector } from "../connector.js";
 import type { Values } from "../placeholders.js";
 import { coveredWith, scopeOf } from "../scopes.js";
-import { itemsOf, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
+import { READ_VERBS, itemsOf, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
 import type { Trial } from "../trial.js";
 import { addressOf, listingOf, requireAllOrNotice } from "./asking.js";
 import { queryFor } from "./queries.js";
 
-export type ReadVerb = "read" | "list" | "search";
+export type ReadVerb = (typeof READ_VERBS)[number];
 
 export function readVerbsOf(connector: Connector, subject: Subject): ReadVerb[] {
-  return (["read", "list", "search"] as const).filter((verb) => connector.maps(operationOf(subject, verb)));
-}
-
-export function readable(connector: Connector): Subject[] {
-  return connector.subjects.filter((subject) => readVerbsOf(connector, subject).length > 0);
+  return READ_VERBS.filter((verb) => connector.maps(operationOf(subject, verb)));
 }
 
 /** The least odd of the items with a marker. */

@@ -6,6 +6,7 @@ import type { Connector } from "../connector.js";
 import { Census } from "../judges/census.js";
 import type { Listing } from "../judges/listing.js";
 import { DAY_MS, msOf } from "../judges/stamps.js";
+import { forbidWrongSpan } from "../judges/times.js";
 import type { Values } from "../placeholders.js";
 import { coveredWith, hasWindow, occursIn, scopeOf, wideSpanOf, windowAround } from "../scopes.js";
 import { isEdge, operationOf, subjectOf, type Subject } from "../subjects.js";
@@ -44,6 +45,7 @@ async function search(trial: Trial, item: Item): Promise<string> {
   for (const query of queries) {
     const [listing, hits] = await ask(trial, subject, query, scopeOf(connector.setting, item));
     judgeShown(listing, item);
+    if (expect.type === "event") forbidWrongSpan(listing.reply, listing.recordsOf(item), expect);
     if (mayBeHidden(item)) {
       await readSample(trial, subject, "search");
       return "Left out, or marked as deleted.";

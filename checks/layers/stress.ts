@@ -8,7 +8,7 @@ import { draftOf } from "../drafts.js";
 import type { Store } from "../stores/store.js";
 import { operationOf, type Subject } from "../subjects.js";
 import type { Trial } from "../trial.js";
-import { readSample, readable, sampleOf } from "./sample.js";
+import { readSample, sampleOf } from "./sample.js";
 
 const AT_ONCE = 50;
 const WRITE_ROUNDS = 2;
@@ -25,7 +25,7 @@ interface Burst {
 
 export function loadChecks(connector: Connector): Check[] {
   return [
-    ...readable(connector).map((subject) => ({
+    ...connector.readable.map((subject) => ({
       id: `load/${subject}.read`,
       run: (trial: Trial) => reads(trial, subject),
     })),
@@ -38,7 +38,7 @@ export function loadChecks(connector: Connector): Check[] {
 
 /** All connectors run this at the same time. */
 export function mixedChecks(connector: Connector): Check[] {
-  const subjects = readable(connector);
+  const subjects = connector.readable;
   const run = async (trial: Trial): Promise<string> => {
     const batches = new Map(writable(connector).map((subject) => [subject, new Batch(trial, subject)]));
     const jobs = [
@@ -56,10 +56,10 @@ export function mixedChecks(connector: Connector): Check[] {
 export function recoveryChecks(connector: Connector): Check[] {
   const run = async (trial: Trial): Promise<string> => {
     await requireResponsive(trial, "after the load");
-    for (const subject of readable(connector)) await readSample(trial, subject);
+    for (const subject of connector.readable) await readSample(trial, subject);
     return "It answers as before.";
   };
-  return readable(connector).length > 0 ? [{ id: "load/afterwards", run }] : [];
+  return connector.readable.length > 0 ? [{ id: "load/afterwards", run }] : [];
 }
 
 function writable(connector: Connector): Subject[] {

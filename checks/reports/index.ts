@@ -20,7 +20,16 @@ const LOG_MODE = 0o640;
 /** A run that could not begin has to show in the log too. */
 export function reportOf(error: unknown): CheckReport {
   const known = error instanceof OperationError ? error.report : { error: explain(error) };
-  return { format: 1, ok: false, changes: [], warnings: [], targets: [], results: [], ...known };
+  return {
+    format: 1,
+    ok: false,
+    changes: [],
+    warnings: [],
+    targets: [],
+    results: [],
+    incomplete: [],
+    ...known,
+  };
 }
 
 /** Before the run, which may be long. */

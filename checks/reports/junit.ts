@@ -3,8 +3,8 @@ import { printable } from "../../core/printable.js";
 import { escapeXml } from "../../core/xml.js";
 import { linesOf } from "./text.js";
 
-/** One suite, with the connector and the layer as each case's class. A run's error is a case of its own. */
-export function junitXml({ results, warnings, error }: CheckReport): string {
+/** One suite, with the connector and the layer as each case's class. An incomplete operation and a run's error are cases too. */
+export function junitXml({ results, incomplete, warnings, error }: CheckReport): string {
   const count = (...statuses: string[]): number =>
     results.filter(({ status }) => statuses.includes(status)).length;
   const errors = error
@@ -12,11 +12,16 @@ export function junitXml({ results, warnings, error }: CheckReport): string {
         `<testcase classname="mcptest" name="run"><error type="${error.code}" message="${xml(error.message)}">${xml(error.hint)}</error></testcase>`,
       ]
     : [];
-  const counts = `tests="${results.length + errors.length}" failures="${count("failed")}" errors="${errors.length}" skipped="${count("known", "unchecked")}"`;
+  const gaps = incomplete.map(
+    ({ connector, operation, detail }) =>
+      `<testcase classname="${xml(connector)}.incomplete" name="${operation}"><failure message="${xml(detail)}"/></testcase>`,
+  );
+  const counts = `tests="${results.length + gaps.length + errors.length}" failures="${count("failed") + gaps.length}" errors="${errors.length}" skipped="${count("known", "unchecked")}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites><testsuite name="mcptest check" ${counts}>`,
     ...results.map(testcase),
+    ...gaps,
     ...errors,
     `<system-err>${warnings.map(xml).join("\n")}</system-err>`,
     "</testsuite></testsuites>\n",

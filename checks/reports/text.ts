@@ -1,27 +1,37 @@
 import type { CheckReport, CheckResult, Latency } from "../../core/check-report.js";
 import { printable } from "../../core/printable.js";
 
-const STATUSES = ["passed", "failed", "known", "unchecked"] as const;
-const EVIDENCE = ["call", "expected", "reply", "stderr", "rerun"] as const;
+const STATUSES = ["passed", "failed", "known", "unchecked", "not mapped"] as const;
+const EVIDENCE = ["call", "expected", "reply", "stderr", "withheld", "rerun"] as const;
 
 /** Each line of a server's text is indented, so that none can pass for one of ours. */
 export function describe(report: CheckReport, verbose = false): string[] {
-  const { results, targets } = report;
+  const { results, incomplete, targets } = report;
   const lines = [...new Set(results.map(({ connector }) => connector))].flatMap((connector) => {
     const own = results.filter((result) => result.connector === connector);
     const listed = own.filter(
-      ({ status, latency, id }) =>
-        verbose || latency || id === "protocol-versions" || ["failed", "known"].includes(status),
+      ({ status, reason, latency, id }) =>
+        verbose || latency || id === "protocol-versions" || (["failed", "known"].includes(status) && !reason),
     );
-    const open = own.filter((result) => result.status === "unchecked" && !listed.includes(result));
-    const reasons = [...new Set(open.map(({ detail }) => detail))].map((reason) => {
-      const ids = open.filter(({ detail }) => detail === reason).map(({ id }) => id);
-      return `  unchecked ${ids.length > 12 ? `${ids.length} checks` : ids.join(", ")}: ${reason}`;
+    const open = own.filter((result) => result.status !== "passed" && !listed.includes(result));
+    const reasons = [...new Map(open.map((result) => [result.detail, result])).values()].map((one) => {
+      const ids = open.filter(({ detail }) => detail === one.detail).map(({ id }) => id);
+      const named = ids.length > 12 ? `${ids.length} checks` : ids.join(", ");
+      return one.reason === "unmapped" ? `  not mapped: ${named}` : `  ${one.status} ${named}: ${one.detail}`;
     });
-    return [`${connector}: ${tally(own)}`, ...listed.flatMap(linesOf), ...reasons];
+    const gaps = incomplete
+      .filter((one) => one.connector === connector)
+      .map(({ operation, detail }) => `  incomplete ${operation}: ${detail}`);
+    return [`${connector}: ${tally(own)}`, ...listed.flatMap(linesOf), ...reasons, ...gaps];
   });
   const backends = targets.length > 0 ? ` Backends: ${targets.map(({ label }) => label).join(", ")}.` : "";
-  return [...lines, `${report.ok ? "OK" : "FAILED"}: ${tally(results)}.${backends}`].map(printable);
+  return [...lines, `${outcomeOf(report)}: ${tally(results)}.${backends}`].map(printable);
+}
+
+function outcomeOf({ ok, error, results, incomplete }: CheckReport): string {
+  if (ok) return "OK";
+  const hasFailed = error !== undefined || results.some(({ status }) => status === "failed");
+  return incomplete.length > 0 && !hasFailed ? "INCOMPLETE" : "FAILED";
 }
 
 export function linesOf(result: CheckResult): string[] {
@@ -43,8 +53,7 @@ function percentiles({ p50Ms, p95Ms, maxMs }: Latency): string {
 }
 
 function tally(results: readonly CheckResult[]): string {
-  const counts = STATUSES.map(
-    (status) => `${results.filter((result) => result.status === status).length} ${status}`,
-  );
+  const words = results.map(({ status, reason }) => (reason === "unmapped" ? "not mapped" : status));
+  const counts = STATUSES.map((status) => `${words.filter((word) => word === status).length} ${status}`);
   return counts.filter((text) => !text.startsWith("0 ")).join(", ") || "no checks";
 }

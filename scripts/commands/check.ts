@@ -11,6 +11,8 @@ interface Flags extends Options {
   readonly log?: string;
   readonly systemd?: string | true;
   readonly user?: string;
+  readonly at?: string;
+  readonly onFailure?: string;
 }
 
 export const check: Command = {
@@ -23,21 +25,26 @@ export const check: Command = {
   },
   flags: {
     "--timeout <seconds>": "the time limit of each check (default: 30)",
+    "--reset": "reset the account before the smoke layer, as before the others",
     "--bail": "stop at the first failure",
     "--update": "save each server's tools, resources and prompts as its snapshot",
+    "--quote-unproven": "quote a server that has shown no seeded marker, which may be real data",
     "--allow-load": "allow the stress layer and bulk writes on servers outside the sandbox",
     "--junit <file>": "also write the results as JUnit XML",
     "--log <file>": "also append the results to this file",
     "--systemd [folder]": "write a service and a timer for a nightly smoke run, and check nothing",
     "--user <name>": "with --systemd, the user to run as (default: you)",
+    "--at <HH:MM>": "with --systemd, the time of day (default: 05:00)",
+    "--on-failure <unit>": "with --systemd, a unit to start when the run fails",
   },
-  async run({ open, options, terminal }) {
+  async run({ open, options, terminal, reporter }) {
     const flags: Flags = options;
     const timeout = flags.timeout === undefined ? undefined : Number(flags.timeout);
     const chosen = { ...flags, layers: flags.layer, connectors: flags.connector, ids: flags.id, timeout };
-    if (flags.systemd !== undefined) return writeUnits(flags, chosen);
-    if (flags.user !== undefined)
-      throw new McptestError("usage", "--user needs --systemd.", "See `mcptest check --help`.");
+    if (flags.systemd !== undefined) return writeUnits(flags, { ...chosen, reporter });
+    const forUnits = { "--user": flags.user, "--at": flags.at, "--on-failure": flags.onFailure };
+    const [stray] = Object.entries(forUnits).find(([, value]) => value !== undefined) ?? [];
+    if (stray) throw new McptestError("usage", `${stray} needs --systemd.`, "See `mcptest check --help`.");
 
     const { describe, reportOf, requireWritable, saveReports } =
       await import("../../checks/reports/index.js");
@@ -69,11 +76,11 @@ async function writeUnits(flags: Flags, chosen: CheckOptions): Promise<Outcome> 
       "A snapshot that is renewed every night shows no change.",
       "Leave out --update.",
     );
-  const { config, user, log, junit, systemd } = flags;
+  const { config, user, at, onFailure, log, junit, systemd } = flags;
   const folder = typeof systemd === "string" ? systemd : ".";
   const report = await (
     await import("../../checks/systemd.js")
-  ).writeUnits({ ...chosen, config, user, log, junit, folder });
+  ).writeUnits({ ...chosen, config, user, at, onFailure, log, junit, folder });
   const next = "With both files in /etc/systemd/system, run: systemctl enable --now mcptest-check.timer";
   return { json: report, lines: [...listChanges(report.changes), next] };
 }

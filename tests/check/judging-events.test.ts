@@ -79,6 +79,64 @@ test.each(FAULTS)("judges %s", async (_, id, change, verdict) => {
     expect(await account.verdict(`events.list/${id}`, listing(id, change, layOut))).toMatch(verdict);
 });
 
+const shifted = (time: string | null | undefined, hours: number) =>
+  new Date(Date.parse(time ?? "") + hours * 3_600_000).toISOString().slice(0, 16).replace("T", " ");
+/** The dentist is at 08:30 UTC, which is 09:30 in Berlin. */
+const clock = (hours: number, more = {}) =>
+  each(({ start, end }) => ({ start: shifted(start, hours), end: shifted(end, hours), ...more }));
+const always = (start: string) => each(() => ({ start, end: undefined }));
+
+// prettier-ignore
+const TIMES: [string, (right: Entry[]) => Entry[], RegExp, object?][] = [
+  ["Berlin's clock", clock(1), /^unchecked: .*no offset/],
+  ["seven hours after Berlin's", clock(8), /^failed: The start is wrong.*right in none of Europe\/Berlin/],
+  ["seven hours after UTC's", clock(7), /^failed: The start is wrong/],
+  ["a right start and a wrong end", (all) => each(() => ({ end: "2026-12-08 17:15" }))(clock(1)(all)), /^failed: The end/],
+  ["the clock of a zone that the server is told", clock(9), /^unchecked/, { env: { TZ: "Asia/Tokyo" } }],
+  ["the clock of a zone that it names", clock(9, { location: "Asia/Tokyo" }), /^passed/],
+  ["another clock than that of the zone it names", clock(7, { location: "Asia/Tokyo" }), /^failed/],
+  ["a zone's abbreviation", always("2026-12-08 03:30 EST"), /^passed/],
+  ["seven hours late, with an abbreviation", always("2026-12-08 16:30 CET"), /^failed/],
+  ["an offset after the zone's name", always("2026-12-08 14:00 GMT+5:30"), /^passed/],
+  ["an offset after a space", always("2026-12-08 09:30:00 +0100"), /^passed/],
+  ["an abbreviation with several meanings", always("2026-12-08 14:00 IST"), /^unchecked/],
+  ["the right day alone", always("2026-12-08"), /^unchecked/],
+  ["the next day alone", always("2026-12-09"), /^failed/],
+  ["a fixed date", always("2026-12-08 00:00"), /^failed/],
+  ["a time and no date", always("09:30-10:15"), /^failed: The reply has no date at all/],
+  ["nothing", always(""), /^failed: The reply has no date at all/],
+  ...["Tue, 8 Dec 09:30", "December 8, 9:30 AM", "08.12. 09:30", "12/8/26 9:30", "1796718600"].map(
+    (printed): [string, (right: Entry[]) => Entry[], RegExp] => [printed, always(printed), /^unchecked/],
+  ),
+];
+
+test.each(TIMES)("judges a time given as %s", async (_, change, verdict, config) => {
+  const { summary, description, location, occurrences } = account.manifest.expect("timed-event", "event");
+  const reply = change(occurrences).map((entry) => ({ summary, description, place: location, ...entry }));
+  for (const verb of ["list", "read"])
+    expect(await account.verdict(`events.${verb}/timed-event`, reply, {}, config)).toMatch(verdict);
+});
+
+test("takes the day that was asked for as a heading, but not the window as a date", async () => {
+  const line = "09:30-10:15 | Zahnärztin Dr. von Weißdorn";
+  const byDay = { args: { day: "{startDate}" } };
+  expect(await account.verdict("events.list/timed-event", ({ day }) => `# ${day}\n${line}`, byDay)).toMatch(
+    /^unchecked/,
+  );
+  expect(
+    await account.verdict("events.list/timed-event", ({ start, end }) => `${line}\nrange=${start}..${end}`),
+  ).toMatch(/no date at all/);
+});
+
+test("fails a hit at the wrong time, though a hit may have none", async () => {
+  const { summary, occurrences } = account.manifest.expect("timed-event", "event");
+  const verdict = (change: (right: Entry[]) => Entry[]) =>
+    account.verdict("events.search/timed-event", [{ summary, ...change(occurrences)[0] }]);
+  expect(await verdict(clock(8))).toMatch(/start is wrong/);
+  expect(await verdict(clock(1))).toMatch(/^passed/);
+  expect(await verdict(always(""))).toMatch(/^passed/);
+});
+
 test("fails the start of a series in place of its occurrence, unless the connector lists series", async () => {
   const first = [
     { title: "Lauftreff Dauerdoebel", start: "2025-10-14T05:00:00Z", end: "2025-10-14T05:45:00Z" },
@@ -89,8 +147,8 @@ test("fails the start of a series in place of its occurrence, unless the connect
 });
 
 test("fails an all-day event on the day of its end", async () => {
-  const always = [{ title: "Pflanzentausch Eintagsrotauge", start: "2026-12-13", end: "2026-12-14" }];
-  expect(await account.verdict("events.list/all-day-exclusive-end", always)).toMatch(
+  const everyDay = [{ title: "Pflanzentausch Eintagsrotauge", start: "2026-12-13", end: "2026-12-14" }];
+  expect(await account.verdict("events.list/all-day-exclusive-end", everyDay)).toMatch(
     /the day after its last/,
   );
 });

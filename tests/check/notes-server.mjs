@@ -59,9 +59,9 @@ async function call({ name, arguments: args }) {
   const content = (text) => ({ content: [{ type: "text", text }] });
   if (FAULT === "empty") return { content: [] };
   if (FAULT === "echo") return content(JSON.stringify(args));
-  if (FAULT === "hang") return new Promise(() => {});
+  if (FAULT === "hang" || (FAULT === "hangs-on-x" && args.id === "x")) return new Promise(() => {});
   if (FAULT === "crash") process.exit(7);
-  if (FAULT === "leak") return content(`\u001b[2J<b>\u0000 ${JOPLIN_TOKEN}`);
+  if (FAULT === "leak") return content(`\u001b[2J<b>\u0000 ${JOPLIN_TOKEN} ${await tools.read(args)}`);
   try {
     await interfere(name, args);
     return content(await tools[name](args));
@@ -118,7 +118,7 @@ if (CLIENT_SECRET) {
   }
   createInterface({ input: process.stdin }).on("line", async (line) => {
     const message = JSON.parse(line);
-    const isDone = FAULT === "trailing" && message.method === "tools/list";
+    const isDone = FAULT === "trailing" && message.method === "tools/call";
     if (message.id !== undefined)
       process.stdout.write(`${JSON.stringify(await answer(message))}\n${isDone ? "Done" : ""}`);
   });

@@ -86,10 +86,10 @@ test("reports percentiles beside the bare backend's, and fails a server that the
 
 test("gives a server up, with exit code 4, when three checks in a row get no answer", async () => {
   const reading = { tool: "read", args: { id: "x" }, readOnly: true, expect: { refusal: "isError" } };
-  const cases = { second: reading, third: reading, fourth: reading };
-  await use({ url: await serveHttp("hang"), oauth: true, ops: NOTES_OPS, cases });
+  const cases = { first: reading, second: reading, third: reading, fourth: reading };
+  await use({ url: await serveHttp("hangs-on-x"), oauth: true, ops: NOTES_OPS, cases });
   const { code, having } = await check(project, "--timeout", "5");
-  expect(Object.keys(having("failed"))).toEqual(["read/notes", "case/second", "case/third"]);
+  expect(Object.keys(having("failed"))).toEqual(["case/first", "case/second", "case/third"]);
   expect(having("unchecked")["case/fourth"]).toBe("Not run: 3 checks in a row got no answer.");
   expect(code).toBe(4);
 });

@@ -12,9 +12,9 @@ function messagesIn({ account, folder }) {
     return readdirSync(path).map((name) => {
       const source = readFileSync(join(path, name), "utf8");
       const { expect } = items.find((item) => item.path.endsWith(`/${name}`)) ?? {};
-      const { subject = /^Subject: (.*)/m.exec(source)?.[1], from, text = [source] } = expect ?? {};
+      const { subject = /^Subject: (.*)/m.exec(source)?.[1], from, date, text = [source] } = expect ?? {};
       const body = FAULT === "half-text" ? text.slice(0, 1) : text;
-      const lines = [subject, from?.address, ...body];
+      const lines = [subject, from?.address, ...(date ? [`Date: ${date}`] : []), ...body];
       return { key: name.split(":")[0], subject, source, text: lines.join("\n"), expect };
     });
   });

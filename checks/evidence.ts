@@ -1,0 +1,35 @@
+import type { CheckResult } from "../core/check-report.js";
+import { messageOf } from "../core/errors.js";
+import { Failure, InvalidAnswer, NoAnswer } from "./check.js";
+import { clip, some } from "./text.js";
+import type { Trial } from "./trial.js";
+
+const EXCERPT_LENGTH = 600;
+const STDERR_LENGTH = 1500;
+const WITHHELD =
+  "The connector has not shown a seeded marker for each kind that it reads, so its words may be another account's data. --quote-unproven shows them.";
+
+type Evidence = Pick<CheckResult, "detail" | "call" | "expected" | "reply" | "stderr" | "withheld">;
+
+/** What every report says of a failure: no secret, and no word of a server that may reach another account. */
+export function evidenceOf(trial: Trial, error: unknown): Evidence {
+  const { output, setting, mayQuote } = trial.connector;
+  const excerpt = (text: string, most = EXCERPT_LENGTH): string => clip(setting.secrets.redact(text), most);
+  const failure = error instanceof Failure ? error : undefined;
+  const reply = failure?.reply ?? trial.lastReply;
+  const call = reply?.call ?? trial.lastCall;
+  const said = error instanceof InvalidAnswer ? error.said : reply?.toString();
+  const stderr = setting.secrets.redact(output.stderr).trim().slice(-STDERR_LENGTH) || undefined;
+  // Text with no line end spoils the message after it, which then seems never to come.
+  const stray = !failure || failure instanceof NoAnswer ? output.stray : [];
+  const lines = mayQuote ? `: ${some(stray.map((line) => setting.secrets.redact(line)))}` : "";
+  const own = {
+    detail:
+      excerpt(messageOf(error), 4 * EXCERPT_LENGTH) +
+      (stray.length > 0 ? ` Stray output on stdout${lines}.` : ""),
+    call: call && excerpt(`${call.name} ${JSON.stringify(call.args)}`),
+    expected: failure && setting.secrets.redact(failure.expected),
+  };
+  if (mayQuote) return { ...own, reply: said && excerpt(said), stderr };
+  return { ...own, withheld: (said ?? stderr ?? output.stray[0]) === undefined ? undefined : WITHHELD };
+}

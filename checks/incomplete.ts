@@ -1,0 +1,18 @@
+import type { CheckResult, IncompleteOperation } from "../core/check-report.js";
+import { OPERATION_NAMES } from "../provisioners/connector-operations.js";
+
+/** The operations of which most replies allowed no verdict. Checks that never got as far as a reply do not count. */
+export function incompleteAmong(results: readonly CheckResult[]): IncompleteOperation[] {
+  const asked = results.filter(({ status, reason }) => status !== "unchecked" || reason === "reply");
+  return [...new Set(asked.map(({ connector }) => connector))].flatMap((connector) =>
+    OPERATION_NAMES.flatMap((operation) => {
+      const own = asked.filter((one) => one.connector === connector && one.id.startsWith(`${operation}/`));
+      const open = own.filter(({ status }) => status === "unchecked");
+      if (2 * open.length <= own.length) return [];
+      const detail =
+        `The replies allow no verdict in ${open.length} of ${own.length} checks. ${open[0]?.detail ?? ""} ` +
+        `Correct the server, or list "${operation}" under \`knownFailures\`.`;
+      return { connector, operation, detail };
+    }),
+  );
+}
