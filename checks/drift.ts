@@ -1,8 +1,12 @@
 import type { CheckResult } from "../core/check-report.js";
-import { verify } from "../core/operations/verify.js";
+import type { Manifest } from "../core/manifest.js";
+import { planPreview } from "../core/operations/provision.js";
 import type { Project } from "../core/project.js";
 import { OperationError, type Report } from "../core/report.js";
+import { Run } from "../core/run.js";
+import { assertRecorded, openSession } from "../core/session.js";
 import type { Connector } from "./connector.js";
+import type { Setting } from "./setting.js";
 
 /** The smoke checks that rest on the seeded data. */
 const READING = /^(read|time|case)\//;
@@ -12,13 +16,12 @@ export async function withDrift(
   results: readonly CheckResult[],
   connectors: readonly Connector[],
   project: Project,
-  signal: AbortSignal,
+  { manifest, signal }: Setting,
 ): Promise<CheckResult[]> {
   const isSuspect = ({ status, id, call }: CheckResult): boolean =>
     status === "failed" && (id.startsWith("read/") || (READING.test(id) && call !== undefined));
   if (!results.some(isSuspect)) return [...results];
-  // Of this account alone, where `account.verify` would take its workers along.
-  const { changes, targets } = await verify(project, { signal, reporter: {} }).catch(partOf);
+  const { changes, targets } = await differences(project, manifest, signal).catch(partOf);
   return results.map((result) => {
     const connector = connectors.find(({ name }) => name === result.connector);
     // With cases alone, nothing tells which backend it reads.
@@ -31,6 +34,17 @@ export async function withDrift(
       `The account has drifted from its seeded state in ${drifted.map(({ label }) => label).join(" and ")}, ` +
       "so the server may be right. Check again with --reset.";
     return { ...result, detail: `${result.detail}\n${notice}` };
+  });
+}
+
+/** Against the manifest that the checks went by. `verify` would go by the seeds, and take the workers along. */
+function differences(project: Project, manifest: Manifest, signal: AbortSignal): Promise<Report> {
+  return Run.of({ signal, reporter: {}, dryRun: true }, async (run) => {
+    const session = await openSession(project, run, { starting: false, provisioning: false });
+    await run.finish(session.members, async (member) => {
+      assertRecorded(project, session, member);
+      run.note(member.name, await planPreview(member, manifest, false));
+    });
   });
 }
 

@@ -86,7 +86,7 @@ export async function check(
       results = runner.results;
       await Promise.all(connectors.map((connector) => connector.close()));
     }
-    if (!turn) results = await withDrift(results, connectors, project, signal);
+    if (!turn) results = await withDrift(results, connectors, project, setting);
     if (writes) await account.reset({ ...resetting, deep: false });
     run.haltIfFailed();
     requireChecks(results, connectors, options);

@@ -166,7 +166,7 @@ export class Link {
       "command" in endpoint
         ? [
             endpoint.command[0] ?? "",
-            "Check `command` and `env`, and read the server's stderr, which --quote-unproven shows.",
+            "Check `command` and `env`, and read the stderr that `mcptest check --quote-unproven` shows.",
           ]
         : [endpoint.url.origin + endpoint.url.pathname, "Start it, or correct `url`."];
     return new McptestError("unreachable", `The MCP server ${server} cannot be reached. ${cause}`, hint);

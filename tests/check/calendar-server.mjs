@@ -49,6 +49,7 @@ async function call({ name, arguments: args }) {
   if (STRANGER === "protocol-error") return { error: { code: -32603, message: PRIVATE, data: PRIVATE } };
   if (STRANGER === "invalid") return { result: { content: [], resultType: PRIVATE, isError: PRIVATE } };
   if (STRANGER && STRANGER !== "contacts") return said(PRIVATE, STRANGER === "refusal");
+  if (args.start && Number.isNaN(Date.parse(args.start))) return said("That is no date", true);
   return name in tools ? said(JSON.stringify(await tools[name](args))) : said("No such tool", true);
 }
 

@@ -177,8 +177,10 @@ describe("the nightly run", () => {
     expect(await project.read("night.log")).toContain("OK: ");
   });
 
-  test("does not speak of drift where there is none", async () => {
+  test("does not speak of drift where only the seeds have changed", async () => {
     await use({ STRANGER: "reply" });
+    await project.write("mcptest.yaml", `${await project.read("mcptest.yaml")}\nexclude: [weekly-event]\n`);
+    expect((await project.run("verify")).code).toBe(2);
     expect((await check(project)).having("failed")["read/events"]).not.toContain("drift");
   });
 
