@@ -131,7 +131,7 @@ test("a failure shows no secret, not in reprs, arguments, locals or output", asy
         raise OSError(url)
 
     def test_cuts(mcptest):
-        assert f"http://127.0.0.1/notes?token={mcptest.connection.ocis.password}" in ["another"]
+        assert f"http://127.0.0.1/notes?token={mcptest.connection.ocis.password}" == "another"
 
     def test_fails(mcptest):
         ocis = mcptest.connection.ocis
