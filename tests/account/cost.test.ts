@@ -66,7 +66,8 @@ test("one change costs one write and touches no neighbour, and the next reset is
     methods.filter((method) => !/^(GET|PROPFIND|REPORT)$/.test(String(method)));
   // On oCIS the file is deleted first and the trash emptied, or a version would stay behind.
   expect([requests.radicale, requests.ocis, requests.joplin].map(writes)).toEqual([
-    ["PUT"],
+    // The POST asks for shares.
+    ["POST", "PUT"],
     ["DELETE", "DELETE", "PUT"],
     ["PUT"],
   ]);
