@@ -11,7 +11,7 @@ test("no part of a long repair is silent", async () => {
   for (const name of (await home.list("")).keys())
     if (name.includes("small")) await home.must("DELETE", name);
   await radicale.removeFrom("large-calendar", 35);
-  for (let index = 0; index < 12; index++) {
+  for (let index = 0; index < 36; index++) {
     const extra = calendarOf(...eventOf("extra", "DTSTART:20260701T120000Z"));
     await home.must("PUT", `extra-${index}/`, extra, { "content-type": "text/calendar" });
   }
