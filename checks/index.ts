@@ -52,7 +52,8 @@ export async function check(
     const resets = writes || (!run.dryRun && options.reset);
     if (resets) requireReset(await used(), options);
     const resetting = { ...options, signal: run.signal, reporter: run.reporter };
-    await using turn = resets ? await account.beginTest(resetting) : undefined;
+    // The proof is among the checks, where its failure is reported.
+    await using turn = resets ? await account.beginTest({ ...resetting, prove: "none" }) : undefined;
 
     const { connection, manifest } = account;
     const { signal, reporter } = run;

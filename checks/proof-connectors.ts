@@ -3,7 +3,7 @@ import { McptestError } from "../core/errors.js";
 import { answersAt } from "../core/port.js";
 import type { ConnectorProof } from "../core/proof.js";
 import type { Task } from "../core/reporter.js";
-import { Failure, NoAnswer, Unchecked } from "./check.js";
+import { Failure, NoAnswer, Unchecked, type Check } from "./check.js";
 import { Connector, Profile } from "./connector.js";
 import { toolsCheck, validateMapping } from "./contract/mapping.js";
 import { plantedChecks } from "./layers/account.js";
@@ -17,7 +17,7 @@ const TIMEOUT_MS = 30_000;
 /** Gives the names of those that are left for later. */
 export async function proveConnectors(
   { names, scope }: ConnectorProof,
-  { requireOurs, ...backends }: Ground,
+  { planting, ...backends }: Ground,
   { signal, reporter }: Task,
 ): Promise<string[]> {
   const parts = { signal, reporter, secrets: new Secrets(), timeoutMs: TIMEOUT_MS, update: false };
@@ -28,7 +28,7 @@ export async function proveConnectors(
     const connector = new Connector(new Profile(name, config), setting);
     try {
       if (scope === "running" && (await isYetToStart(connector))) left.push(name);
-      else await proveOne(connector, requireOurs);
+      else await proveOne(connector, planting);
     } catch (error) {
       signal.throwIfAborted();
       throw explained(connector, error);
@@ -52,22 +52,27 @@ async function isYetToStart(connector: Connector): Promise<boolean> {
   return "url" in endpoint && !(await answersAt(endpoint.url.href));
 }
 
-async function proveOne(connector: Connector, requireOurs: Ground["requireOurs"]): Promise<void> {
+async function proveOne(connector: Connector, planting: Ground["planting"]): Promise<void> {
   const { name, setting, subjects, backends } = connector;
   const checks = plantedChecks(connector);
   if (subjects.length === 0 || checks.length === 0)
     throw new McptestError("refused", "It maps no read, list or search.", "Map one under `ops`.");
   validateMapping(connector);
-  if (backends.length > 0) await requireOurs(backends);
   setting.reporter.progress(`Proving that ${name} reaches ${setting.config.user}`);
-  const trial = new Trial(connector, setting.signal);
+  const work = (): Promise<void> => runAll(connector, [toolsCheck, ...checks]);
+  // One that reads a plain folder has no backend.
+  await (backends.length > 0 ? planting(backends, work) : work());
+}
+
+async function runAll(connector: Connector, checks: readonly Check[]): Promise<void> {
+  const trial = new Trial(connector, connector.setting.signal);
   await connector.connect(trial);
   try {
-    for (const check of [toolsCheck, ...checks]) await check.run(trial);
+    for (const check of checks) await check.run(trial);
   } finally {
     await trial.clear();
     // The test's fixtures may have filled the account already, so no reset can follow.
-    if (subjects.includes("files")) await (await trial.store("files")).sweep?.();
+    if (connector.subjects.includes("files")) await (await trial.store("files")).sweep?.();
   }
 }
 

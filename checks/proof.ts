@@ -15,15 +15,24 @@ import { randomWord } from "./trial.js";
 
 /** The account that a proof plants in. */
 export interface Ground extends Backends {
-  /** Throws where the guards of a reset would keep it from writing to these backends. */
-  readonly requireOurs: (backends: readonly string[]) => Promise<unknown>;
+  /** Runs work that plants in these backends, within the guards of a reset. */
+  readonly planting: (backends: readonly string[], work: () => Promise<void>) => Promise<void>;
 }
 
 export async function prove(kind: Kind, read: ProofReader, backends: Ground, task: Task): Promise<void> {
   const subject = subjectFor(kind, backends);
   if (typeof read !== "function")
     throw new McptestError("usage", "`prove` needs a function.", "Give it one that reads the planted item.");
-  await backends.requireOurs([SUBJECTS[subject].backend]);
+  await backends.planting([SUBJECTS[subject].backend], () => plantAndRead(subject, read, backends, task));
+}
+
+async function plantAndRead(
+  subject: Subject,
+  read: ProofReader,
+  backends: Backends,
+  task: Task,
+): Promise<void> {
+  const { kind } = SUBJECTS[subject];
   // Files go into the drive's root, where a plain listing shows them.
   const store = await backendStore(subject, backends, task, "");
   const [marker, proof] = [randomWord(), randomWord()];

@@ -159,9 +159,7 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
 
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
   check(options: CheckOptions = {}): Promise<CheckReport> {
-    // It makes the proof itself and reports it, so its turn must not.
-    const unproved = { ...options, prove: "none" };
-    return this.track(this.project.check(this, this.withDefaults(unproved)));
+    return this.track(this.project.check(this, this.withDefaults(options)));
   }
 
   /** Writes the fixtures and the manifest. Needs no server. */

@@ -34,6 +34,8 @@ export interface Provisioner {
   planAccount(): Promise<Plan>;
   /** What the account holds. Needs only the test user's rights. `deep` trusts no recorded evidence. */
   planData(manifest: Manifest, deep: boolean): Promise<Plan>;
+  /** After an item of ours has come and gone, where the evidence alone would take that for a hidden write. */
+  excuseOwnWrites?(manifest: Manifest): Promise<void>;
   planRemoval(): Promise<Plan>;
   /** What is really there. */
   read(): AsyncIterable<LiveItem>;

@@ -121,9 +121,13 @@ export class WiredProject implements Project {
   }
 
   private async groundOf({ connection, manifest }: TestAccount<Connection>, task: Task): Promise<Ground> {
-    const { compareData } = await import("../core/operations/begin-test.js");
-    const requireOurs: Ground["requireOurs"] = (only) =>
-      compareData(this, manifest, { only, signal: task.signal });
-    return { config: this.config, connection, manifest, targets: await this.targets(), requireOurs };
+    const { planting } = await import("../core/operations/begin-test.js");
+    return {
+      config: this.config,
+      connection,
+      manifest,
+      targets: await this.targets(),
+      planting: (only, work) => planting(this, manifest, { only, signal: task.signal }, work),
+    };
   }
 }

@@ -54,6 +54,28 @@ export function compareData(
   );
 }
 
+/** Runs `work`, which plants items in these backends and takes them out again, under a lease that the caller holds. */
+export async function planting(
+  project: Project,
+  manifest: Manifest,
+  options: Required<Selection & Pick<RunOptions, "signal">>,
+  work: () => Promise<void>,
+): Promise<void> {
+  // The guards of a reset show that the place is still ours.
+  const { changes } = await compareData(project, manifest, options);
+  try {
+    await work();
+  } finally {
+    await Run.of(options, async (run) => {
+      const { only } = options;
+      const { members } = await openSession(project, run, { only, starting: false, provisioning: false });
+      // What a test wrote before the proof has to stay in sight.
+      for (const member of members.filter(({ name }) => !changes.some(({ target }) => target === name)))
+        await (await member.provisioner()).excuseOwnWrites?.(manifest);
+    });
+  }
+}
+
 export function brokenPromise({ changes }: Report): McptestError {
   const named = changes
     .slice(0, MOST_NAMED)

@@ -99,6 +99,16 @@ export async function planData(
   return settling(http.service.name, look);
 }
 
+/** Records the home's new ETag, if nothing else differs. It writes nothing to the server. */
+export async function excuseOwnWrites(http: HttpClient, context: Context, manifest: Manifest): Promise<void> {
+  const { memory } = context;
+  const recorded = memory.evidence as OcisEvidence | undefined;
+  if (!recorded) return;
+  await memory.record({ ...recorded, folders: recorded.folders.filter(([path]) => path !== "") });
+  const plan = await planData(http, context, manifest, false);
+  await (plan.changes.length === 0 ? plan.apply() : memory.record(recorded));
+}
+
 export async function openDrive(
   http: HttpClient,
   context: Context,

@@ -5,7 +5,7 @@ import type { Plan } from "../../core/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/provisioner.js";
 import type { OcisAccount } from "./account.js";
 import { userClient } from "./client.js";
-import { openDrive, planData } from "./data.js";
+import { excuseOwnWrites, openDrive, planData } from "./data.js";
 import type { OcisSettings } from "./settings.js";
 
 export async function openOcis(settings: OcisSettings, context: Context): Promise<Provisioner> {
@@ -49,6 +49,10 @@ class OcisProvisioner implements Provisioner {
 
   planData(manifest: Manifest, deep: boolean): Promise<Plan> {
     return planData(this.http, this.context, manifest, deep);
+  }
+
+  excuseOwnWrites(manifest: Manifest): Promise<void> {
+    return excuseOwnWrites(this.http, this.context, manifest);
   }
 
   async planRemoval(): Promise<Plan> {

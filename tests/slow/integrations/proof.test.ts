@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Account, Kind, Planted } from "../../../dist/index.js";
 import { accountConnector } from "../../check/account-connector.js";
 import { expectExit, startPytest } from "../../integrations/support.js";
+import { setProperty } from "../../support/clients.js";
 import { ALL_OFF, Project, SANDBOX_OCIS } from "../../support/project.js";
 import { clientsOf } from "../../support/read-back.js";
 
@@ -49,6 +50,16 @@ test("a listing of files proves as much, in any of the usual forms, and outside 
   ])
     await account.prove("file", async () => wrap(await list()));
   expect((await account.verify()).changes).toEqual([]);
+});
+
+test("a proof neither undoes nor hides what the test wrote before it", async () => {
+  const { ocis } = clientsOf(account);
+  await using _turn = await account.beginTest();
+  await setProperty(ocis, "testdata", '<x:note xmlns:x="urn:test">hidden</x:note>');
+  const { changes } = await account.verify();
+  expect(changes).not.toEqual([]);
+  await account.prove("file", READERS.file);
+  expect((await account.verify()).changes).toEqual(changes);
 });
 
 test("connectors on every backend are proved once, by reading alone", async () => {
