@@ -1,7 +1,7 @@
 import { McptestError } from "../../core/errors.js";
 import type { HttpRequest } from "../../core/http.js";
 import { parseObject } from "../../core/json.js";
-import type { Change, Plan } from "../../core/plan.js";
+import type { Plan } from "../../core/plan.js";
 import { Progress } from "../../core/progress.js";
 import type { Access } from "./job.js";
 
@@ -12,14 +12,10 @@ export interface Share {
   readonly PathOrToken: string;
   readonly PathMapped: string;
   readonly Owner: string;
-  readonly Permissions: string;
-  readonly EnabledByUser: boolean;
 }
 
 /** What a Radicale with no sharing answers, or a proxy that passes on only DAV. */
 const NO_SHARING = [403, 404, 405, 501];
-/** Radicale's flag for a share with a whole group, which no member can decline. */
-const FOR_GROUP = "U";
 
 function call(path: string, fields: object, expect: number[]): HttpRequest {
   const headers = { "content-type": "application/json", accept: "application/json" };
@@ -33,28 +29,18 @@ export async function sharesOf({ home }: Access): Promise<Share[]> {
   return (parseObject(body.toString())?.Content ?? []) as Share[];
 }
 
-/**
- * Deletes the test user's own shares, and declines those it has accepted, through which a test would reach
- * another user's data. That user's offer stays.
- */
+/** Deletes the test user's own shares and links. What another user shares is that user's to end. */
 export function planUnsharing({ home, context }: Access, shares: readonly Share[]): Plan {
-  const steps = shares.flatMap((share): { change: Change; request: HttpRequest }[] => {
-    const { ShareType, PathOrToken, PathMapped } = share;
-    const step = (item: string, action: string) => ({
-      change: { action: "delete", item } as const,
-      request: call(`${encodeURIComponent(ShareType)}/${action}`, { PathOrToken }, [200, 404]),
-    });
-    if (share.Owner === context.user)
-      return [step(`${ShareType === "token" ? "link to" : "share of"} ${PathMapped}`, "delete")];
-    const isAccepted = ShareType === "map" && share.EnabledByUser && !share.Permissions.includes(FOR_GROUP);
-    return isAccepted ? [step(`access to ${PathMapped}`, "disable")] : [];
-  });
+  const ours = shares.filter(({ Owner }) => Owner === context.user);
   return {
-    changes: steps.map(({ change }) => change),
+    changes: ours.map(({ ShareType, PathMapped }) => ({
+      action: "delete",
+      item: `${ShareType === "token" ? "link to" : "share of"} ${PathMapped}`,
+    })),
     apply: async () => {
-      const progress = new Progress(context.reporter, "Radicale: ending share", steps.length);
-      for (const { request } of steps) {
-        await home.http.send(request);
+      const progress = new Progress(context.reporter, "Radicale: ending share", ours.length);
+      for (const { ShareType, PathOrToken } of ours) {
+        await home.http.send(call(`${encodeURIComponent(ShareType)}/delete`, { PathOrToken }, [200, 404]));
         progress.advance();
       }
     },

@@ -45,7 +45,7 @@ async function besideAnna(htpasswd = "") {
     server,
     project,
     anna,
-    /** Shares the calendar with Anna and by a link, and accepts hers. Gives the proof that all three have ended. */
+    /** Shares the calendar with Anna and by a link, and accepts hers. Gives the proof that hers alone stays. */
     async shareEveryWay(home: Client, name: string): Promise<() => Promise<void>> {
       const { PathOrToken } = await api(home, "token/create", {
         PathMapped: pathOf(home, name),
@@ -63,7 +63,7 @@ async function besideAnna(htpasswd = "") {
       return async () => {
         expect((await link.send("GET", "")).status).toBeGreaterThan(400);
         expect((await api(anna, "all/list")).Content).toMatchObject([
-          { PathMapped: "/anna/private/", EnabledByOwner: true, EnabledByUser: false },
+          { PathMapped: "/anna/private/", EnabledByOwner: true, EnabledByUser: true },
         ]);
         expect(await annasFiles()).toEqual(before);
       };
@@ -74,13 +74,9 @@ async function besideAnna(htpasswd = "") {
   };
 }
 
-const endingOf = (name: string) => [
-  "delete access to /anna/private/",
-  `delete link to /mcptest/${name}/`,
-  `delete share of /mcptest/${name}/`,
-];
+const endingOf = (name: string) => [`delete link to /mcptest/${name}/`, `delete share of /mcptest/${name}/`];
 
-test("verify shows the shares of both directions, and reset, recreate and destroy end them", async () => {
+test("verify shows the test user's shares and links, and reset, recreate and destroy end them", async () => {
   await using radicale = await besideAnna();
   const { project } = radicale;
   await project.must("recreate");
@@ -104,7 +100,11 @@ test("a reset deletes a calendar that a share kept from being deleted, and one m
   await offer(home, "calendar-test", home, "twin");
   expect((await radicale.project.must("reset")).warnings).toEqual([]);
   await expectEnded();
-  expect([...(await home.list("")).keys()].sort()).toEqual(["calendar-test/", "contacts-test/"]);
+  expect([...(await home.list("")).keys()].sort()).toEqual([
+    "calendar-test/",
+    "contacts-test/",
+    "from-anna/",
+  ]);
 });
 
 test("an adoption lists the shares in its copy, and ends them", async () => {

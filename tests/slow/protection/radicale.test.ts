@@ -131,6 +131,27 @@ test("our record holds for one server only", async () => {
   expect([(await project.run("reset")).code, (await project.run("recreate")).code]).toEqual([3, 3]);
 });
 
+test("a calendar that another user maps into the home is left alone", async () => {
+  const sharing = { type: "csv", collection_by_map: "True", permit_create_map: "True" };
+  await using server = await startRadicale({ settings: { sharing } });
+  await using project = await projectOn(server.config);
+  await addCalendar(server, "anna");
+  await project.must("recreate");
+  const home = clientsOf(await project.open()).radicale;
+  const share = { PathOrToken: "/mcptest/from-anna/", PathMapped: "/anna/private/", User: "mcptest" };
+  await server
+    .as("anna")
+    .at("/.sharing/v1/map/")
+    .must("POST", "create", { ...share, Permissions: "rw", Enabled: true, Hidden: false });
+  for (const action of ["enable", "unhide"]) await home.at("/.sharing/v1/map/").must("POST", action, share);
+  const stored = await storedBy(server, "anna");
+
+  expect(await project.must("reset")).toMatchObject({ changes: [], warnings: [] });
+  expect([...(await home.list("")).keys()]).toContain("from-anna/");
+  await project.must("destroy", "--yes");
+  expect(await storedBy(server, "anna")).toEqual(stored);
+});
+
 test("reset refuses an account that has lost its mark, although our state records it", async () => {
   await using server = await startRadicale();
   await using project = await projectOn(server.config);
