@@ -33,10 +33,17 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
         const changes = members.flatMap(
           (member) => plans.get(member)?.changes.map((change) => ({ target: member.name, ...change })) ?? [],
         );
-        const recorded = [...(await project.state.locations()).keys()];
-        const isWhole = !options.only || recorded.every((name) => options.only?.includes(name));
+        const locations = await project.state.locations();
+        const isWhole = !options.only || [...locations.keys()].every((name) => options.only?.includes(name));
         const copies = isWhole ? await planRemovingCopies(project.config, run) : NOTHING_TO_DO;
         const outOfReach = await leftBehind(project, options);
+        for (const member of members) {
+          // Our mark at an address that we have no record of: most likely the same server by another name.
+          if (survey.ownershipOf(member) !== "ours" || !outOfReach.delete(member.name)) continue;
+          run.reporter.warn(
+            `${member.label} had the address ${locations.get(member.name) ?? ""} before. If that is another one, the account there stays.`,
+          );
+        }
         await assertConfirmed(options, [
           ...changes,
           ...copies.changes.map((change) => ({ target: "output", ...change })),
@@ -48,11 +55,11 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
           await run.finish(group, async (member) => {
             if (!run.dryRun) await member.app?.stop(run);
             await run.carryOut(member.name, plans.get(member) ?? NOTHING_TO_DO);
-            if (!run.dryRun) await member.record.forget();
+            if (!run.dryRun && !outOfReach.has(member.name)) await member.record.forget();
           });
         }
         await run.carryOut("output", copies);
-        for (const error of outOfReach) {
+        for (const error of outOfReach.values()) {
           if (run.dryRun) run.reporter.warn(error.message);
           else run.fail(error);
         }

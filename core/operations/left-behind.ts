@@ -3,16 +3,17 @@ import { McptestError } from "../errors.js";
 import type { Project } from "../project.js";
 import { selector, type Selection } from "../session.js";
 
-/** One error for each such account among the selected targets. */
-export async function leftBehind(project: Project, selection: Selection): Promise<McptestError[]> {
+/** An error for each such account among the selected targets, by the target's name. */
+export async function leftBehind(project: Project, selection: Selection): Promise<Map<string, McptestError>> {
   const { state, config } = project;
   const [isSelected, configured] = [selector(project, selection), await project.targets()];
-  const errors: McptestError[] = [];
+  const errors = new Map<string, McptestError>();
   for (const [name, location] of await state.locations()) {
     const target = configured.find((one) => one.name === name);
     if (!isSelected(name) || (target && (await state.recordOf(target)).exists)) continue;
     const place = location.includes("/") ? `at ${location}` : `in the ${location.split(" ")[0] ?? ""}`;
-    errors.push(
+    errors.set(
+      name,
       new McptestError(
         "config",
         `The ${name} account "${config.user}" ${place} stays, since the config no longer names it.`,

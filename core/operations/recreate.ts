@@ -61,7 +61,7 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
         await survey.backOut();
         throw error;
       }
-      for (const { message } of await leftBehind(project, options))
+      for (const { message } of (await leftBehind(project, options)).values())
         run.reporter.warn(`${message} To remove it, name it again and run \`mcptest destroy\`.`);
 
       // The accounts are set up while the fixtures are built.

@@ -152,11 +152,14 @@ test("a shape that cannot be told stops recreate before any write, until its YAM
 test("an account that the config no longer names is not forgotten in silence", async () => {
   await using project = await Project.create(MAIL);
   await project.must("recreate");
-  await project.configure(ALL_OFF);
-  expect(await project.run("destroy", "--yes")).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining(project.path("maildir")),
-  });
+  const elsewhere = { ...MAIL, mail: { root: "elsewhere" } };
+  for (const config of [ALL_OFF, elsewhere, elsewhere]) {
+    await project.configure(config);
+    expect(await project.run("destroy", "--yes")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(project.path("maildir")),
+    });
+  }
 });
 
 test("destroy asks also when workers' accounts lie on a stopped sandbox server", async () => {
