@@ -53,7 +53,7 @@ test("recreate builds the account from nothing", async () => {
 });
 
 test("a second recreate changes nothing and says so", async () => {
-  const skip = /^\.mcptest\/sandbox\/(joplin|ocis|radicale\/data)/;
+  const skip = /^\.mcptest\/sandbox\/(joplin|ocis|radicale\/(data|mcptest-server\.log))/;
   const before = await readTree(project.folder, { exact: true, skip });
   expect((await project.run("recreate")).stdout).toContain("Nothing changed.");
   expect(await project.must("recreate")).toMatchObject({ format: 1, ok: true, changes: [], warnings: [] });
