@@ -6,8 +6,9 @@ import type { Account } from "../dist/index.js";
 import { event } from "../tests/support/clients.js";
 import { Project } from "../tests/support/project.js";
 import { clientsOf } from "../tests/support/read-back.js";
+import { sharedBy } from "../tests/support/servers.js";
 import { check, type Samples } from "./measure.js";
-import { QUICK_REPEATS, timeGenerate } from "./rounds.js";
+import { QUICK_REPEATS, askForRadicaleShares, timeGenerate } from "./rounds.js";
 
 const CALENDAR = "large-calendar/";
 const SAMPLE_CALENDAR = "sample/";
@@ -41,7 +42,7 @@ export async function measureSinglePuts(samples: Samples, account: Account): Pro
   }
 }
 
-/** The bare requests are the one that a reset needs of each server, and a stat of each mail, all at once. */
+/** The bare requests are those that a reset needs of each server, and a stat of each mail, all at once. */
 export async function measureIdleReset(samples: Samples, account: Account): Promise<void> {
   const { radicale, ocis, joplin } = clientsOf(account);
   const { root } = account.connection.mail;
@@ -57,7 +58,9 @@ export async function measureIdleReset(samples: Samples, account: Account): Prom
     await samples.time("bare requests", () =>
       Promise.all([
         radicale.must("PROPFIND", "", ETAGS, { depth: "1" }),
+        askForRadicaleShares(radicale),
         ocis.must("PROPFIND", "", ETAGS, { depth: "0" }),
+        sharedBy(ocis),
         joplin.must("GET", "ping"),
         statMails(),
       ]),

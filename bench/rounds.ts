@@ -1,9 +1,10 @@
 // One round of each measurement. The rounds are interleaved with the baselines', so that both meet the same load.
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { event, searchNotes } from "../tests/support/clients.js";
+import { event, searchNotes, type Client } from "../tests/support/clients.js";
 import { BIN, Project } from "../tests/support/project.js";
 import { clientsOf } from "../tests/support/read-back.js";
+import { sharedBy } from "../tests/support/servers.js";
 import { check, run, type Samples } from "./measure.js";
 
 export const QUICK_REPEATS = 9;
@@ -12,6 +13,10 @@ const PRINT_PEAK_MEMORY =
 
 const mcptest = (project: Project, ...args: string[]): ReturnType<typeof run> =>
   run(process.execPath, [BIN, ...args, "--json"], { cwd: project.folder });
+
+/** The sandbox has sharing turned off, so the answer is a refusal. */
+export const askForRadicaleShares = (radicale: Client): ReturnType<Client["send"]> =>
+  radicale.at("/.sharing/v1/").send("POST", "all/list", {});
 
 /** As for the baseline, oCIS runs already, and Radicale and Joplin have to be started. */
 export async function measureAccount(samples: Samples, ocis: object): Promise<void> {
@@ -29,7 +34,12 @@ export async function measureAccount(samples: Samples, ocis: object): Promise<vo
       (client) => () => client.must("PROPFIND", "", undefined, { depth: "0" }),
     );
     await samples.time("floor", () =>
-      Promise.all([...bare.map((request) => request()), joplin.must("GET", "ping")]),
+      Promise.all([
+        ...bare.map((request) => request()),
+        askForRadicaleShares(radicale),
+        sharedBy(drive),
+        joplin.must("GET", "ping"),
+      ]),
     );
   }
 
