@@ -1,4 +1,4 @@
-import { readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { newSecret } from "../core/credentials.js";
@@ -15,7 +15,7 @@ export interface SandboxOcis {
   readonly caFile?: string;
   readonly adminPassword: () => Promise<string>;
   readonly server: LocalServer;
-  readonly afterRemoval?: () => Promise<void>;
+  readonly afterRemoval?: (userId: string) => Promise<void>;
 }
 
 export function sandboxStandIn(slot: Slot): SandboxOcis {
@@ -56,8 +56,7 @@ export function sandboxOcis(slot: Slot, command: readonly string[]): SandboxOcis
     url: place.url,
     label: "oCIS",
     caFile: place.caFile,
-    // Previews are pictures of a user's files, and outlive the user. It makes them again on demand.
-    afterRemoval: () => rm(join(folder, "data/thumbnails"), { recursive: true, force: true }),
+    afterRemoval: async (userId) => (await import("./real-ocis.js")).removeLeftovers(place, userId),
     server,
     adminPassword: () => adminPasswordIn(folder),
   };

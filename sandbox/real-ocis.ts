@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFile, readdir } from "node:fs/promises";
+import { readFile, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -130,6 +130,17 @@ export async function isReady(
     return (await exchange({ ...request, method: "PROPFIND", url: home })).status === 207;
   } catch {
     return false;
+  }
+}
+
+/** What shows a user's files and outlives the user: previews, which it makes again, and uploads that broke off. */
+export async function removeLeftovers({ folder }: OcisPlace, userId: string): Promise<void> {
+  await rm(join(folder, "data/thumbnails"), { recursive: true, force: true });
+  const uploads = join(folder, "data/storage/users/uploads");
+  for (const name of (await unlessMissing(readdir(uploads))) ?? []) {
+    const info = join(uploads, name);
+    if (!name.endsWith(".info") || !(await unlessMissing(readFile(info, "utf8")))?.includes(userId)) continue;
+    for (const path of [info.replace(/\.info$/, ""), info]) await rm(path, { force: true });
   }
 }
 

@@ -95,7 +95,7 @@ export class OcisAccount {
         if (!this.passwordWorks) await this.setPassword(found);
         await endShares(this.asUser, await this.shares());
         await this.admin.delete(found);
-        await this.settings.afterRemoval?.();
+        await this.settings.afterRemoval?.(found.id);
       },
     };
   }

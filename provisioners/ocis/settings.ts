@@ -6,7 +6,7 @@ export interface OcisSettings {
   readonly label: string;
   readonly trust?: () => Promise<Trust>;
   /** Clears what a sandbox server keeps of a user that it has deleted. */
-  readonly afterRemoval?: () => Promise<void>;
+  readonly afterRemoval?: (userId: string) => Promise<void>;
   readonly admin: {
     readonly user: string;
     /** Asked for only when it is needed, so that a reset works without it. */

@@ -1,5 +1,7 @@
 // Writes that show in nothing but the ETags of the folders above.
 import { readFile, readdir, rm, stat } from "node:fs/promises";
+import http from "node:http";
+import https from "node:https";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Account } from "../../dist/index.js";
@@ -42,6 +44,21 @@ async function overwriteWithItself(path: string): Promise<void> {
   const headers = { "x-oc-mtime": String(Math.floor(Date.parse(file.modified) / 1000)) };
   await drive.must("PUT", path, "something else");
   await drive.must("PUT", path, await account.manifest.read(file), headers);
+}
+
+/** Sends half of a file, as a seeding does that is killed. */
+async function breakOffUpload(path: string): Promise<void> {
+  const { user, ocis } = account.connection;
+  const half = PRIVATE.repeat(300_000);
+  const request = (ocis.caFile ? https : http).request(drive.base + path, {
+    method: "PUT",
+    auth: `${user}:${ocis.password}`,
+    ca: ocis.caFile ? await readFile(ocis.caFile) : undefined,
+    headers: { "content-length": 2 * half.length },
+  });
+  // More than the sockets hold, so the server has begun to store it.
+  await new Promise((written) => request.on("error", written).write(half, written));
+  request.destroy();
 }
 
 test.each(["top.txt", "own/a.txt"])(
@@ -100,6 +117,7 @@ test("the sandbox's storage is closed to other users, and after destroy holds no
   };
   await overwriteWithItself("own/a.txt");
   await drive.must("DELETE", "own/inner");
+  await breakOffUpload("own/large.bin");
   const paths = await holders();
   expect(paths.length).toBeGreaterThanOrEqual(FILES.length);
   for (const path of paths) expect((await stat(join(sandbox, path.split("/")[0]!))).mode & 0o077).toBe(0);
