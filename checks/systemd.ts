@@ -77,10 +77,10 @@ function needsOf(
   script: string,
   { log, junit }: UnitOptions,
 ): Need[] {
-  const { source, credentials, custom, radicale, ocis, serverConfig } = config;
+  const { source, credentials, custom, serverConfig } = config;
   const clientFile = profiles.some((one) => needsClient(one.config)) ? serverConfig?.file : undefined;
   const { include, seeds } = custom.config;
-  const read = [script, source, credentials, include, seeds, radicale?.caFile, ocis?.caFile, clientFile];
+  const read = [script, source, credentials, include, seeds, clientFile];
   const written = [config.state, config.output, config.mail?.root, log, junit];
   const needs = (verb: Need["verb"], paths: unknown[]): Need[] =>
     paths.filter((path) => typeof path === "string").map((path) => ({ verb, path: resolve(path) }));
