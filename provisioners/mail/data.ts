@@ -57,10 +57,18 @@ export function planData(
   const inOutput = (file: string): Stats | undefined =>
     statSync(join(manifest.folder, file), { throwIfNoEntry: false });
   const generated = inOutput(MANIFEST_FILE)?.ctimeMs;
+  const isRegenerated = generated !== (memory.evidence as Evidence | undefined)?.generated;
 
-  function hasPrivateFixture(file: MaildirFile): boolean {
+  /** Undefined for a file that has no fixture on the disk. */
+  function hasPrivateFixture(file: MaildirFile): boolean | undefined {
     const fixture = "file" in file && !isFiller(file) && inOutput(file.file);
-    return fixture ? !isOpenToOthers(fixture) : false;
+    return fixture ? !isOpenToOthers(fixture) : undefined;
+  }
+
+  function isAsReadableAsFixture(stats: Stats, file: MaildirFile): boolean {
+    if (isOpenToOthers(stats)) return !hasPrivateFixture(file);
+    // Opening up is tried once for each generation, since the umask or the disk may keep the file closed.
+    return !isRegenerated || refusals.wasWritten(file.path) || hasPrivateFixture(file) !== false;
   }
 
   /** The files that are not as seeded. Takes those out of `live` that have vanished since the listing. */
@@ -69,7 +77,7 @@ export function planData(
     const present: { file: MaildirFile; stats: Stats; stamp: string }[] = [];
     for (const file of files) {
       const stats = live.get(file.path);
-      if (stats && hasItsTime(stats, file) && !(isOpenToOthers(stats) && hasPrivateFixture(file)))
+      if (stats && hasItsTime(stats, file) && isAsReadableAsFixture(stats, file))
         present.push({ file, stats, stamp: stampOf(stats, file) });
       else stale.push(file);
     }
