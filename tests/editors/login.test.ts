@@ -9,7 +9,7 @@ import { contextFor } from "./support.js";
 async function loginIn(content: string | Buffer, hash?: HashKind, secret = "secret") {
   const htpasswd = join(await scratch({ users: content }), "users");
   const settings = { url: "https://dav.example", htpasswd, hash };
-  const login = new HtpasswdLogin(settings, contextFor("mcptest", { secret }));
+  const login = new HtpasswdLogin(settings, contextFor("mcptest", { secret }), async () => false);
   return { login, htpasswd, text: () => readFile(htpasswd, "latin1") };
 }
 

@@ -55,6 +55,6 @@ test("no two fixtures would be one file on a Mac", () => {
 
 test("a character that the charset lacks is an error, not a question mark", () => {
   expect(() => render({ format: "encoded-text", charset: "windows-1252", text: "Ayşe" })).toThrow(
-    'windows-1252 has no character "ş"',
+    '"ş", which windows-1252 lacks',
   );
 });
