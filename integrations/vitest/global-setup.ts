@@ -1,10 +1,13 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { TestProject } from "vitest/node";
 import { McptestError, type Account } from "../../index.js";
 import { openIn, throwWithHint } from "./run.js";
 import { warnOnce } from "./warnings.js";
+
+const BEFORE_FILE = fileURLToPath(new URL("before-file.js", import.meta.url));
 
 /** Installs the programs and makes the run's accounts. They stay, so the next run finds them ready. */
 export async function setup(project: TestProject): Promise<void> {
@@ -12,13 +15,16 @@ export async function setup(project: TestProject): Promise<void> {
   const workers = countWorkers(project);
   const warned = await mkdtemp(join(tmpdir(), "mcptest-warned-"));
   project.vitest.onClose(() => rm(warned, { recursive: true, force: true }));
-  project.provide("mcptest", { root, isParallel: workers > 1, warned });
+  const layout = { root, isParallel: workers > 1, warned };
+  project.provide("mcptest", layout);
+  project.config.setupFiles.unshift(BEFORE_FILE);
 
   const say = (message: string): void => project.vitest.logger.error(`mcptest: ${message}`);
   const reporter = { progress: say, warn: warnOnce(warned, say) };
   try {
     // The main account comes first and alone, since it installs and generates for all.
-    await prepare(await openIn(root, { reporter }));
+    const main = await openIn(root, { reporter });
+    project.provide("mcptest", { ...layout, user: main.user, secrets: await prepare(main) });
     if (workers === 1) return;
     const accounts = await Promise.all(
       Array.from({ length: workers }, (_, index) => openIn(root, { worker: index + 1, reporter })),
@@ -32,11 +38,13 @@ export async function setup(project: TestProject): Promise<void> {
   }
 }
 
-async function prepare(account: Account): Promise<void> {
+/** Gives the account's secrets. */
+async function prepare(account: Account): Promise<readonly string[]> {
   try {
+    const { variables, secrets } = await account.beginTest({ prove: "none" });
     // A later global set-up may start a connector. That, and each worker, inherits this environment.
-    const { NO_PROXY, no_proxy } = (await account.beginTest({ prove: "none" })).variables;
-    Object.assign(process.env, { NO_PROXY, no_proxy });
+    Object.assign(process.env, { NO_PROXY: variables.NO_PROXY, no_proxy: variables.no_proxy });
+    return secrets;
   } finally {
     await account.close();
   }

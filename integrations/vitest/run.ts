@@ -7,6 +7,9 @@ export interface RunLayout {
   readonly isParallel: boolean;
   /** A folder in which each warning that has been shown has a file. */
   readonly warned: string;
+  /** Of the main account, which may have adopted them. Those that mcptest has made are known by their form. */
+  readonly user?: string;
+  readonly secrets?: readonly string[];
 }
 
 declare module "vitest" {

@@ -29,7 +29,7 @@ function declare(this: unknown, name: unknown, ...rest: unknown[]): void {
   const suite = task.suite ?? task.file;
   if (suitesWithHook.has(suite)) return;
   suitesWithHook.add(suite);
-  // Already for `beforeAll`, which comes before any turn.
+  // For `beforeAll`, which comes before any turn, where there is no global set-up.
   blankSecrets();
   // A fixture is set up on the clock of whoever first names it. So it is named here, ahead of the test.
   // eslint-disable-next-line @typescript-eslint/no-unused-vars

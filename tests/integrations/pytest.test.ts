@@ -49,7 +49,7 @@ test("a read-only test that writes fails, and spoils no other", async () => {
         assert mcptest.verify()`;
   const output = await expectExit(1, await startPytest(await mailProject(), source));
   expect(output).toMatch(/marked read-only, .* delete trace in mail/);
-  expect(output).toMatch(/FAILED test_it.py::test_lies.*\nERROR test_it.py::test_fixture_lies/);
+  expect(output).toMatch(/FAILED test_it.py::test_lies[^]*\nERROR test_it.py::test_fixture_lies/);
   expect(output).toContain("1 failed, 2 passed, 1 error");
 });
 
@@ -129,6 +129,14 @@ test("a failure shows no secret, not in reprs, arguments, locals or output", asy
     def fetch(url, login):
         print(url)
         raise OSError(url)
+
+    def test_gives_reasons(mcptest, record_property):
+        import warnings
+
+        url = f"/?token={mcptest.connection.ocis.password}"
+        warnings.warn(url)
+        record_property("url", url)
+        pytest.xfail(url)
 
     def test_cuts(mcptest):
         assert f"http://127.0.0.1/notes?token={mcptest.connection.ocis.password}" == "another"

@@ -78,6 +78,20 @@ test("no secret is in the output or the JUnit file, whole, cut or coloured", asy
   }
 });
 
+test("the global set-up blanks secrets also in a file that does not use our `test`", async () => {
+  const project = await mailProject({ ocis: {} });
+  await project.must("recreate");
+  const credentials = JSON.parse(await project.read(".mcptest/credentials.json"));
+  credentials.accounts.mcptest.joplin = "Adopted-token-42";
+  await project.write(".mcptest/credentials.json", JSON.stringify(credentials));
+  const source = `
+    import credentials from "./.mcptest/credentials.json";
+    plain("fails", () => expect(credentials).toEqual({}));`;
+  const output = await expectExit(1, await startVitest(project, [source]));
+  expect(output).toContain('"joplin": "<secret>"');
+  expect(output).not.toContain("Mt1-");
+});
+
 test("each warning is shown once, and all processes keep loopback from the proxy", async () => {
   const project = await mailProject({ exclude: ["no-such-item"] });
   const source = `

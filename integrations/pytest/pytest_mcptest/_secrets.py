@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from dataclasses import is_dataclass
 from typing import Any
 from urllib.parse import quote
+from warnings import WarningMessage
+
+import pytest
 
 HIDDEN = "<secret>"
 _SECRET_KEY = re.compile(r"(^|_)(password|token)$", re.IGNORECASE)
@@ -54,6 +57,12 @@ class Redactor:
         if is_dataclass(part) and hasattr(part, "__dict__"):
             vars(part).update({name: self.redact(child) for name, child in vars(part).items()})
         return part
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_warning_recorded(self, warning_message: WarningMessage) -> None:
+        text = str(warning_message.message)
+        if (blanked := self._blank(text)) != text:
+            warning_message.message = blanked
 
     def _blank(self, text: str) -> str:
         # A diff's colours may lie within a secret.

@@ -26,6 +26,7 @@ def pytest_configure(config: pytest.Config) -> None:
         config.addinivalue_line("markers", marker)
     run = config.stash[_RUN] = Run(config)
     config.add_cleanup(run.close)
+    config.pluginmanager.register(run.redactor)
 
 
 @pytest.fixture
@@ -96,4 +97,7 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     redactor = item.config.stash[_RUN].redactor
     report.longrepr = redactor.redact(report.longrepr)
     report.sections = redactor.redact(report.sections)
+    report.user_properties = redactor.redact(report.user_properties)
+    if hasattr(report, "wasxfail"):
+        report.wasxfail = redactor.redact(report.wasxfail)
     return report

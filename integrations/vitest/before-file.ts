@@ -1,0 +1,6 @@
+// The global set-up adds this to `setupFiles`, so that it also covers files that never use our `test`.
+import { inject } from "vitest";
+import { blankSecrets } from "./secrets.js";
+
+const { user, secrets } = inject("mcptest") ?? {};
+blankSecrets(user, secrets);
