@@ -1,10 +1,12 @@
 import { stat } from "node:fs/promises";
 import { basename, posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { McptestError, messageOf, unlessMissing } from "../core/errors.js";
 import { containerSchema, itemSchema } from "../core/manifest-schema.js";
 import { evaluateSeeds } from "../core/seeds-module.js";
 import { describe, isObject } from "../seeds/calls.js";
+import { expectationOf, type Content } from "../seeds/content/index.js";
 import { withOneLineBreak } from "../seeds/content/line-breaks.js";
 import { checkCalls, checkId } from "../seeds/input/builders.js";
 import { check } from "../seeds/input/check.js";
@@ -80,17 +82,32 @@ function checked(given: unknown, index: number): Entry {
 }
 
 function withContentChecked(subject: string, seed: Seed): Seed {
-  const { id } = seed;
-  check(subject, content, seed.content, "content");
-  const own = withOneLineBreak(seed.content);
+  const stored = (given: Content, field: string): Content => {
+    const own = withOneLineBreak(check(subject, content, given, "content"));
+    ORIGINS.set(own, { id: seed.id, field });
+    return own;
+  };
   // The builders of the other kinds take the content's fields as their own.
-  ORIGINS.set(own, { id, field: seed.kind === "file" ? "content" : "" });
-  if (seed.kind === "note") {
-    check(subject, noteAttachments, seed.attachments, "attachments");
-    for (const [index, copy] of seed.attachments.entries())
-      ORIGINS.set(copy.content, { id, field: `attachments[${index}].content` });
-  }
-  return { ...seed, content: own };
+  const own = stored(seed.content, seed.kind === "file" ? "content" : "");
+  const result = { ...seed, content: own, expect: expectFor(own, seed) };
+  if (result.kind !== "note") return result;
+  check(subject, noteAttachments, result.attachments, "attachments");
+  const attachments = result.attachments.map((copy, index) => ({
+    ...copy,
+    content: stored(copy.content, `attachments[${index}].content`),
+  }));
+  return { ...result, attachments };
+}
+
+/** What the builder has derived from the content as typed, it derives anew. What the user has written stays. */
+function expectFor(stored: Content, { content: typed, expect }: Seed): Seed["expect"] {
+  if (stored.format === "joined") return expect;
+  const [before, after] = [expectationOf(typed), expectationOf(stored)];
+  if (before.type !== expect.type) return expect;
+  const derived = Object.entries(before).filter(([key, value]) =>
+    isDeepStrictEqual(Reflect.get(expect, key), value),
+  );
+  return { ...expect, ...Object.fromEntries(derived.map(([key]) => [key, Reflect.get(after, key)])) };
 }
 
 /** `check` would blame a server that does not show it. */

@@ -67,7 +67,7 @@ export function note(id: string, notebookPath: string, fields: NoteFields): Seed
     modified,
     todo,
     trashed,
-    tags: tags.map((tag) => ({ uid: joplinId("tag", tag), title: tag })),
+    tags: tags.map((tag) => tag.trim()).map((tag) => ({ uid: joplinId("tag", tag), title: tag })),
     attachments: attachments.map((copy) => ({ ...copy, uid: joplinId("attachment", copy.sameAs) })),
     content: { format: "text", text: body },
     expect: { type: "note", body, attachments: attachments.map(expectAttachment), ...expect },

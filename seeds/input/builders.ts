@@ -8,8 +8,8 @@ import { CALL, describe, isObject, type Call } from "../calls.js";
 import { SAFE_NAME } from "../own.js";
 import { check, distinct, fields, oneOf, pick, refuse, write } from "./check.js";
 import { attachments, content, MAIL_WITH_ATTACHMENTS } from "./content.js";
-import { CONTACT, EVENT, messageId, statusAgrees, TASK, timesAgree } from "./personal.js";
-import { matching, mediaType, path, suchThat, unicode } from "./text.js";
+import { CONTACT, EVENT, messageId, statusAgrees, TASK, withTimesAgreed } from "./personal.js";
+import { matching, mediaType, path, unicode } from "./text.js";
 import { instant, zone } from "./times.js";
 
 /** It becomes part of file names, URLs and a Message-ID. */
@@ -44,17 +44,29 @@ const fileFields = fields({
   error: "it is missing. Write one, since joined content does not tell it",
 });
 
-const mailFields = fields({
+const FLAGS = 'Maildir letters, such as "FS" for flagged and seen, or "" for none';
+const COMPOSED_MAIL = {
   ...LABEL,
-  flags: suchThat(
-    z.string({ error: write('Maildir letters, such as "S" for seen, or "" for none') }),
-    (value) => /^[DFPRSTa-z]*$/.test(value) && value === [...new Set(value)].sort().join(""),
-    'Maildir letters in alphabetical order, such as "FS" for flagged and seen',
-  ),
+  flags: matching(z.string({ error: write(FLAGS) }), /^[DFPRSTa-z]*$/, FLAGS),
   ...MAIL_WITH_ATTACHMENTS,
   messageId: messageId.optional(),
   source: content.optional(),
+};
+const composedMail = fields(COMPOSED_MAIL);
+
+/** Beside a `source` the fields only say what to expect, so no limit of the composer's holds for them. */
+const anybody = fields({ name: unicode, address: unicode });
+const writtenMail = fields({
+  ...COMPOSED_MAIL,
+  from: anybody,
+  to: z.array(anybody),
+  cc: z.array(anybody).optional(),
+  subject: unicode,
+  messageId: unicode.optional(),
+  inReplyTo: unicode.optional(),
+  attachments: attachments(unicode).optional(),
 });
+const mailFields = pick((value) => (isObject(value) && value.source ? writtenMail : composedMail));
 
 const noteFields = fields({
   ...LABEL,
@@ -64,7 +76,7 @@ const noteFields = fields({
   modified: instant.optional(),
   todo: fields({ due: instant.optional(), completed: instant.optional() }).optional(),
   trashed: instant.optional(),
-  tags: z.array(matching(unicode, /^\S([^]*\S)?$/, "a word with no space at either end")).optional(),
+  tags: z.array(matching(unicode, /\S/, "a word")).optional(),
   attachments: distinct(attachments(path), "name").optional(),
   expect: noteExpect.partial().optional(),
 });
@@ -88,7 +100,7 @@ const row = pick((value) => (typeof value === "number" ? z.number() : unicode));
 const ARGUMENTS: Record<string, Record<string, z.ZodType>> = {
   file: { path, "": fileFields },
   mail: { mailbox: path, "": mailFields },
-  event: { "": fields({ ...DAV, ...EVENT, zone: zone.optional() }).superRefine(timesAgree) },
+  event: { "": withTimesAgreed(fields({ ...DAV, ...EVENT, zone: zone.optional() })) },
   task: { "": fields({ ...DAV, ...TASK, zone: zone.optional() }).superRefine(statusAgrees) },
   contact: { "": fields({ ...DAV, ...CONTACT }) },
   note: { notebook: path, "": noteFields },

@@ -1,4 +1,4 @@
-// Holds what a user has written against a schema, and words what is wrong with it.
+// Holds what a user has written against a schema, which puts it in the form that is stored, or words what is wrong.
 import { z } from "zod";
 import { describe, isObject } from "../calls.js";
 
@@ -49,9 +49,11 @@ export function refuse(wanted: string): z.ZodNever {
 
 /** Picks a schema by the value. A union would only say that none of its members fits. */
 export function pick<S extends z.ZodType>(schemaFor: (value: unknown) => S): z.ZodType<z.output<S>> {
-  return z.custom<z.output<S>>().check(({ value, issues }) => {
-    for (const issue of schemaFor(value).safeParse(value, WORDING).error?.issues ?? [])
-      issues.push({ ...issue, continue: false } as z.core.$ZodRawIssue);
+  return z.custom<z.output<S>>().check((payload) => {
+    const { data, error } = schemaFor(payload.value).safeParse(payload.value, WORDING);
+    if (!error) payload.value = data;
+    for (const issue of error?.issues ?? [])
+      payload.issues.push({ ...issue, continue: false } as z.core.$ZodRawIssue);
   });
 }
 
@@ -106,12 +108,15 @@ export function distinct<Key extends string, Member extends Record<Key, string>>
   });
 }
 
-/** @param subject The seed's id in quotes, or what else tells the user where to look. */
-export function check(subject: string, schema: z.ZodType, value: unknown, ...at: PropertyKey[]): void {
-  const issues = schema.safeParse(value, WORDING).error?.issues ?? [];
+/**
+ * Gives the value as it is stored.
+ * @param subject The seed's id in quotes, or what else tells the user where to look.
+ */
+export function check<T>(subject: string, schema: z.ZodType<T>, value: unknown, ...at: PropertyKey[]): T {
+  const { data, error } = schema.safeParse(value, WORDING);
   // A misspelt key also leaves a field missing, and is the better clue.
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
-  if (!issue) return;
+  const issue = error?.issues.find(({ code }) => code === "unrecognized_keys") ?? error?.issues[0];
+  if (!issue) return data as T;
   const key = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
   const field = z.core.toDotPath([...at, ...issue.path, ...key]);
   throw new Error(`${subject} has a wrong ${field ? `\`${field}\`` : "last argument"}: ${issue.message}.`);

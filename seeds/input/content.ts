@@ -6,7 +6,16 @@ import type { Attachment } from "../content/mail.js";
 import { byKey, distinct, fields, oneOf, pick, refuse } from "./check.js";
 import { docx, pdf, pptx, scannedPdf, xlsx } from "./documents.js";
 import { ENCODINGS, image, recording, textImage, wav } from "./media.js";
-import { CONTACT, EVENT, headerName, MAIL, messageId, statusAgrees, TASK, timesAgree } from "./personal.js";
+import {
+  CONTACT,
+  EVENT,
+  headerName,
+  MAIL,
+  messageId,
+  statusAgrees,
+  TASK,
+  withTimesAgreed,
+} from "./personal.js";
 import { filled, line, matching, mediaType, path, unicode, without, withoutNul, type Text } from "./text.js";
 import { zone } from "./times.js";
 
@@ -87,7 +96,7 @@ const anyFormat = oneOf("format", {
     members: members(storedName),
   }),
   mail: fields({ format: z.literal("mail"), messageId, ...MAIL_WITH_ATTACHMENTS }),
-  event: fields({ format: z.literal("event"), uid: line, zone, ...EVENT }).superRefine(timesAgree),
+  event: withTimesAgreed(fields({ format: z.literal("event"), uid: line, zone, ...EVENT })),
   task: fields({ format: z.literal("task"), uid: line, zone, ...TASK }).superRefine(statusAgrees),
   contact: fields({ format: z.literal("contact"), uid: line, ...CONTACT }),
 } satisfies Record<Content["format"], z.ZodType<Content>>);

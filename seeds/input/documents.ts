@@ -6,7 +6,7 @@ import { byKey, distinct, fields, pick, write } from "./check.js";
 import { filled, line, matching, name, prose, suchThat, without } from "./text.js";
 import { day, instant } from "./times.js";
 
-const METADATA = { title: prose, author: line, created: instant };
+const METADATA = { title: prose, author: prose, created: instant };
 const OFFICE_METADATA = {
   ...METADATA,
   created: suchThat(
@@ -20,10 +20,10 @@ const table = fields({
   table: z
     .array(z.array(prose).min(1))
     .min(1)
-    .refine(
-      (rows) => new Set(rows.map(({ length }) => length)).size <= 1,
-      'its rows differ in length. Write "" for an empty cell',
-    ),
+    .overwrite((rows) => {
+      const length = Math.max(...rows.map((row) => row.length));
+      return rows.map((row) => Array.from({ length }, (_, column) => row[column] ?? ""));
+    }),
   total: z.boolean().optional(),
 });
 const figure = fields({ image: image("jpeg", "png"), alt: filled(name) });
@@ -95,7 +95,10 @@ const plainCell = pick((value) => {
 const cell = byKey(
   {
     day: fields({ day }),
-    formula: fields({ formula: matching(line, /^[^=]/, 'it without the "=" in front'), result: z.number() }),
+    formula: fields({
+      formula: filled(line.overwrite((text) => text.replace(/^=+/, ""))),
+      result: z.number(),
+    }),
   },
   plainCell,
 );
@@ -114,7 +117,7 @@ export const xlsx = fields({
   sheets: distinct(z.array(sheet).min(1), "name"),
 });
 
-const group: z.ZodType<Group> = fields({ group: z.array(byKey({ group: z.lazy(() => group) }, line), 1) });
+const group: z.ZodType<Group> = fields({ group: z.array(byKey({ group: z.lazy(() => group) }, prose), 1) });
 const slide = fields({
   title: prose,
   bullets: z.array(line),

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { ImageContent } from "../content/image.js";
 import { fields, oneOf } from "./check.js";
-import { filled, line, name, without } from "./text.js";
+import { filled, line, name, prose, without } from "./text.js";
 import { cameraTime } from "./times.js";
 
 const pixels = z.int().min(1);
@@ -68,8 +68,8 @@ export const textImage = fields({
 });
 
 const TUNE = {
-  title: filled(line),
-  artist: filled(line),
+  title: prose,
+  artist: prose,
   tones: z.array(z.number().positive()).min(1),
   seconds: z.number().positive(),
   sampleRate: z.int().min(1),

@@ -1,34 +1,47 @@
 // The fields of mails, events, tasks and contacts, as items and as the content of a file.
+import { domainToASCII } from "node:url";
 import { z } from "zod";
 import { isDateOf, MOST_DATES, statusOf, type Span } from "../content/calendar.js";
-import { isDay } from "../dates.js";
+import { addDays, isDay } from "../dates.js";
 import { fields, write } from "./check.js";
 import { ENCODINGS, image } from "./media.js";
-import { filled, line, matching, name, prose, suchThat, without, withoutNul, type Text } from "./text.js";
+import { line, matching, name, prose, suchThat, without, withoutNul, type Text } from "./text.js";
 import { day, dayOrWallTime, wallTime, wholeSecond } from "./times.js";
 
 const address = without(name, /[\s\p{Cc}"(),:;<>[\\\]?]/u, "which an address cannot hold");
 
+const trimmed = (text: string): string => text.trim();
+
 /** Readers decode an encoded word even inside quotes, and drop the space around a name. */
 export const headerName = suchThat(
-  name,
-  (value) => !/=\?.*\?[bq]\?.*\?=|^\s|\s$/i.test(value),
-  'it with no space at either end, and with the plain text for any "=?…?="',
+  name.overwrite(trimmed),
+  (value) => !/=\?.*\?[bq]\?.*\?=/i.test(value),
+  'the plain text for any "=?…?="',
 );
 
 /** The composer writes a domain in lower case, and in Punycode unless the address needs UTF-8 anyway. */
-const sentAddress = matching(
-  matching(address, /^[^@.]+(\.[^@.]+)*@[^@.]+(\.[^@.]+)*$/, "an address such as ada@example.org"),
-  /@[a-z\d._-]+$|[^ -~].*@\P{Lu}+$/u,
-  "its domain as it is sent: in lower case, and in Punycode",
-);
+function asSent(given: string): string {
+  const [user = "", domain = ""] = given.split("@");
+  const isAscii = (text: string): boolean => !/[^ -~]/.test(text);
+  return `${user}@${isAscii(user) && !isAscii(domain) ? domainToASCII(domain) : domain.toLowerCase()}`;
+}
 
+const AN_ADDRESS = "an address such as ada@example.org";
 const correspondent = fields({
-  name: suchThat(headerName, (value) => !value.includes("  "), "it with single spaces"),
-  address: sentAddress,
+  name: headerName.overwrite((value) => value.replace(/ +/g, " ")),
+  address: matching(
+    matching(address, /^[^@.]+(\.[^@.]+)*@[^@.]+(\.[^@.]+)*$/, AN_ADDRESS).overwrite(asSent),
+    /@[a-z\d._-]+$|[^ -~].*@./,
+    AN_ADDRESS,
+  ),
 });
 
-export const messageId = matching(name, /^<[!-;=?-~]+>$/, "an id such as <id@example.org>");
+/** The composer adds the angle brackets. */
+export const messageId = matching(
+  name.overwrite((id) => (/^[^<>]+$/.test(id) ? `<${id}>` : id)),
+  /^<[!-;=?-~]+>$/,
+  "an id such as <id@example.org>",
+);
 
 /** Without the attachments, which hold any content. */
 export const MAIL = {
@@ -45,18 +58,17 @@ export const MAIL = {
 const ENTRY = {
   summary: prose,
   description: prose,
-  categories: z.array(filled(prose)).optional(),
+  categories: z
+    .array(prose)
+    .overwrite((all) => all.filter(Boolean))
+    .optional(),
   source: z.array(line).optional(),
 };
 
 const SPAN = { start: dayOrWallTime, end: dayOrWallTime };
 /** The name is a parameter, where readers disagree on outer spaces and on a backslash. */
 const participant = fields({
-  name: suchThat(
-    without(prose, /\\(?=[,;:\\])/, "which a reader would take for an escape here"),
-    (value) => value === value.trim(),
-    "it with no space at either end",
-  ),
+  name: without(prose, /\\(?=[,;:\\])/, "which a reader would take for an escape here").overwrite(trimmed),
   address,
 });
 
@@ -76,8 +88,19 @@ export const EVENT = {
   alarmMinutesBefore: z.int().min(0).optional(),
 };
 
+type Event = z.output<z.ZodObject<typeof EVENT>>;
+
+/** An event that ends on the day on which it starts lasts that day, as in every calendar program. */
+export function withTimesAgreed<E extends Event>(event: z.ZodType<E>): z.ZodType<E> {
+  return event
+    .overwrite((one) =>
+      one.end === one.start && isDay(one.end) ? { ...one, end: addDays(one.end, 1) } : one,
+    )
+    .superRefine(timesAgree);
+}
+
 /** Readers disagree on an event that mixes days with times of day, ends before it starts, or moves no date. */
-export function timesAgree(event: z.output<z.ZodObject<typeof EVENT>>, context: z.RefinementCtx): void {
+function timesAgree(event: Event, context: z.RefinementCtx): void {
   const { start, repeat } = event;
   const refuse = (input: string, wanted: string, ...path: PropertyKey[]): void =>
     context.addIssue({ code: "custom", path, message: write(wanted)({ input }) });

@@ -22,6 +22,6 @@ const IN_UTC = "a time in UTC, such as 2026-03-01T09:00:00Z";
 
 export const instant = time(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/, IN_UTC);
 /** A mail's header has no fractions. */
-export const wholeSecond = time(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.0+)?Z$/, IN_UTC);
+export const wholeSecond = instant.overwrite((value) => value.replace(/\.0*[1-9]\d*/, ""));
 
 export const zone = suchThat(z.string(), isTzName, "a name of the tz database, such as Europe/London");

@@ -33,6 +33,7 @@ export const AWKWARD: Record<string, string> = {
   ligature: "ﬁ fi",
   chinese: "a中文",
   emoji: "a🦄😀",
+  selector: "✔ ✔️ ⚠️ a",
   hebrew: "a שלום",
   long: "wörd-".repeat(30),
   internal: "chart7.xml",

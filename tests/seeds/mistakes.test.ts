@@ -10,8 +10,21 @@ import { made } from "./awkward-seeds.js";
 import { filled, TEMPLATES } from "./templates.js";
 
 // As plain JavaScript sees them.
-const { addDays, attach, attachmentLink, csv, edge, event, file, inCollection, json, lines, note, text } =
-  builders as unknown as Record<keyof typeof builders, (...given: unknown[]) => object>;
+const {
+  addDays,
+  attach,
+  attachmentLink,
+  csv,
+  edge,
+  event,
+  file,
+  inCollection,
+  json,
+  lines,
+  mail,
+  note,
+  text,
+} = builders as unknown as Record<keyof typeof builders, (...given: unknown[]) => object>;
 
 const about = "";
 const WRONG = [undefined, null, 5, -1.5, true, "hello", [], [5], {}, new Date(0), () => ""];
@@ -125,6 +138,66 @@ const MISTAKES: [() => unknown, string][] = [
 
 test.for(MISTAKES.map(([guess, message]) => ({ guess, message })))("$message", async ({ guess, message }) => {
   await expect(async () => made(guess())).rejects.toThrow(message);
+});
+
+const ada = { name: "Ada L", address: "Ada@example.org" };
+const posted = (fields: object) =>
+  mail("x", "own/INBOX", {
+    about,
+    flags: "FS",
+    date: letter.created,
+    from: ada,
+    to: [],
+    subject: "",
+    paragraphs: [],
+    ...fields,
+  });
+const sheet = (formula: string) =>
+  holding({
+    format: "xlsx",
+    ...metadata,
+    sheets: [{ name: "S", columns: [], rows: [[{ formula, result: 1 }]] }],
+  });
+const days = (end: string) => event("x", { ...times, start: "2026-01-01", end });
+
+const SPELLINGS: Record<string, [typed: object, stored: object]> = {
+  flags: [posted({ flags: "SFS" }), posted({})],
+  sender: [posted({ from: { name: " Ada  L ", address: "Ada@Example.ORG" } }), posted({})],
+  domain: [
+    posted({ to: [{ ...ada, address: "a@Müller.example" }] }),
+    posted({ to: [{ ...ada, address: "a@xn--mller-kva.example" }] }),
+  ],
+  fraction: [posted({ date: "2026-01-01T09:00:00.750Z" }), posted({})],
+  reply: [posted({ inReplyTo: "a@b" }), posted({ inReplyTo: "<a@b>" })],
+  attendee: [
+    event("x", { ...times, attendees: [{ ...ada, name: "Ada L " }] }),
+    event("x", { ...times, attendees: [ada] }),
+  ],
+  category: [event("x", { ...times, categories: ["", "a"] }), event("x", { ...times, categories: ["a"] })],
+  day: [days("2026-01-01"), days("2026-01-02")],
+  tag: [note("x", "N", { ...letter, tags: [" a "] }), note("x", "N", { ...letter, tags: ["a"] })],
+  table: [
+    pdf({ table: [["a", "b"], ["c"]] }),
+    pdf({
+      table: [
+        ["a", "b"],
+        ["c", ""],
+      ],
+    }),
+  ],
+  formula: [sheet("=1"), sheet("1")],
+};
+
+test.for(Object.keys(SPELLINGS))("%s: another spelling gives the same fixture and key", async (name) => {
+  const [typed, stored] = await Promise.all(
+    SPELLINGS[name]!.map(async (seed) => JSON.parse(JSON.stringify(await made(seed)))),
+  );
+  expect(typed).toEqual(stored);
+});
+
+test("beside a mail's `source`, the fields say what to expect and stay as they are", async () => {
+  const from = { name: "=?x?q?a?=", address: "MAILER-DAEMON" };
+  expect((await made(posted({ from, source: text("From: MAILER-DAEMON") }))).expect).toMatchObject({ from });
 });
 
 test("a CR is a line break in an event, and stays a CR in a text file and in a CSV's cell", async () => {

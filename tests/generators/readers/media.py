@@ -94,7 +94,7 @@ def recording(fixture: Fixture) -> dict:
         "sampleRate": int(audio["sample_rate"]),
         "channels": audio["channels"],
         "tones": tones(fixture),
-        "tags": {"title": tags["title"], "artist": tags["artist"]},
+        "tags": {"title": tags.get("title", ""), "artist": tags.get("artist", "")},
     }
     if video := streams.get("video"):
         found |= {
