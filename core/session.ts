@@ -134,7 +134,7 @@ export function assertRecorded(project: Project, { secrets }: Session, member: M
   throw new McptestError(
     "refused",
     `${lacking} the account "${project.config.user}" in ${member.label}${member.sandbox ? "" : ` (${member.address})`}.`,
-    "Run `mcptest recreate` first.",
+    `Run \`mcptest recreate${project.config.worker === undefined ? "" : " --workers N"}\` first.`,
   );
 }
 

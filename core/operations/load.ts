@@ -1,6 +1,7 @@
 // A bulk write blocks the other users of a server, for minutes in Radicale.
 import { McptestError } from "../errors.js";
 import type { Fixtures } from "../fixtures.js";
+import type { Manifest } from "../manifest.js";
 import { MOST_WRITES, type Plan } from "../plan.js";
 import type { Run } from "../run.js";
 import type { Member } from "../session.js";
@@ -11,20 +12,24 @@ export interface LoadOptions {
   readonly allowLoad?: boolean;
 }
 
-/** For a run that may have to seed everything. It records what stands against that, before the first write. */
+/**
+ * For a run that may have to seed everything. It records what stands against that, before the first write.
+ * Gives a preview of the manifest, unless the fixtures cannot be planned.
+ */
 export async function checkSeeding(
   members: readonly Member[],
   fixtures: Fixtures,
   run: Run,
   { allowLoad }: LoadOptions,
-): Promise<void> {
+): Promise<Manifest | undefined> {
   const plan = await fixtures.check().catch((error: unknown) => run.fail(error));
   const shared = members.filter(({ hasOtherUsers }) => hasOtherUsers);
-  if (!plan || allowLoad || run.dryRun) return;
+  if (!plan || allowLoad || run.dryRun) return plan?.preview;
   await run.check(shared, (member) => {
     const { length } = everythingFor(member, plan.preview);
     if (plan.preview.presets.includes("large") || length > MOST_WRITES) throw refusal(member, length);
   });
+  return plan.preview;
 }
 
 export function assertMayApply(member: Member, { changes }: Plan, { allowLoad }: LoadOptions): void {

@@ -2,6 +2,7 @@ import type { SeedOptions } from "../choice.js";
 import { McptestError } from "../errors.js";
 import { assertWritable } from "../files.js";
 import { Fixtures } from "../fixtures.js";
+import type { Manifest } from "../manifest.js";
 import type { Project } from "../project.js";
 import type { Ownership } from "../provisioner.js";
 import type { Report, TargetChange } from "../report.js";
@@ -10,7 +11,7 @@ import { openSession, withAccount, type Member, type Selection } from "../sessio
 import { confirmAdoption, saveCopy } from "./adoption.js";
 import { leftBehind } from "./left-behind.js";
 import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
-import { everythingFor, previewData, provisionAccount } from "./provision.js";
+import { everythingFor, planPreview, previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
 export interface RecreateOptions extends RunOptions, Selection, SeedOptions, LoadOptions {
@@ -18,7 +19,10 @@ export interface RecreateOptions extends RunOptions, Selection, SeedOptions, Loa
   readonly adopt?: string;
   /** Asked before an adoption, with what it would remove. By default the answer is yes. */
   readonly confirm?: (changes: readonly TargetChange[]) => Promise<boolean>;
-  /** Also set up this many accounts for parallel workers, and remove any more. By default the config's `workers`. */
+  /**
+   * Also set up this many accounts for parallel workers, and remove any more. By default the config's `workers`, or
+   * else those that exist.
+   */
   readonly workers?: number;
 }
 
@@ -42,15 +46,16 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
         only && members.flatMap(({ kinds }) => kinds),
       );
 
-      await checkSeeding(members, fixtures, run, options);
+      const manifest = await checkSeeding(members, fixtures, run, options);
       if (!(await project.credentials.load()))
         await assertWritable(project.credentials.path).catch((error: unknown) => run.fail(error));
       const survey = new Survey(project, run, adopting);
       await survey.inspect(members, { startNew: true });
       await survey.claim(members);
 
-      if (checkOnly) return survey.backOut();
       try {
+        if (manifest && !run.dryRun) await foreseeRefusals(members, survey, manifest, run, options);
+        if (checkOnly) return await survey.backOut();
         const foreign = members.filter((member) => !run.dryRun && survey.ownershipOf(member) === "foreign");
         if (foreign.length > 0 && options.confirm)
           await confirmAdoption(foreign, fixtures, run, options.confirm);
@@ -87,6 +92,27 @@ function isAdopting({ config: { user } }: Project, { adopt }: RecreateOptions): 
   );
 }
 
+/** Some refusals show only in a plan of the data, as where another user's share holds a seeded name. */
+async function foreseeRefusals(
+  members: readonly Member[],
+  survey: Survey,
+  manifest: Manifest,
+  run: Run,
+  options: LoadOptions,
+): Promise<void> {
+  const shared = members.filter(({ hasOtherUsers }) => hasOtherUsers);
+  await run.check(shared, async (member) => {
+    try {
+      if (!(await survey.canLogIn(member))) return;
+      assertMayApply(member, await (await member.provisioner()).planData(manifest, false), options);
+    } catch (error) {
+      // Any other problem is the repair's to mend or to report.
+      if (error instanceof McptestError && error.code === "refused") throw error;
+    }
+  });
+  run.haltIfFailed();
+}
+
 async function provision(
   member: Member,
   ownership: Ownership | undefined,
@@ -100,7 +126,7 @@ async function provision(
     const manifest = await fixtures.generate();
     const plan = await (await member.provisioner()).planData(manifest, false);
     assertMayApply(member, plan, options);
-    if (ownership === "foreign") {
+    if (ownership === "foreign" && !member.last) {
       for (const { action, item } of plan.changes) {
         if (action !== "create")
           run.reporter.progress(`${member.label}: ${action === "delete" ? "removing" : "replacing"} ${item}`);
@@ -126,9 +152,11 @@ async function preview(
   fixtures: Fixtures,
 ): Promise<void> {
   const manifest = await fixtures.generate();
+  // What it holds is its account, and the plan of its data also lists what cannot be repaired.
+  if (member.last) return run.note(member.name, await planPreview(member, manifest, false));
   const isNewServer = ownership === "absent" && (await member.server?.isUp()) === false;
   if (isNewServer) run.note(member.name, [{ action: "create", item: "login" }]);
   else if (ownership !== undefined) await provisionAccount(member, run);
   if (ownership === "absent") run.note(member.name, everythingFor(member, manifest));
-  else if (!member.last) await previewData(member, run, fixtures, manifest);
+  else await previewData(member, run, fixtures, manifest);
 }

@@ -56,6 +56,13 @@ export class Survey {
     await this.haltIfFailed();
   }
 
+  /** Whether the test user's login works as it is, after `claim`. A failed one may count against the user. */
+  async canLogIn(member: Member): Promise<boolean> {
+    const [ownership, provisioner] = [this.found.get(member), await member.provisioner()];
+    if (ownership === "absent") return provisioner.claim !== undefined;
+    return ownership === "ours" && (await provisioner.planAccount()).changes.length === 0;
+  }
+
   async backOut(): Promise<void> {
     if (this.run.dryRun) return;
     await this.run.check([...this.found.keys()], async (member) => (await member.provisioner()).backOut?.());

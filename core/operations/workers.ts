@@ -15,62 +15,84 @@ import { verify, type VerifyOptions } from "./verify.js";
 /** Each starts a Joplin, which takes a core for two seconds. */
 const AT_ONCE = 4;
 
+/** Workers' accounts, each with the targets to work on. */
+type Workers = ReadonlyMap<Project, Selection["only"]>;
+
 export async function recreateAll(project: Project, options: RecreateOptions): Promise<Report> {
   const { recreate } = await import("./recreate.js");
-  const count = project.config.worker === undefined ? (options.workers ?? project.config.workers) : undefined;
-  if (count === undefined) return recreate(project, options);
   const { destroy } = await import("./destroy.js");
+  const count = project.config.worker === undefined ? (options.workers ?? project.config.workers) : undefined;
+  let workers: Workers = count === undefined ? await recordedWorkers(project, options) : new Map();
   let surplus: Project[] = [];
   await Run.of(options, async () => {
+    if (count === undefined) return;
     if (count !== 0) assertWorkerNumber(count);
+    workers = new Map(Array.from({ length: count }, (_, at) => [project.forWorker(at + 1), options.only]));
     surplus = (await findWorkers(project, options)).filter(({ config }) => (config.worker ?? 0) > count);
   });
-  const workers = Array.from({ length: count }, (_, index) => project.forWorker(index + 1));
-  const forWorkers = { ...options, adopt: undefined };
+  const recreateWorkers = (checkOnly: boolean): Promise<Report[]> =>
+    eachWorker(workers, (worker, only) =>
+      recreate(worker, { ...options, only, adopt: undefined }, checkOnly),
+    );
   const removal = { ...options, confirm: undefined };
 
   // A problem with any worker has to stop the run before the main account is written.
   const checks = [
-    ...(await each(workers, (worker) => recreate(worker, forWorkers, true))),
+    ...(await recreateWorkers(true)),
     ...(await each(surplus, (worker) => destroy(worker, { ...removal, dryRun: true, reporter: {} }))),
   ];
   merge(checks.map(onlyFailures));
   const main = await recreate(project, options);
-  const rest = await each(workers, (worker) => recreate(worker, forWorkers));
+  const rest = await recreateWorkers(false);
   const removed = await each(surplus, (worker) => destroy(worker, removal), 1);
-  return merge([main, ...rest.map(withoutFixtures), ...removed]);
+  return merge([main, ...rest, ...removed]);
 }
 
-export function resetAll(project: Project, options: ResetOptions): Promise<Report> {
-  return withKnownWorkers(project, options, reset);
+export async function resetAll(project: Project, options: ResetOptions): Promise<Report> {
+  const workers = await recordedWorkers(project, options);
+  if (!options.dryRun) {
+    // A refusal for a worker has to stop the run before any account is written.
+    const look = { ...options, dryRun: true, deep: false, reporter: {} };
+    const plans = await eachWorker(workers, (worker, only) => reset(worker, { ...look, only }));
+    merge(plans.filter(({ error }) => error?.code === "refused").map(untouched));
+  }
+  const main = await reset(project, options);
+  return merge([main, ...(await eachWorker(workers, (worker, only) => reset(worker, { ...options, only })))]);
 }
 
-export function verifyAll(project: Project, options: VerifyOptions): Promise<Report> {
-  return withKnownWorkers(project, options, verify);
+export async function verifyAll(project: Project, options: VerifyOptions): Promise<Report> {
+  const workers = await recordedWorkers(project, options);
+  const main = await verify(project, options);
+  return merge([
+    main,
+    ...(await eachWorker(workers, (worker, only) => verify(worker, { ...options, only }))),
+  ]);
 }
 
-/** A test's turn, and an object with data of its own, are about one account alone. */
-async function withKnownWorkers<O extends Selection>(
-  project: Project,
-  options: O,
-  operation: (project: Project, options: O) => Promise<Report>,
-): Promise<Report> {
+/** Each with the selected targets on which it has an account, since it may have been set up for some only. */
+async function recordedWorkers(project: Project, options: Selection & RunOptions): Promise<Workers> {
   const { config, state } = project;
-  const main = await operation(project, options);
-  const numbers = state.isInTurn || config.fixtures !== config.output ? [] : await knownWorkers(project);
-  if (numbers.length === 0) return main;
-  const isSelected = selector(project, options);
-  const rest = await each(
-    numbers.map((number) => project.forWorker(number)),
-    async (worker) => {
-      // A worker may have been set up for some targets only.
+  const workers = new Map<Project, string[]>();
+  // A test's turn, and an object with data of its own, are about one account alone.
+  if (state.isInTurn || config.fixtures !== config.output) return workers;
+  await Run.of(options, async () => {
+    const isSelected = selector(project, options);
+    for (const worker of (await knownWorkers(project)).map((number) => project.forWorker(number))) {
       const only = [];
       for (const target of await worker.targets())
         if (isSelected(target.name) && (await worker.state.recordOf(target)).exists) only.push(target.name);
-      return only.length > 0 ? operation(worker, { ...options, only }) : merge([]);
-    },
-  );
-  return merge([main, ...rest.map(withoutFixtures)]);
+      if (only.length > 0) workers.set(worker, only);
+    }
+  });
+  return workers;
+}
+
+async function eachWorker(
+  workers: Workers,
+  operation: (worker: Project, only: Selection["only"]) => Promise<Report>,
+): Promise<Report[]> {
+  const reports = await each([...workers.keys()], (worker) => operation(worker, workers.get(worker)));
+  return reports.map(withoutFixtures);
 }
 
 export async function destroyAll(project: Project, options: DestroyOptions): Promise<Report> {

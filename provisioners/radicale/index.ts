@@ -138,7 +138,8 @@ class RadicaleProvisioner implements Provisioner {
     const login = await this.login.find().catch((error: unknown) => {
       if (systemCode(error) !== "EACCES") throw error;
     });
-    if (login && login.standing !== "manages") throw markIsGone(this.subject);
+    const isTrial = this.inspected && login?.standing === "is trying";
+    if (login && login.standing !== "manages" && !isTrial) throw markIsGone(this.subject);
   }
 
   /** Our login and its mark were removed by hand, which leaves the data. Nothing shows any more whose that is. */

@@ -112,12 +112,13 @@ describe("with Radicale, a Maildir and workers", () => {
     expect((await project.run("reset", "--only", "joplin,mail")).stdout).toContain("as seeded in mail.");
   });
 
-  test("a reset that is refused for one target repairs no other", async () => {
+  test.each(["mail", "mail-w2"])("a reset that is refused for %s repairs no other target", async (root) => {
     await clientsOf(await project.open()).radicale.must("PUT", "calendar-test/extra.ics", event("extra"));
-    await rename(project.path("mail/.mcptest-mark"), project.path("mark"));
-    const { code, json } = await project.run("reset", "--json");
-    await rename(project.path("mark"), project.path("mail/.mcptest-mark"));
+    await rename(project.path(root, ".mcptest-mark"), project.path("mark"));
+    const { code, json, stderr } = await project.run("reset", "--json");
+    await rename(project.path("mark"), project.path(root, ".mcptest-mark"));
     expect([code, json.changes, json.targets[0]?.status]).toEqual([3, [], "untouched"]);
+    expect(stderr).not.toContain("Finished");
     expect(changesOf(await project.must("reset"))).toEqual(["delete calendar-test/extra.ics"]);
   });
 
@@ -137,6 +138,21 @@ describe("with Radicale, a Maildir and workers", () => {
     const change = { target: "mail", action: "delete", item: "extra", worker: 2 };
     expect(await project.run("verify", "--json")).toMatchObject({ code: 2, json: { changes: [change] } });
     expect((await project.must("reset")).changes).toEqual([change]);
+  });
+
+  test("recreate repairs the workers that exist", async () => {
+    const htpasswd = ".mcptest/sandbox/radicale/htpasswd";
+    await project.write(htpasswd, (await project.read(htpasswd)).replace(/^(mcptest-w2:).*/m, "$1wrong"));
+    expect(changesOf(await project.must("recreate"))).toEqual(["update login mcptest-w2"]);
+    expect((await project.must("verify")).changes).toEqual([]);
+  });
+
+  test("a dry run of recreate lists an alias that cannot be confirmed", async () => {
+    const original = await project.read("common.py");
+    await project.write("common.py", "USER_ALIASES = load()\n");
+    const report = await project.must("recreate", "--dry-run");
+    await project.write("common.py", original);
+    expect(changesOf(report)).toEqual(Array(4).fill(expect.stringContaining("cannot be confirmed")));
   });
 
   test("stop waits for a worker's turn", async () => {

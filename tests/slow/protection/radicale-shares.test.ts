@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFile, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Client, event } from "../../support/clients.js";
@@ -129,6 +129,28 @@ test("an offer that holds the name of a seeded calendar is refused, although no 
   await offer(anna, "work", home, "calendar-test");
   const { code, stderr } = await project.run("reset");
   expect([code, stderr]).toEqual([3, expect.stringContaining("another user shares")]);
+});
+
+test.each([
+  ["mcptest", "new"],
+  ["mcptest-w1", "new"],
+  ["mcptest-w1", "seeded"],
+])("recreate meets such an offer to %s, a %s account, before its first write", async (user, age) => {
+  await using radicale = await besideAnna();
+  const { project, server, anna } = radicale;
+  await project.configure({ ...ALL_OFF, radicale: server.config, mail: { root: "mail" }, workers: 1 });
+  if (age === "seeded") {
+    await project.must("recreate");
+    for (const path of [join(server.storageOf(user), "calendar-test"), project.path("mail")])
+      await rm(path, { recursive: true });
+  }
+  await anna.must("MKCALENDAR", "work/");
+  await offer(anna, "work", server.as(user), "calendar-test");
+  const logins = await readFile(server.config.htpasswd, "utf8");
+  const { code, stderr } = await project.run("recreate");
+  expect([code, stderr]).toEqual([3, expect.stringContaining("another user shares")]);
+  expect(await readFile(server.config.htpasswd, "utf8")).toBe(logins);
+  expect(await readdir(project.folder)).not.toContain("mail");
 });
 
 test("the question for shares does not wait for the listing, nor the listing for it", async () => {
