@@ -80,13 +80,17 @@ export class Fixtures {
     await ignoreInGit(this.folder.path);
   }
 
-  /** Brings the folder up to date, once in a run. */
-  generate(): Promise<Manifest> {
+  /**
+   * Brings the folder up to date, once in a run.
+   * @param toCompare Whether a dry run needs the checksums of fixtures that are yet to be made.
+   */
+  generate(toCompare = true): Promise<Manifest> {
     return (this.generated ??= (async () => {
       await this.claim();
       if (!this.run.dryRun)
         return withLock(join(this.folder.path, OUTPUT_LOCK), this.run, () => this.build());
-      const { changes, preview } = await this.plan();
+      const plan = await this.plan();
+      const { changes, preview } = toCompare ? await plan.rehearse() : plan;
       this.run.note("output", changes);
       this.isPreview = changes.length > 0;
       return preview;

@@ -24,6 +24,8 @@ export interface FixturePlan {
   readonly preview: Manifest;
   /** Whether another run has written since the plan was made. If not, it can be applied as it is. */
   isOutdated(): boolean;
+  /** In place of `apply`: builds in memory, and gives the manifest and only the changes that alter a file. */
+  rehearse(): Promise<Pick<FixturePlan, "changes" | "preview">>;
   apply(): Promise<Manifest>;
 }
 

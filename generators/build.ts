@@ -17,11 +17,13 @@ interface Site extends Task {
   readonly recipes: Recipes;
   readonly ensureFfmpeg: () => Promise<string>;
   readonly onBuilt: (file: string, record: BuildRecord) => void;
+  /** Only the checksums are wanted. */
+  readonly dryRun?: boolean;
 }
 
 /** Writes the stale files. If one fails the others are still made, and nothing runs on after the error is thrown. */
 export async function build(assessment: Assessment, site: Site): Promise<void> {
-  const { folder, recipes, ensureFfmpeg, onBuilt, signal, reporter } = site;
+  const { folder, recipes, ensureFfmpeg, onBuilt, dryRun, signal, reporter } = site;
   const { stale, work, stock } = assessment;
   let ffmpegBuild = assessment.build;
   const ffmpeg = async (): Promise<string> => {
@@ -30,22 +32,22 @@ export async function build(assessment: Assessment, site: Site): Promise<void> {
     return program;
   };
   const workshop = new Workshop({ recipes, work, stock, read: (file) => folder.read(file), ffmpeg, signal });
-  const pace = new Pace(site, "Fixtures: written", stale.length);
+  const pace = new Pace(site, dryRun ? "Fixtures: compared" : "Fixtures: written", stale.length);
   const failures: unknown[] = [];
 
   async function write({ file, recipe, isPrivate }: Output): Promise<void> {
     const bytes = await workshop.bytesOf(recipe);
-    await folder.writeFixture(file, bytes, isPrivate);
+    if (!dryRun) await folder.writeFixture(file, bytes, isPrivate);
     onBuilt(file, {
       recipe: recipe.key,
       ffmpeg: recipe.usesFfmpeg ? ffmpegBuild : undefined,
       isPrivate,
       ...checksumsOf(bytes),
     });
-    reporter.detail(`Wrote ${file}`);
+    if (!dryRun) reporter.detail(`Wrote ${file}`);
   }
 
-  reporter.progress(`Generating ${stale.length} ${stale.length === 1 ? "file" : "files"}`);
+  if (!dryRun) reporter.progress(`Generating ${stale.length} ${stale.length === 1 ? "file" : "files"}`);
   // First, since each of the many steps to its launch would wait while a library loads.
   await workshop.launchEncoder();
   // A few documents take as long as thousands of filler items, and at the start would spoil the estimate.

@@ -20,6 +20,7 @@ import { OutputFolder } from "./output-folder.js";
 import { PAGE_FILE } from "./page/assets.js";
 import { PagePlan } from "./page/plan.js";
 import { Recipes } from "./recipes.js";
+import { workFor } from "./workshop.js";
 
 export interface Ffmpeg {
   /** The program's path, if there is one already. Installs nothing. */
@@ -56,8 +57,12 @@ async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise
   const isAsPrivate = index.get(PAGE_FILE)?.isPrivate === folder.isPrivate;
   const old = isAsPrivate ? onDisk : undefined;
   const evidence = { folder, present, index, kinds, signal, reporter };
-  const assessment = await assess(outputs, evidence, await buildOf(await ffmpeg.find()));
+  const encoder = await ffmpeg.find();
+  const assessment = await assess(outputs, evidence, await buildOf(encoder));
   const { stale, leftOut, unknown } = assessment;
+  const otherMode = new Set(
+    unknown.filter(({ file, isPrivate }) => index.get(file)?.isPrivate !== isPrivate),
+  );
   for (const { file } of unknown) index.delete(file);
   const page = new PagePlan(folder, index, present.has(PAGE_FILE) && isAsPrivate);
 
@@ -80,6 +85,7 @@ async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise
     ...toWrite.map((item): Change => ({ action: present.has(item) ? "update" : "create", item })),
   ];
   const writeIndex = (): Promise<void> => folder.replace(INDEX_FILE, batched(indexLines(index, files)));
+  const ensureFfmpeg = (): Promise<string> => ffmpeg.ensure();
 
   async function buildStale(): Promise<void> {
     const { build } = await import("./build.js");
@@ -89,8 +95,31 @@ async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise
       index.set(file, record);
       folder.append(INDEX_FILE, indexLine(file, record));
     };
-    const ensureFfmpeg = (): Promise<string> => ffmpeg.ensure();
     await build(assessment, { folder, recipes, ensureFfmpeg, onBuilt, signal, reporter });
+  }
+
+  async function rehearse(): ReturnType<FixturePlan["rehearse"]> {
+    // A dry run installs nothing.
+    const wanted = unknown.filter(({ recipe }) => encoder !== undefined || !recipe.usesFfmpeg);
+    const work = workFor(
+      wanted.map(({ recipe }) => recipe),
+      assessment.stock,
+    );
+    const onBuilt = (file: string, record: BuildRecord): void => void index.set(file, record);
+    const site = { folder, recipes, ensureFfmpeg, onBuilt, dryRun: true, signal, reporter };
+    if (wanted.length > 0)
+      await (await import("./build.js")).build({ ...assessment, stale: wanted, work }, site);
+    const exact = seal();
+    const same = new Set(old === exact.data.checksum ? [MANIFEST_FILE, PAGE_FILE] : []);
+    for (const output of wanted) {
+      const { file } = output;
+      if (present.has(file) && !otherMode.has(output) && folder.holds(file, index.get(file) ?? UNKNOWN))
+        same.add(file);
+    }
+    return {
+      preview: exact,
+      changes: changes.filter(({ action, item }) => action !== "update" || !same.has(item)),
+    };
   }
 
   // The manifest comes last. Whenever a kill strikes, the next plan sees from the checksums what is left to do.
@@ -116,6 +145,7 @@ async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise
       return (preview ??= seal());
     },
     isOutdated: () => folder.stampOf([MANIFEST_FILE, INDEX_FILE]) !== stamp,
+    rehearse: () => explainingFileErrors(output, rehearse),
     apply: () => explainingFileErrors(output, apply),
   };
 }

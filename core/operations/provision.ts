@@ -37,11 +37,10 @@ export async function previewData(
   try {
     const changes = await planPreview(member, manifest, fixtures.isPreview, deep);
     run.note(member.name, changes);
-    if (fixtures.isPreview && changes.length > 0) {
+    if (changes.length > 0 && manifest.ofKind(...member.kinds).some(({ sha256 }) => sha256 === ""))
       run.reporter.warn(
-        "Items whose fixtures are not generated yet cannot be compared, and are listed as updates.",
+        "Items with audio or video cannot be compared without ffmpeg, and are listed as updates.",
       );
-    }
   } catch (error) {
     if (!(error instanceof McptestError) || error.code !== "login") throw error;
     unknown("does not accept the login yet");

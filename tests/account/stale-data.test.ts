@@ -29,6 +29,24 @@ test("a change to a module that the seeds import is a difference, which a reset 
   expect((await project.must("verify")).changes).toEqual([]);
 });
 
+test("after an upgrade, verify lists only what really differs", async () => {
+  await using project = await Project.create({ ...MAIL_ONLY, seeds: "seeds.ts" });
+  await project.write("seeds.ts", moduleWith('const subject = "First";'));
+  await project.must("recreate");
+  const index = await project.read("output/.build-index.jsonl");
+  await project.write("output/.build-index.jsonl", index.replaceAll('"recipe":"', '"recipe":"older'));
+  await rm(project.path("output/.custom-stamp.json"));
+  expect((await project.must("verify")).changes).toEqual([]);
+
+  await project.write("seeds.ts", moduleWith('const subject = "Second";'));
+  expect(changesOf((await project.run("verify", "--json")).json)).toEqual([
+    "update fixtures/mail/mine.eml",
+    "update index.html",
+    "update manifest.json",
+    expect.stringMatching(/^update own/),
+  ]);
+});
+
 test("seeds that read the clock are made anew once in each process", async () => {
   await using project = await Project.create({ ...MAIL_ONLY, seeds: "seeds.ts" });
   await project.write("seeds.ts", moduleWith("const subject = String(Date.now());"));
