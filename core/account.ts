@@ -246,7 +246,7 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
     return this.track(operation(this.project, this.withDefaults(options)).finally(() => this.refresh()));
   }
 
-  private withDefaults<O extends AccountDefaults>(options: O): O {
+  private withDefaults<O extends AccountDefaults>(options: O): O & Pick<Task, "signal"> {
     const signals = [this.closing.signal, this.defaults.signal, options.signal].filter(
       (signal) => signal !== undefined,
     );

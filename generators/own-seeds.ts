@@ -73,7 +73,7 @@ function checked(given: unknown, index: number): Entry {
   if (isSeed(entry)) checkId(entry.id, entry.kind);
   const subject = isSeed(entry) ? `"${entry.id}"` : place;
   check(subject, KIND, entry);
-  check(subject, isSeed(entry) ? itemSchema : containerSchema, { ...entry, ...AS_IF_BUILT });
+  check<unknown>(subject, isSeed(entry) ? itemSchema : containerSchema, { ...entry, ...AS_IF_BUILT });
   if (entry.kind === "calendar" || entry.kind === "addressbook") check(subject, collectionTexts, entry);
   const result = isSeed(entry) ? withContentChecked(subject, entry) : entry;
   const problem = davProblem(result) ?? markerProblem(result);

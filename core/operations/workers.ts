@@ -3,7 +3,7 @@ import { mapLimited } from "../concurrency.js";
 import { combine } from "../explain.js";
 import type { Project } from "../project.js";
 import { OperationError, type Report } from "../report.js";
-import { Run } from "../run.js";
+import { Run, type RunOptions } from "../run.js";
 import { selector, type Selection } from "../session.js";
 import { assertWorkerNumber, knownWorkers } from "../worker-choice.js";
 import type { DestroyOptions } from "./destroy.js";

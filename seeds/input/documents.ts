@@ -117,7 +117,9 @@ export const xlsx = fields({
   sheets: distinct(z.array(sheet).min(1), "name"),
 });
 
-const group: z.ZodType<Group> = fields({ group: z.array(byKey({ group: z.lazy(() => group) }, prose), 1) });
+const group: z.ZodType<Group> = fields({
+  group: z.array(byKey({ group: z.lazy(() => group) }, prose)).min(1),
+});
 const slide = fields({
   title: prose,
   bullets: z.array(line),

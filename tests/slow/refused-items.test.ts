@@ -181,7 +181,7 @@ test("the Maildir: names that are too long for the disk", async () => {
   const long = "x".repeat(240);
   const seeds = [
     mail("good", "box/INBOX", fields),
-    mail("flagged", "box/INBOX", { ...fields, flags: long }),
+    { ...mail("flagged", "box/INBOX", fields), path: `box/INBOX/cur/1772355600.flagged.mcptest:2,${long}` },
     { ...mail("boxed", `box/${long}${long}`, fields), source: "mail/boxed.eml" },
   ];
   const account = await openAccount({ config: project.path("mcptest.yaml"), seeds });
