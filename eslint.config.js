@@ -8,7 +8,7 @@ const LAYERS = [
   "generators",
   "provisioners",
   "sandbox",
-  "wiring",
+  "project",
   "checks",
   "scripts",
   "integrations",

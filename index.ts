@@ -1,22 +1,28 @@
 /// <reference types="node" preserve="true" />
 import { resolve } from "node:path";
-import { TestAccount, type AccountDefaults } from "./core/account.js";
-import { McptestError } from "./core/errors.js";
-import { explain } from "./core/explain.js";
-import { withPrivateData } from "./core/private-fixtures.js";
-import type { Report } from "./core/report.js";
-import { chooseWorker } from "./core/worker-choice.js";
-import { loadConfig } from "./provisioners/config.js";
-import type { Connection } from "./provisioners/connection.js";
-import type { InitOptions } from "./provisioners/init.js";
+import { TestAccount, type AccountDefaults } from "./project/account.js";
+import { McptestError } from "./core/support/errors.js";
+import { explain } from "./core/engine/explain.js";
+import { withPrivateData } from "./core/engine/fixtures/private-fixtures.js";
+import type { Report } from "./core/engine/report.js";
+import { chooseWorker } from "./core/engine/worker-choice.js";
+import { loadConfig } from "./project/config/config.js";
+import type { Connection } from "./project/connection.js";
+import type { InitOptions } from "./project/config/init.js";
 import type { OwnSeeds } from "./seeds/seed.js";
-import { WiredProject } from "./wiring/project.js";
+import { WiredProject } from "./project/project.js";
 
-export type { CheckLayer, CheckOptions, CheckReport, CheckResult, Latency } from "./core/check-report.js";
-export { McptestError, type ErrorCode } from "./core/errors.js";
-export type { Expect, ExpectOf } from "./core/expect-schema.js";
-export type { Manifest } from "./core/manifest.js";
-export type { Container, Item, ItemOf, Kind } from "./core/manifest-schema.js";
+export type {
+  CheckLayer,
+  CheckOptions,
+  CheckReport,
+  CheckResult,
+  Latency,
+} from "./core/operations/check-report.js";
+export { McptestError, type ErrorCode } from "./core/support/errors.js";
+export type { Expect, ExpectOf } from "./core/manifest/expect/index.js";
+export type { Manifest } from "./core/manifest/manifest.js";
+export type { Container, Item, ItemOf, Kind } from "./core/manifest/schema.js";
 export type { BeginTestOptions } from "./core/operations/begin-test.js";
 export type { DestroyOptions } from "./core/operations/destroy.js";
 export type { GenerateOptions } from "./core/operations/generate.js";
@@ -27,12 +33,12 @@ export type { SetupOptions } from "./core/operations/setup.js";
 export type { Status, StatusOptions, TargetStatus } from "./core/operations/status.js";
 export type { StopOptions } from "./core/operations/stop.js";
 export type { VerifyOptions } from "./core/operations/verify.js";
-export type { Planted, ProofReader } from "./core/proof.js";
-export { OperationError, type Report, type TargetChange, type TargetReport } from "./core/report.js";
-export type { Reporter } from "./core/reporter.js";
-export type { Turn } from "./core/turn.js";
-export { variablesOf } from "./core/variables.js";
-export type { Connection } from "./provisioners/connection.js";
+export type { Planted, ProofReader } from "./core/operations/proof.js";
+export { OperationError, type Report, type TargetChange, type TargetReport } from "./core/engine/report.js";
+export type { Reporter } from "./core/support/reporter.js";
+export type { Turn } from "./core/operations/turn.js";
+export { variablesOf } from "./core/support/variables.js";
+export type { Connection } from "./project/connection.js";
 export type { InitOptions };
 
 export type Account = TestAccount<Connection>;
@@ -73,5 +79,5 @@ export async function openAccount(options: OpenOptions = {}): Promise<Account> {
 
 /** Writes a commented mcptest.yaml, and beside it a JSON Schema for editors. */
 export async function init(options: InitOptions = {}): Promise<Report> {
-  return (await import("./provisioners/init.js")).init(options);
+  return (await import("./project/config/init.js")).init(options);
 }

@@ -1,7 +1,7 @@
 // One round of each measurement of the large preset.
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { USUAL_COUNTS } from "../core/counts.js";
+import { USUAL_COUNTS } from "../core/manifest/counts.js";
 import type { Account } from "../dist/index.js";
 import { event } from "../tests/support/clients.js";
 import { Project } from "../tests/support/project.js";

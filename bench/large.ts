@@ -1,4 +1,4 @@
-import { USUAL_COUNTS } from "../core/counts.js";
+import { USUAL_COUNTS } from "../core/manifest/counts.js";
 import { table } from "../scripts/render.js";
 import { OCIS_COMMAND, Project, SANDBOX_OCIS } from "../tests/support/project.js";
 import {

@@ -1,4 +1,4 @@
-import type { Item } from "../core/manifest-schema.js";
+import type { Item } from "../core/manifest/schema.js";
 import { append } from "./text.js";
 
 const MOST_ALIKE = 5;

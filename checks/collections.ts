@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { Item } from "../core/manifest-schema.js";
-import { encodePath } from "../core/paths.js";
-import type { Operation } from "../provisioners/connector-operations.js";
+import type { Item } from "../core/manifest/schema.js";
+import { encodePath } from "../core/support/paths.js";
+import type { Operation } from "../project/config/connector-operations.js";
 import { Unchecked } from "./check.js";
 import type { Connector } from "./connector.js";
 import { placeholdersIn, type Values } from "./placeholders.js";

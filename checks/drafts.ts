@@ -1,4 +1,4 @@
-import type { Manifest } from "../core/manifest.js";
+import type { Manifest } from "../core/manifest/manifest.js";
 import { DAY_MS } from "./judges/stamps.js";
 import type { Values } from "./placeholders.js";
 import { SCRATCH_FOLDER } from "./stores/folder.js";

@@ -1,10 +1,10 @@
-import type { CheckResult } from "../core/check-report.js";
-import type { Manifest } from "../core/manifest.js";
+import type { CheckResult } from "../core/operations/check-report.js";
+import type { Manifest } from "../core/manifest/manifest.js";
 import { planPreview } from "../core/operations/provision.js";
-import type { Project } from "../core/project.js";
-import { OperationError, type Report } from "../core/report.js";
-import { Run } from "../core/run.js";
-import { assertRecorded, openSession } from "../core/session.js";
+import type { Project } from "../core/engine/project.js";
+import { OperationError, type Report } from "../core/engine/report.js";
+import { Run } from "../core/engine/run.js";
+import { assertRecorded, openSession } from "../core/engine/session.js";
 import type { Connector } from "./connector.js";
 import type { Setting } from "./setting.js";
 

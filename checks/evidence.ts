@@ -1,5 +1,5 @@
-import type { CheckResult } from "../core/check-report.js";
-import { messageOf } from "../core/errors.js";
+import type { CheckResult } from "../core/operations/check-report.js";
+import { messageOf } from "../core/support/errors.js";
 import { Failure, InvalidAnswer, NoAnswer } from "./check.js";
 import { clip, some } from "./text.js";
 import type { Trial } from "./trial.js";

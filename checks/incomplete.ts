@@ -1,5 +1,5 @@
-import type { CheckResult, IncompleteOperation } from "../core/check-report.js";
-import { OPERATION_NAMES } from "../provisioners/connector-operations.js";
+import type { CheckResult, IncompleteOperation } from "../core/operations/check-report.js";
+import { OPERATION_NAMES } from "../project/config/connector-operations.js";
 
 /** The operations of which most replies allowed no verdict. Checks that never got as far as a reply do not count. */
 export function incompleteAmong(results: readonly CheckResult[]): IncompleteOperation[] {

@@ -1,5 +1,5 @@
-import type { Manifest } from "../core/manifest.js";
-import type { Item } from "../core/manifest-schema.js";
+import type { Manifest } from "../core/manifest/manifest.js";
+import type { Item } from "../core/manifest/schema.js";
 import type { Reply } from "./client/reply.js";
 import { idsOf, subjectOf, type Subject } from "./subjects.js";
 

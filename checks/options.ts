@@ -1,8 +1,8 @@
-import type { CheckLayer, CheckOptions } from "../core/check-report.js";
-import { McptestError } from "../core/errors.js";
-import { PRESETS } from "../core/presets.js";
-import { assertDate } from "../core/reference-date.js";
-import type { Config } from "../provisioners/config.js";
+import type { CheckLayer, CheckOptions } from "../core/operations/check-report.js";
+import { McptestError } from "../core/support/errors.js";
+import { PRESETS } from "../core/manifest/presets.js";
+import { assertDate } from "../core/manifest/reference-date.js";
+import type { Config } from "../project/config/config.js";
 import { TARGET_NAMES } from "../provisioners/targets.js";
 import { Profile } from "./connector.js";
 

@@ -1,5 +1,5 @@
-import { isRecord } from "../core/json.js";
-import { expandVariables } from "../core/variables.js";
+import { isRecord } from "../core/support/json.js";
+import { expandVariables } from "../core/support/variables.js";
 import { Unchecked } from "./check.js";
 import { leavesOf } from "./text.js";
 

@@ -1,8 +1,8 @@
 // The proof that `check` asks for, before a test runner's writing tests. It calls only operations that read.
-import { McptestError } from "../core/errors.js";
-import { answersAt } from "../core/port.js";
-import type { ConnectorProof } from "../core/proof.js";
-import type { Task } from "../core/reporter.js";
+import { McptestError } from "../core/support/errors.js";
+import { answersAt } from "../core/support/port.js";
+import type { ConnectorProof } from "../core/operations/proof.js";
+import type { Task } from "../core/support/reporter.js";
 import { Failure, NoAnswer, Unchecked, type Check } from "./check.js";
 import { Connector, Profile } from "./connector.js";
 import { toolsCheck, validateMapping } from "./contract/mapping.js";

@@ -1,10 +1,10 @@
 // `account.prove`: the planted-value proof, with a function of the user's in the place of a connector.
 import { posix } from "node:path";
 import { types } from "node:util";
-import { McptestError } from "../core/errors.js";
-import type { Kind } from "../core/manifest-schema.js";
-import type { Planted, ProofReader } from "../core/proof.js";
-import type { Task } from "../core/reporter.js";
+import { McptestError } from "../core/support/errors.js";
+import type { Kind } from "../core/manifest/schema.js";
+import type { Planted, ProofReader } from "../core/operations/proof.js";
+import type { Task } from "../core/support/reporter.js";
 import { proofDraftOf, scratchWindowOf } from "./drafts.js";
 import { Secrets } from "./secrets.js";
 import { backendStore, type Backends } from "./stores/index.js";

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
-import type { CheckLayer, CheckOptions, CheckResult } from "../core/check-report.js";
-import { McptestError } from "../core/errors.js";
-import { explain } from "../core/explain.js";
-import type { Run } from "../core/run.js";
-import { commandLine } from "../core/shell.js";
+import type { CheckLayer, CheckOptions, CheckResult } from "../core/operations/check-report.js";
+import { McptestError } from "../core/support/errors.js";
+import { explain } from "../core/engine/explain.js";
+import type { Run } from "../core/engine/run.js";
+import { commandLine } from "../core/support/shell.js";
 import { Failure, NoAnswer, NotMapped, Unchecked, Unreadable, type Check } from "./check.js";
 import type { Connector } from "./connector.js";
 import { knownEntryOf, type KnownFailure } from "./contract/known-failures.js";

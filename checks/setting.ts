@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
-import { unlessMissing } from "../core/errors.js";
-import type { Manifest } from "../core/manifest.js";
-import type { Task } from "../core/reporter.js";
-import type { Target } from "../core/target.js";
-import { readTextFile } from "../core/text-file.js";
-import type { Config } from "../provisioners/config.js";
-import type { Connection } from "../provisioners/connection.js";
+import { unlessMissing } from "../core/support/errors.js";
+import type { Manifest } from "../core/manifest/manifest.js";
+import type { Task } from "../core/support/reporter.js";
+import type { Target } from "../core/engine/target.js";
+import { readTextFile } from "../core/support/text-file.js";
+import type { Config } from "../project/config/config.js";
+import type { Connection } from "../project/connection.js";
 import { JsonDocument } from "../provisioners/server-config/json-document.js";
 import { flatten, withHostsAndPorts, type Values } from "./placeholders.js";
 import { isSecretName, type Secrets } from "./secrets.js";

@@ -1,4 +1,4 @@
-import { wildcard } from "../core/wildcard.js";
+import { wildcard } from "../core/support/wildcard.js";
 
 const MOST_NAMED = 5;
 

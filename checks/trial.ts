@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
-import type { CheckResult } from "../core/check-report.js";
-import type { Operation } from "../provisioners/connector-operations.js";
+import type { CheckResult } from "../core/operations/check-report.js";
+import type { Operation } from "../project/config/connector-operations.js";
 import { Failure, Unchecked } from "./check.js";
 import type { Limits, Link } from "./client/link.js";
 import { Reply, type Answer, type Call } from "./client/reply.js";

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
-import { unlessMissing } from "../core/errors.js";
-import type { Kind } from "../core/manifest-schema.js";
-import type { Task } from "../core/reporter.js";
+import { unlessMissing } from "../core/support/errors.js";
+import type { Kind } from "../core/manifest/schema.js";
+import type { Task } from "../core/support/reporter.js";
 import type { BuildIndex } from "./build-index.js";
 import type { Output } from "./layout.js";
 import type { OutputFolder } from "./output-folder.js";

@@ -1,5 +1,5 @@
-import { sha1, sha256 } from "../core/hash.js";
-import { parseObject } from "../core/json.js";
+import { sha1, sha256 } from "../core/support/hash.js";
+import { parseObject } from "../core/support/json.js";
 
 /** A line for each file. Lines are added as files are made, so that a killed run loses next to nothing. */
 export const INDEX_FILE = ".build-index.jsonl";

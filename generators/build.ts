@@ -1,5 +1,5 @@
-import { mapLimited } from "../core/concurrency.js";
-import type { Task } from "../core/reporter.js";
+import { mapLimited } from "../core/support/concurrency.js";
+import type { Task } from "../core/support/reporter.js";
 import { buildOf, type Assessment } from "./assessment.js";
 import { checksumsOf, type BuildRecord } from "./build-index.js";
 import type { Output } from "./layout.js";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { digestOf, sha256 } from "../core/hash.js";
+import { digestOf, sha256 } from "../core/support/hash.js";
 import type { Format } from "./formats.js";
 
 const THIS_FILE = fileURLToPath(import.meta.url);

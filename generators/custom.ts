@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
-import type { Custom } from "../core/custom.js";
-import { isRestricted } from "../core/privacy.js";
-import type { FixtureRequest } from "../core/project.js";
-import { wildcard } from "../core/wildcard.js";
+import type { Custom } from "../core/engine/fixtures/custom.js";
+import { isRestricted } from "../core/support/privacy.js";
+import type { FixtureRequest } from "../core/engine/project.js";
+import { wildcard } from "../core/support/wildcard.js";
 import { assemble, presetsOf } from "../seeds/index.js";
 import { isSeed, withContainers } from "../seeds/own.js";
 import type { ContainerSeed, Preset, Seed, SeedSet } from "../seeds/seed.js";

@@ -1,4 +1,4 @@
-import type { Counts } from "../core/counts.js";
+import type { Counts } from "../core/manifest/counts.js";
 
 const MANY_ITEMS = 50_000;
 

@@ -1,5 +1,5 @@
-import { isCustom, type Customs } from "../core/custom.js";
-import type { FixturePlan, FixtureRequest } from "../core/project.js";
+import { isCustom, type Customs } from "../core/engine/fixtures/custom.js";
+import type { FixturePlan, FixtureRequest } from "../core/engine/project.js";
 import { catalogueOf } from "../seeds/index.js";
 import { keepHeapTight } from "./heap.js";
 import { planCatalogue, type BuildOptions } from "./plan.js";

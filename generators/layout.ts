@@ -1,7 +1,7 @@
-import { isFiller } from "../core/filler.js";
-import type { Fixture, Item, Kind } from "../core/manifest-schema.js";
-import type { Entries, Head } from "../core/manifest-file.js";
-import { assertContained } from "../core/paths.js";
+import { isFiller } from "../core/manifest/filler.js";
+import type { Fixture, Item, Kind } from "../core/manifest/schema.js";
+import type { Entries, Head } from "../core/manifest/file.js";
+import { assertContained } from "../core/support/paths.js";
 import type { Catalogue } from "../seeds/index.js";
 import type { NoteAttachment, Seed } from "../seeds/seed.js";
 import type { Checksums } from "./build-index.js";

@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { chmod, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { systemCode } from "../core/errors.js";
-import { inheritOwner, makeFolder, otherOwner, writeAtomically, type Owner } from "../core/files.js";
-import { sha256 } from "../core/hash.js";
-import { linesInFile } from "../core/lines.js";
-import { foldersAbove } from "../core/paths.js";
-import { PRIVATE_FILE, PRIVATE_FOLDER } from "../core/privacy.js";
+import { systemCode } from "../core/support/errors.js";
+import { inheritOwner, makeFolder, otherOwner, writeAtomically, type Owner } from "../core/support/files.js";
+import { sha256 } from "../core/support/hash.js";
+import { linesInFile } from "../core/support/lines.js";
+import { foldersAbove } from "../core/support/paths.js";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../core/support/privacy.js";
 import type { Checksums } from "./build-index.js";
 import { FIXTURES_FOLDER } from "./layout.js";
 

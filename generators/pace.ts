@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { Progress } from "../core/progress.js";
-import type { Task } from "../core/reporter.js";
+import { Progress } from "../core/support/progress.js";
+import type { Task } from "../core/support/reporter.js";
 
 const LONGEST_STRETCH_MS = 50;
 

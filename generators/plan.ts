@@ -1,11 +1,11 @@
-import { McptestError, messageOf, systemCode } from "../core/errors.js";
-import type { Kind } from "../core/manifest-schema.js";
-import { batched } from "../core/lines.js";
-import { manifestLines, type Head } from "../core/manifest-file.js";
-import { Manifest, MANIFEST_FILE } from "../core/manifest.js";
-import type { Change } from "../core/plan.js";
-import type { FixturePlan } from "../core/project.js";
-import type { Task } from "../core/reporter.js";
+import { McptestError, messageOf, systemCode } from "../core/support/errors.js";
+import type { Kind } from "../core/manifest/schema.js";
+import { batched } from "../core/support/lines.js";
+import { manifestLines, type Head } from "../core/manifest/file.js";
+import { Manifest, MANIFEST_FILE } from "../core/manifest/manifest.js";
+import type { Change } from "../core/engine/plan.js";
+import type { FixturePlan } from "../core/engine/project.js";
+import type { Task } from "../core/support/reporter.js";
 import { assess, buildOf } from "./assessment.js";
 import {
   INDEX_FILE,

@@ -1,4 +1,4 @@
-import { shortDigestOf } from "../core/hash.js";
+import { shortDigestOf } from "../core/support/hash.js";
 import { CodeVersions } from "./code-version.js";
 import type { Source } from "./formats.js";
 

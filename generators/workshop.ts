@@ -1,4 +1,4 @@
-import { McptestError, messageOf } from "../core/errors.js";
+import { McptestError, messageOf } from "../core/support/errors.js";
 import type { RecordingContent } from "../seeds/content/sound.js";
 import { render, renderRecordings, type BytesOf, type Source } from "./formats.js";
 import { ORIGINS, type Recipe, type Recipes } from "./recipes.js";

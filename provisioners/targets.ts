@@ -1,8 +1,8 @@
 // What the engine needs to know of each target. A provisioner's code is loaded only when it is used.
-import type { Secrets } from "../core/provisioner.js";
-import type { LocalServer, Target } from "../core/target.js";
+import type { Secrets } from "../core/engine/provisioner.js";
+import type { LocalServer, Target } from "../core/engine/target.js";
 import { joplinUrl, unitCommands, type JoplinSettings } from "./joplin/settings.js";
-import type { MailSettings } from "./mail/index.js";
+import type { MailSettings } from "./mail/provisioner.js";
 import type { OcisSettings } from "./ocis/settings.js";
 import type { RadicaleSettings } from "./radicale/settings.js";
 import type { ServerConfigSettings } from "./server-config/settings.js";
@@ -36,7 +36,7 @@ export function radicaleTarget(settings: RadicaleSettings, hosting: Hosting = {}
     containers: ["calendar", "addressbook"],
     hasOtherUsers: hosting.sandbox === undefined,
     ...placed(settings.url, hosting),
-    open: async (context) => (await import("./radicale/index.js")).openRadicale(settings, context),
+    open: async (context) => (await import("./radicale/provisioner.js")).openRadicale(settings, context),
   };
 }
 
@@ -48,7 +48,7 @@ export function ocisTarget(settings: OcisSettings, hosting: Hosting = {}): Targe
     containers: ["folder"],
     hasOtherUsers: hosting.sandbox === undefined,
     ...placed(settings.url, hosting),
-    open: async (context) => (await import("./ocis/index.js")).openOcis(settings, context),
+    open: async (context) => (await import("./ocis/provisioner.js")).openOcis(settings, context),
   };
 }
 
@@ -66,7 +66,7 @@ export function joplinTarget(
     ...placed(joplinUrl(settings.port), hosting, settings.profile),
     app,
     handOver: settings.externalCommand && unitCommands(settings.profile, user),
-    open: async (context) => (await import("./joplin/index.js")).openJoplin(settings, context),
+    open: async (context) => (await import("./joplin/provisioner.js")).openJoplin(settings, context),
     async recoverSecrets(adopting): Promise<Secrets> {
       const profile = new (await import("./joplin/profile.js")).Profile(settings.profile, user);
       const token = adopting || (await profile.readMark()) ? await profile.token() : undefined;
@@ -82,7 +82,7 @@ export function mailTarget(settings: MailSettings, hosting: Hosting = {}): Targe
     kinds: ["mail"],
     containers: ["mailbox"],
     ...placed(settings.root, hosting),
-    open: async (context) => (await import("./mail/index.js")).openMail(settings, context),
+    open: async (context) => (await import("./mail/provisioner.js")).openMail(settings, context),
   };
 }
 
@@ -94,7 +94,8 @@ export function serverConfigTarget(settings: ServerConfigSettings, user: string)
     containers: [],
     ...placed(settings.file, {}, settings.own ? "output" : settings.file),
     last: true,
-    open: async (context) => (await import("./server-config/index.js")).openServerConfig(settings, context),
+    open: async (context) =>
+      (await import("./server-config/provisioner.js")).openServerConfig(settings, context),
     guard: async (context, provisioning) =>
       (await import("./server-config/guard.js")).guard(settings, context, provisioning),
     async recoverSecrets(adopting) {

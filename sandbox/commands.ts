@@ -1,7 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { McptestError, unlessMissing } from "../core/errors.js";
-import { nearestExisting, otherOwner, type Owner } from "../core/files.js";
+import { McptestError, unlessMissing } from "../core/support/errors.js";
+import { nearestExisting, otherOwner, type Owner } from "../core/support/files.js";
 import { cacheFolder } from "./programs/cache.js";
 import { findOnPath } from "./programs/search-path.js";
 

@@ -1,11 +1,11 @@
 import { lstat, readFile, readlink, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { unlessMissing } from "../core/errors.js";
-import { writeAtomically } from "../core/files.js";
-import { walk } from "../core/folder-tree.js";
-import { parseObject } from "../core/json.js";
-import type { Task } from "../core/reporter.js";
-import { withLockBeside } from "../core/shared-file.js";
+import { unlessMissing } from "../core/support/errors.js";
+import { writeAtomically } from "../core/support/files.js";
+import { walk } from "../core/support/folder-tree.js";
+import { parseObject } from "../core/support/json.js";
+import type { Task } from "../core/support/reporter.js";
+import { withLockBeside } from "../core/support/shared-file.js";
 import type { DetachedProcess } from "./detached-process.js";
 
 /**

@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { open, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { McptestError, systemCode } from "../core/errors.js";
-import { inheritOwner, otherOwner, writeAtomically } from "../core/files.js";
-import { parseObject } from "../core/json.js";
-import { identify, livenessOf, type ProcessIdentity } from "../core/process-identity.js";
-import { kinshipOf, whereaboutsOf, type Kinship, type Whereabouts } from "../core/whereabouts.js";
+import { McptestError, systemCode } from "../core/support/errors.js";
+import { inheritOwner, otherOwner, writeAtomically } from "../core/support/files.js";
+import { parseObject } from "../core/support/json.js";
+import { identify, livenessOf, type ProcessIdentity } from "../core/support/process-identity.js";
+import { kinshipOf, whereaboutsOf, type Kinship, type Whereabouts } from "../core/support/whereabouts.js";
 import { environmentFor } from "./environment.js";
 import { originByWatcher } from "./watcher-origin.js";
 

@@ -1,4 +1,4 @@
-import type { Owner } from "../core/files.js";
+import type { Owner } from "../core/support/files.js";
 
 /** What a launcher needs to find its interpreter. All else could configure a server, or be a secret. */
 const PASSED_ON = /^(PATH|HOME|LANG|LC_\w+|TZ|TMPDIR|PYTHONPATH|PYENV_\w+|ASDF_\w+|MISE_\w+|VOLTA_HOME)$/;

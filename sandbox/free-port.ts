@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { createServer } from "node:net";
-import { systemCode } from "../core/errors.js";
-import { sha256 } from "../core/hash.js";
+import { systemCode } from "../core/support/errors.js";
+import { sha256 } from "../core/support/hash.js";
 
 /** Below the range from which systems take ports for outgoing connections, so a remembered one stays free. */
 const PORTS = [20_000, 32_000] as const;

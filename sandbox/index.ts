@@ -1,13 +1,13 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { unlessMissing } from "../core/errors.js";
-import type { LocalServer } from "../core/target.js";
+import { unlessMissing } from "../core/support/errors.js";
+import type { LocalServer } from "../core/engine/target.js";
 import { DetachedProcess } from "./detached-process.js";
 
 export { cutHardLinks } from "./copied-files.js";
-export { joplinApp } from "./joplin.js";
-export { certificateIn, sandboxOcis, sandboxStandIn } from "./ocis.js";
-export { sandboxRadicale } from "./radicale.js";
+export { joplinApp } from "../provisioners/joplin/sandbox.js";
+export { certificateIn, sandboxOcis, sandboxStandIn } from "../provisioners/ocis/sandbox.js";
+export { sandboxRadicale } from "../provisioners/radicale/sandbox.js";
 export { slotIn, type Slot, type SlotOptions } from "./slot.js";
 
 type Stoppable = Pick<LocalServer, "pid" | "stop">;

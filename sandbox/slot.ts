@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { unlessMissing } from "../core/errors.js";
-import { writeJson } from "../core/files.js";
-import { parseObject } from "../core/json.js";
-import { withLock } from "../core/lock.js";
-import { resolveLinks } from "../core/paths.js";
-import type { RecordedPath } from "../core/relocation.js";
-import type { Task } from "../core/reporter.js";
-import { kinshipOf, whereaboutsOf, type Whereabouts } from "../core/whereabouts.js";
+import { unlessMissing } from "../core/support/errors.js";
+import { writeJson } from "../core/support/files.js";
+import { parseObject } from "../core/support/json.js";
+import { withLock } from "../core/support/lock.js";
+import { resolveLinks } from "../core/support/paths.js";
+import type { RecordedPath } from "../core/engine/relocation.js";
+import type { Task } from "../core/support/reporter.js";
+import { kinshipOf, whereaboutsOf, type Whereabouts } from "../core/support/whereabouts.js";
 import { DetachedProcess, type Sighting } from "./detached-process.js";
 import { freePort, isFree, portFor } from "./free-port.js";
 

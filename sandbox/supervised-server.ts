@@ -1,12 +1,12 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { McptestError, unlessMissing } from "../core/errors.js";
-import { makeFolder, otherOwner, writeAtomically } from "../core/files.js";
-import { withLock } from "../core/lock.js";
-import { isListening } from "../core/port.js";
-import type { Task } from "../core/reporter.js";
-import type { LocalServer } from "../core/target.js";
+import { McptestError, unlessMissing } from "../core/support/errors.js";
+import { makeFolder, otherOwner, writeAtomically } from "../core/support/files.js";
+import { withLock } from "../core/support/lock.js";
+import { isListening } from "../core/support/port.js";
+import type { Task } from "../core/support/reporter.js";
+import type { LocalServer } from "../core/engine/target.js";
 import { partFromCopies } from "./copied-files.js";
 import { DetachedProcess, type Launch } from "./detached-process.js";
 

@@ -3,8 +3,8 @@ import { execFile } from "node:child_process";
 import { readFile, readdir } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { livenessOf, type ProcessIdentity } from "../core/process-identity.js";
-import { whereaboutsOf, type Whereabouts } from "../core/whereabouts.js";
+import { livenessOf, type ProcessIdentity } from "../core/support/process-identity.js";
+import { whereaboutsOf, type Whereabouts } from "../core/support/whereabouts.js";
 
 const WATCHED_FOLDER = /[\0 ]mcptest-server[\0 ](\/.*?)\/mcptest-server\.json[\0 ]/s;
 /** Joplin may take this long over its last writes. */

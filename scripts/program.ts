@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { explain } from "../core/explain.js";
+import { explain } from "../core/engine/explain.js";
 import { McptestError, OperationError, openAccount, type Report } from "../index.js";
 import type { Options } from "./command.js";
 import { parse, type Parsed } from "./parse.js";

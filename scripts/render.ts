@@ -1,6 +1,6 @@
 import { relative } from "node:path";
-import { isWithin } from "../core/paths.js";
-import { printable } from "../core/printable.js";
+import { isWithin } from "../core/support/paths.js";
+import { printable } from "../core/support/printable.js";
 import type { Report, TargetChange, TargetReport } from "../index.js";
 import type { Options } from "./command.js";
 

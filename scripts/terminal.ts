@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import { printable } from "../core/printable.js";
+import { printable } from "../core/support/printable.js";
 import type { Reporter } from "../index.js";
 import type { Options } from "./command.js";
 

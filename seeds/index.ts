@@ -1,8 +1,8 @@
-import { USUAL_COUNTS, type Counts } from "../core/counts.js";
-import { McptestError } from "../core/errors.js";
-import type { Container, ManifestData } from "../core/manifest-schema.js";
-import { foldersAbove } from "../core/paths.js";
-import { PRESETS, type PresetName } from "../core/presets.js";
+import { USUAL_COUNTS, type Counts } from "../core/manifest/counts.js";
+import { McptestError } from "../core/support/errors.js";
+import type { Container, ManifestData } from "../core/manifest/schema.js";
+import { foldersAbove } from "../core/support/paths.js";
+import { PRESETS, type PresetName } from "../core/manifest/presets.js";
 import { isReal, type Day } from "./dates.js";
 import type { Preset, Seed } from "./seed.js";
 

@@ -1,5 +1,5 @@
-import { KINDS } from "../core/kinds.js";
-import { foldersAbove } from "../core/paths.js";
+import { KINDS } from "../core/manifest/kinds.js";
+import { foldersAbove } from "../core/support/paths.js";
 import { HOME_COLLECTIONS, notebook } from "./builders.js";
 import type { ContainerSeed, Seed, SeedSet } from "./seed.js";
 

@@ -1,5 +1,5 @@
-import type { Counts } from "../core/counts.js";
-import type { Container, Fixture, Item, Kind } from "../core/manifest-schema.js";
+import type { Counts } from "../core/manifest/counts.js";
+import type { Container, Fixture, Item, Kind } from "../core/manifest/schema.js";
 import type { Content } from "./content/index.js";
 import type { Attachment } from "./content/mail.js";
 import type { Day } from "./dates.js";

@@ -1,8 +1,8 @@
 import { delimiter, join } from "node:path";
 import type { AuthProvider } from "@modelcontextprotocol/client";
-import { resolvePath } from "../../core/config-file.js";
-import { McptestError } from "../../core/errors.js";
-import type { ConnectorConfig } from "../../provisioners/connector-schema.js";
+import { resolvePath } from "../../project/config/find.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { ConnectorConfig } from "../../project/config/connector-schema.js";
 import { fillText, type Values } from "../placeholders.js";
 import { namesCredential } from "../secrets.js";
 import type { Setting } from "../setting.js";

@@ -10,7 +10,7 @@ import {
   type ClientOptions,
   type RequestOptions,
 } from "@modelcontextprotocol/client";
-import { McptestError, messageOf, systemCode } from "../../core/errors.js";
+import { McptestError, messageOf, systemCode } from "../../core/support/errors.js";
 import { Failure, InvalidAnswer, LoginRefused, NoAnswer } from "../check.js";
 import type { Endpoint } from "./endpoint.js";
 import type { Answer } from "./reply.js";

@@ -1,8 +1,8 @@
 import { discoverOAuthServerInfo, type AuthProvider } from "@modelcontextprotocol/client";
-import { HttpClient, basicAuth } from "../../core/http.js";
-import type { HttpResponse } from "../../core/http-transport.js";
-import { parseObject } from "../../core/json.js";
-import type { Task } from "../../core/reporter.js";
+import { HttpClient, basicAuth } from "../../core/support/http.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
+import { parseObject } from "../../core/support/json.js";
+import type { Task } from "../../core/support/reporter.js";
 import { Failure, LoginRefused } from "../check.js";
 import type { Secrets } from "../secrets.js";
 

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { ContentBlock } from "@modelcontextprotocol/client";
-import { isRecord } from "../../core/json.js";
-import { literal } from "../../core/wildcard.js";
-import type { ConnectorConfig } from "../../provisioners/connector-schema.js";
+import { isRecord } from "../../core/support/json.js";
+import { literal } from "../../core/support/wildcard.js";
+import type { ConnectorConfig } from "../../project/config/connector-schema.js";
 import { collapse, leavesOf, unfold } from "../text.js";
 
 /** What was asked: a tool, a resource or a prompt. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@modelcontextprotocol/client";
-import { isRecord } from "../../core/json.js";
-import type { OwnCase } from "../../provisioners/connector-schema.js";
+import { isRecord } from "../../core/support/json.js";
+import type { OwnCase } from "../../project/config/connector-schema.js";
 import { Failure, type Check } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import type { Connector } from "../connector.js";

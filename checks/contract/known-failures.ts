@@ -1,5 +1,5 @@
-import { closest } from "../../core/config-check.js";
-import { OPERATION_NAMES } from "../../provisioners/connector-operations.js";
+import { closest } from "../../project/config/check.js";
+import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
 import type { Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { unseededIn } from "../guards.js";

@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/client";
-import { closest } from "../../core/config-check.js";
-import { McptestError } from "../../core/errors.js";
-import { OPERATIONS, OPERATION_NAMES } from "../../provisioners/connector-operations.js";
+import { closest } from "../../project/config/check.js";
+import { McptestError } from "../../core/support/errors.js";
+import { OPERATIONS, OPERATION_NAMES } from "../../project/config/connector-operations.js";
 import { Failure, type Check } from "../check.js";
 import { oauthOf } from "../client/endpoint.js";
 import type { Connector } from "../connector.js";

@@ -1,5 +1,5 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
-import { mapLimited } from "../../core/concurrency.js";
+import { mapLimited } from "../../core/support/concurrency.js";
 import { Failure, type Check } from "../check.js";
 import { FIRST_STATELESS_VERSION, Link } from "../client/link.js";
 import { requireRefusal } from "../judges/items.js";

@@ -1,5 +1,5 @@
-import type { Manifest } from "../../core/manifest.js";
-import type { Item } from "../../core/manifest-schema.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { idsOf, itemsOf, placeOf, titleOf, type Subject } from "../subjects.js";
 import { append, collapse, leavesOf } from "../text.js";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { ExpectOf } from "../../core/expect-schema.js";
-import { sha256 } from "../../core/hash.js";
-import type { Item } from "../../core/manifest-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
+import { sha256 } from "../../core/support/hash.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { Failure, Unchecked } from "../check.js";
 import type { Binary, Reply } from "../client/reply.js";
 import type { Connector } from "../connector.js";

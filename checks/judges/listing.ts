@@ -1,4 +1,4 @@
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { Failure } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { titleOf, withoutIds } from "../subjects.js";

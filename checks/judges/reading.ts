@@ -1,5 +1,5 @@
-import type { Expect, ExpectOf } from "../../core/expect-schema.js";
-import type { Item } from "../../core/manifest-schema.js";
+import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { Failure, Unchecked } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { withoutIds } from "../subjects.js";

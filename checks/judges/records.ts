@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../core/support/json.js";
 import { decodeLines, linesOf, type Reply } from "../client/reply.js";
 import type { Mention, Sign } from "./census.js";
 

@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { Failure } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { saysCut } from "./cuts.js";

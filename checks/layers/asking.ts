@@ -1,5 +1,5 @@
-import type { Item } from "../../core/manifest-schema.js";
-import type { Operation } from "../../provisioners/connector-operations.js";
+import type { Item } from "../../core/manifest/schema.js";
+import type { Operation } from "../../project/config/connector-operations.js";
 import { Failure, Unreadable } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { requireReach } from "../collections.js";

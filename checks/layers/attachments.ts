@@ -1,6 +1,6 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
-import { sha256 } from "../../core/hash.js";
-import type { Item } from "../../core/manifest-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
+import { sha256 } from "../../core/support/hash.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { Failure, Unchecked, type Check } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import type { Connector } from "../connector.js";

@@ -1,5 +1,5 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
-import type { Item } from "../../core/manifest-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { Failure, Unchecked, type Check } from "../check.js";
 import { mayBeHidden, spreadOver } from "../chosen.js";
 import { requireReach } from "../collections.js";

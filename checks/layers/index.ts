@@ -1,5 +1,5 @@
-import type { Item } from "../../core/manifest-schema.js";
-import { OPERATION_NAMES } from "../../provisioners/connector-operations.js";
+import type { Item } from "../../core/manifest/schema.js";
+import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
 import { Failure, NotMapped, type Check } from "../check.js";
 import { chosenAmong } from "../chosen.js";
 import type { Connector } from "../connector.js";

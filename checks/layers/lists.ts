@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { Failure, type Check } from "../check.js";
 import { mayBeHidden } from "../chosen.js";
 import { requireReach } from "../collections.js";

@@ -1,4 +1,4 @@
-import { McptestError } from "../../core/errors.js";
+import { McptestError } from "../../core/support/errors.js";
 import { Failure, LoginRefused, NoAnswer, type Check } from "../check.js";
 import { oauthOf, type Access } from "../client/endpoint.js";
 import { Link } from "../client/link.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import type { Connector } from "../connector.js";
 import { passagesOf } from "../judges/items.js";
 import { operationOf, subjectOf, titleOf, type Subject } from "../subjects.js";

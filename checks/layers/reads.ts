@@ -1,4 +1,4 @@
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import type { Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { Census } from "../judges/census.js";

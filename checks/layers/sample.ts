@@ -1,7 +1,7 @@
 // The one ordinary read that shows a server to be working.
-import { McptestError } from "../../core/errors.js";
-import type { Item } from "../../core/manifest-schema.js";
-import type { Operation } from "../../provisioners/connector-operations.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Item } from "../../core/manifest/schema.js";
+import type { Operation } from "../../project/config/connector-operations.js";
 import { Unchecked } from "../check.js";
 import { mayBeHidden } from "../chosen.js";
 import type { Reply } from "../client/reply.js";

@@ -1,4 +1,4 @@
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { Unchecked, type Check } from "../check.js";
 import { mayBeHidden } from "../chosen.js";
 import { fixedCollection, requireReach } from "../collections.js";

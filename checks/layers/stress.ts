@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Latency } from "../../core/check-report.js";
-import { messageOf } from "../../core/errors.js";
+import type { Latency } from "../../core/operations/check-report.js";
+import { messageOf } from "../../core/support/errors.js";
 import { Failure, Unchecked, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { draftOf } from "../drafts.js";

@@ -1,5 +1,5 @@
-import type { Item } from "../../core/manifest-schema.js";
-import type { Operation } from "../../provisioners/connector-operations.js";
+import type { Item } from "../../core/manifest/schema.js";
+import type { Operation } from "../../project/config/connector-operations.js";
 import { Failure, Unchecked, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { changesOf, draftOf, laterTimes } from "../drafts.js";

@@ -1,10 +1,10 @@
 import { appendFile, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import type { CheckReport } from "../../core/check-report.js";
-import { combine, explain } from "../../core/explain.js";
-import { makeFolder } from "../../core/files.js";
-import { printable } from "../../core/printable.js";
-import { OperationError } from "../../core/report.js";
+import type { CheckReport } from "../../core/operations/check-report.js";
+import { combine, explain } from "../../core/engine/explain.js";
+import { makeFolder } from "../../core/support/files.js";
+import { printable } from "../../core/support/printable.js";
+import { OperationError } from "../../core/engine/report.js";
 import { junitXml } from "./junit.js";
 import { describe } from "./text.js";
 

@@ -1,6 +1,6 @@
-import type { CheckReport, CheckResult } from "../../core/check-report.js";
-import { printable } from "../../core/printable.js";
-import { escapeXml } from "../../core/xml.js";
+import type { CheckReport, CheckResult } from "../../core/operations/check-report.js";
+import { printable } from "../../core/support/printable.js";
+import { escapeXml } from "../../core/support/xml.js";
 import { linesOf } from "./text.js";
 
 /** One suite, with the connector and the layer as each case's class. An incomplete operation and a run's error are cases too. */

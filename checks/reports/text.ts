@@ -1,5 +1,5 @@
-import type { CheckReport, CheckResult, Latency } from "../../core/check-report.js";
-import { printable } from "../../core/printable.js";
+import type { CheckReport, CheckResult, Latency } from "../../core/operations/check-report.js";
+import { printable } from "../../core/support/printable.js";
 
 const STATUSES = ["passed", "failed", "known", "unchecked", "not mapped"] as const;
 const EVIDENCE = ["call", "expected", "reply", "stderr", "withheld", "rerun"] as const;

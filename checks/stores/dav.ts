@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { messageOf } from "../../core/errors.js";
-import type { HttpClient } from "../../core/http.js";
-import type { HttpResponse } from "../../core/http-transport.js";
-import type { Item } from "../../core/manifest-schema.js";
-import { encodePath } from "../../core/paths.js";
-import { XML_HEADERS, parseMultistatus, textOf, xmlElement } from "../../core/webdav.js";
+import { messageOf } from "../../core/support/errors.js";
+import type { HttpClient } from "../../core/support/http.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
+import type { Item } from "../../core/manifest/schema.js";
+import { encodePath } from "../../core/support/paths.js";
+import { XML_HEADERS, parseMultistatus, textOf, xmlElement } from "../../core/support/webdav.js";
 import type { Values } from "../placeholders.js";
 import { unfold } from "../text.js";
 import { fieldsOf, serialize, type DavSubject } from "./dav-fields.js";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { mapLimited } from "../../core/concurrency.js";
-import type { HttpClient } from "../../core/http.js";
-import type { Item } from "../../core/manifest-schema.js";
-import { encodePath } from "../../core/paths.js";
-import { propfind, textOf, type DavEntry } from "../../core/webdav.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import type { HttpClient } from "../../core/support/http.js";
+import type { Item } from "../../core/manifest/schema.js";
+import { encodePath } from "../../core/support/paths.js";
+import { propfind, textOf, type DavEntry } from "../../core/support/webdav.js";
 import type { Values } from "../placeholders.js";
 import { SCRATCH_FOLDER, fileAddress } from "./folder.js";
 import type { Fields, Store, Stored } from "./store.js";

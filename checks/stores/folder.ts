@@ -1,10 +1,10 @@
 import { mkdir, readFile, readdir, rm, utimes, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
-import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
-import { unlessMissing } from "../../core/errors.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { Item } from "../../core/manifest-schema.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
+import { unlessMissing } from "../../core/support/errors.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Item } from "../../core/manifest/schema.js";
 import type { Values } from "../placeholders.js";
 import { folderOf } from "../subjects.js";
 import type { Fields, Store, Stored } from "./store.js";

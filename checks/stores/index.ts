@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { HttpClient, basicAuth } from "../../core/http.js";
-import type { Task } from "../../core/reporter.js";
-import { trustOf } from "../../provisioners/ca-file.js";
+import { HttpClient, basicAuth } from "../../core/support/http.js";
+import type { Task } from "../../core/support/reporter.js";
+import { trustOf } from "../../core/support/ca-file.js";
 import { JoplinApi } from "../../provisioners/joplin/api.js";
 import type { Connector } from "../connector.js";
 import type { Setting } from "../setting.js";

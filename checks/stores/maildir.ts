@@ -1,9 +1,9 @@
 import { readFile, readdir, rm } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { McptestError } from "../../core/errors.js";
-import { writeAtomically } from "../../core/files.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { Item } from "../../core/manifest-schema.js";
+import { McptestError } from "../../core/support/errors.js";
+import { writeAtomically } from "../../core/support/files.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Item } from "../../core/manifest/schema.js";
 import type { Values } from "../placeholders.js";
 import { folderOf, maildirKeyOf, placeOf } from "../subjects.js";
 import type { Fields, Store, Stored } from "./store.js";

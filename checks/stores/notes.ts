@@ -1,4 +1,4 @@
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import type { JoplinApi } from "../../provisioners/joplin/api.js";
 import type { Values } from "../placeholders.js";
 import type { Fields, Store, Stored } from "./store.js";

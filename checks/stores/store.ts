@@ -1,4 +1,4 @@
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import type { Values } from "../placeholders.js";
 
 /** An item's content. Fields that an operation can set are named like its placeholders. */

@@ -1,11 +1,11 @@
-import { McptestError } from "../errors.js";
-import type { Lease } from "../lease.js";
-import type { Manifest } from "../manifest.js";
-import type { Project } from "../project.js";
-import type { ProofScope } from "../proof.js";
-import { OperationError, type Report } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { assertRecorded, openSession, withAccount, type Selection } from "../session.js";
+import { McptestError } from "../support/errors.js";
+import type { Lease } from "../support/lease.js";
+import type { Manifest } from "../manifest/manifest.js";
+import type { Project } from "../engine/project.js";
+import type { ProofScope } from "./proof.js";
+import { OperationError, type Report } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { assertRecorded, openSession, withAccount, type Selection } from "../engine/session.js";
 import { reset, type ResetOptions } from "./reset.js";
 
 export interface BeginTestOptions extends Omit<ResetOptions, "dryRun"> {

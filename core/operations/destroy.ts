@@ -1,10 +1,10 @@
-import { McptestError } from "../errors.js";
-import { MarkedFolder } from "../mark.js";
-import { NOTHING_TO_DO, type Plan } from "../plan.js";
-import type { Project } from "../project.js";
-import type { Report, TargetChange } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { openSession, withAccount, type Member, type Selection } from "../session.js";
+import { McptestError } from "../support/errors.js";
+import { MarkedFolder } from "../engine/mark.js";
+import { NOTHING_TO_DO, type Plan } from "../engine/plan.js";
+import type { Project } from "../engine/project.js";
+import type { Report, TargetChange } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { openSession, withAccount, type Member, type Selection } from "../engine/session.js";
 import { leftBehind } from "./left-behind.js";
 import { planRemovingCopies } from "./own-copies.js";
 import { Survey } from "./survey.js";

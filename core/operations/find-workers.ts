@@ -1,8 +1,8 @@
-import { answersAt } from "../port.js";
-import type { Project } from "../project.js";
-import { Run, type RunOptions } from "../run.js";
-import { openSession, type Member } from "../session.js";
-import { knownWorkers, MOST_WORKERS } from "../worker-choice.js";
+import { answersAt } from "../support/port.js";
+import type { Project } from "../engine/project.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { openSession, type Member } from "../engine/session.js";
+import { knownWorkers, MOST_WORKERS } from "../engine/worker-choice.js";
 
 /**
  * The workers in our state, and after its loss those that a target still shows as ours, counting up from one.

@@ -1,10 +1,10 @@
-import type { SeedOptions } from "../choice.js";
-import { Fixtures } from "../fixtures.js";
-import { refuseOverlap } from "../overlap.js";
-import type { Project } from "../project.js";
-import type { Report } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { selector, type Selection } from "../session.js";
+import type { SeedOptions } from "../engine/fixtures/choice.js";
+import { Fixtures } from "../engine/fixtures/fixtures.js";
+import { refuseOverlap } from "../engine/overlap.js";
+import type { Project } from "../engine/project.js";
+import type { Report } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { selector, type Selection } from "../engine/session.js";
 
 export interface GenerateOptions extends RunOptions, Selection, SeedOptions {
   /** Write nothing, and report `ok: false` if the output folder is stale. */

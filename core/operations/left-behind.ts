@@ -1,7 +1,7 @@
 // An account that we made is out of reach once the config turns its backend off or points elsewhere.
-import { McptestError } from "../errors.js";
-import type { Project } from "../project.js";
-import { selector, type Selection } from "../session.js";
+import { McptestError } from "../support/errors.js";
+import type { Project } from "../engine/project.js";
+import { selector, type Selection } from "../engine/session.js";
 
 /** An error for each such account among the selected targets, by the target's name. */
 export async function leftBehind(project: Project, selection: Selection): Promise<Map<string, McptestError>> {

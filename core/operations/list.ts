@@ -1,14 +1,14 @@
-import { choose, type SeedOptions } from "../choice.js";
-import { McptestError } from "../errors.js";
-import { isFiller } from "../filler.js";
-import { KINDS } from "../kinds.js";
-import { lastChoice } from "../last-choice.js";
-import type { Item, Kind } from "../manifest-schema.js";
-import { PRESETS } from "../presets.js";
-import type { Project } from "../project.js";
-import type { Report } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { selector, type Selection } from "../session.js";
+import { choose, type SeedOptions } from "../engine/fixtures/choice.js";
+import { McptestError } from "../support/errors.js";
+import { isFiller } from "../manifest/filler.js";
+import { KINDS } from "../manifest/kinds.js";
+import { lastChoice } from "../engine/fixtures/last-choice.js";
+import type { Item, Kind } from "../manifest/schema.js";
+import { PRESETS } from "../manifest/presets.js";
+import type { Project } from "../engine/project.js";
+import type { Report } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { selector, type Selection } from "../engine/session.js";
 
 export interface ListOptions extends Omit<RunOptions, "dryRun">, Selection, SeedOptions {
   /** By default all, less the filler of `large`. The user's own items have the presets `include` and `own`. */

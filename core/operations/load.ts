@@ -1,10 +1,10 @@
 // A bulk write blocks the other users of a server, for minutes in Radicale.
-import { McptestError } from "../errors.js";
-import type { Fixtures } from "../fixtures.js";
-import type { Manifest } from "../manifest.js";
-import { MOST_WRITES, type Plan } from "../plan.js";
-import type { Run } from "../run.js";
-import type { Member } from "../session.js";
+import { McptestError } from "../support/errors.js";
+import type { Fixtures } from "../engine/fixtures/fixtures.js";
+import type { Manifest } from "../manifest/manifest.js";
+import { MOST_WRITES, type Plan } from "../engine/plan.js";
+import type { Run } from "../engine/run.js";
+import type { Member } from "../engine/session.js";
 import { everythingFor } from "./provision.js";
 
 export interface LoadOptions {

@@ -1,15 +1,15 @@
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { STAMP_FILE } from "../custom.js";
-import { unlessMissing } from "../errors.js";
-import { OUTPUT_LOCK } from "../fixtures.js";
-import { withLock } from "../lock.js";
-import { Manifest, MANIFEST_FILE } from "../manifest.js";
-import { MarkedFolder } from "../mark.js";
-import { NOTHING_TO_DO, type Plan } from "../plan.js";
-import { privateFoldersOf } from "../private-fixtures.js";
-import type { ProjectConfig } from "../project.js";
-import type { Task } from "../reporter.js";
+import { STAMP_FILE } from "../engine/fixtures/custom.js";
+import { unlessMissing } from "../support/errors.js";
+import { OUTPUT_LOCK } from "../engine/fixtures/fixtures.js";
+import { withLock } from "../support/lock.js";
+import { Manifest, MANIFEST_FILE } from "../manifest/manifest.js";
+import { MarkedFolder } from "../engine/mark.js";
+import { NOTHING_TO_DO, type Plan } from "../engine/plan.js";
+import { privateFoldersOf } from "../engine/fixtures/private-fixtures.js";
+import type { ProjectConfig } from "../engine/project.js";
+import type { Task } from "../support/reporter.js";
 
 /** All that holds or quotes a fixture. The stamp comes last, so that a removal that was cut off can be finished. */
 const GENERATED = [MANIFEST_FILE, "index.html", "fixtures", ".build-index.jsonl", STAMP_FILE];

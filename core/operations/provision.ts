@@ -1,9 +1,9 @@
-import { McptestError } from "../errors.js";
-import type { Fixtures } from "../fixtures.js";
-import type { Manifest } from "../manifest.js";
-import type { Change } from "../plan.js";
-import type { Run } from "../run.js";
-import type { Member } from "../session.js";
+import { McptestError } from "../support/errors.js";
+import type { Fixtures } from "../engine/fixtures/fixtures.js";
+import type { Manifest } from "../manifest/manifest.js";
+import type { Change } from "../engine/plan.js";
+import type { Run } from "../engine/run.js";
+import type { Member } from "../engine/session.js";
 
 /** Sets the login up, records it as ours, and starts the program that serves it. False if it was right. */
 export async function provisionAccount(member: Member, run: Run): Promise<boolean> {

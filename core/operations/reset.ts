@@ -1,11 +1,11 @@
-import type { SeedOptions } from "../choice.js";
-import { McptestError } from "../errors.js";
-import { Fixtures } from "../fixtures.js";
-import type { Manifest } from "../manifest.js";
-import { NOTHING_TO_DO, type Plan } from "../plan.js";
-import type { Project } from "../project.js";
-import type { Report } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
+import type { SeedOptions } from "../engine/fixtures/choice.js";
+import { McptestError } from "../support/errors.js";
+import { Fixtures } from "../engine/fixtures/fixtures.js";
+import type { Manifest } from "../manifest/manifest.js";
+import { NOTHING_TO_DO, type Plan } from "../engine/plan.js";
+import type { Project } from "../engine/project.js";
+import type { Report } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
 import {
   assertRecorded,
   notRunning,
@@ -13,7 +13,7 @@ import {
   withAccount,
   type Member,
   type Selection,
-} from "../session.js";
+} from "../engine/session.js";
 import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
 import { previewData, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";

@@ -1,7 +1,7 @@
-import type { Project } from "../project.js";
-import type { Report } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { selector, type Selection } from "../session.js";
+import type { Project } from "../engine/project.js";
+import type { Report } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { selector, type Selection } from "../engine/session.js";
 
 export interface SetupOptions extends RunOptions, Selection {
   /** Asked before each use of apt or brew. By default the answer is no. */

@@ -1,9 +1,9 @@
-import { answersAt } from "../port.js";
-import type { Project } from "../project.js";
-import type { Report, TargetReport } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { selector, type Selection } from "../session.js";
-import type { Target } from "../target.js";
+import { answersAt } from "../support/port.js";
+import type { Project } from "../engine/project.js";
+import type { Report, TargetReport } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { selector, type Selection } from "../engine/session.js";
+import type { Target } from "../engine/target.js";
 import { findWorkers } from "./find-workers.js";
 
 export interface TargetStatus extends Pick<TargetReport, "name" | "label" | "worker"> {

@@ -1,8 +1,8 @@
-import { McptestError } from "../errors.js";
-import type { Project } from "../project.js";
-import type { Ownership } from "../provisioner.js";
-import type { Run } from "../run.js";
-import type { Member } from "../session.js";
+import { McptestError } from "../support/errors.js";
+import type { Project } from "../engine/project.js";
+import type { Ownership } from "../engine/provisioner.js";
+import type { Run } from "../engine/run.js";
+import type { Member } from "../engine/session.js";
 
 /** Finds out whose each account is, before anything is written. */
 export class Survey {

@@ -1,9 +1,9 @@
-import type { SeedOptions } from "../choice.js";
-import { Fixtures } from "../fixtures.js";
-import type { Project } from "../project.js";
-import type { Report } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { assertRecorded, notRunning, openSession, withAccount, type Selection } from "../session.js";
+import type { SeedOptions } from "../engine/fixtures/choice.js";
+import { Fixtures } from "../engine/fixtures/fixtures.js";
+import type { Project } from "../engine/project.js";
+import type { Report } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { assertRecorded, notRunning, openSession, withAccount, type Selection } from "../engine/session.js";
 import { planPreview } from "./provision.js";
 
 export interface VerifyOptions extends Omit<RunOptions, "dryRun">, Selection, SeedOptions {

@@ -1,11 +1,11 @@
 // The accounts of parallel workers. Each is a project of its own, which these operations take along.
-import { mapLimited } from "../concurrency.js";
-import { combine } from "../explain.js";
-import type { Project } from "../project.js";
-import { OperationError, type Report } from "../report.js";
-import { Run, type RunOptions } from "../run.js";
-import { selector, type Selection } from "../session.js";
-import { assertWorkerNumber, knownWorkers } from "../worker-choice.js";
+import { mapLimited } from "../support/concurrency.js";
+import { combine } from "../engine/explain.js";
+import type { Project } from "../engine/project.js";
+import { OperationError, type Report } from "../engine/report.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { selector, type Selection } from "../engine/session.js";
+import { assertWorkerNumber, knownWorkers } from "../engine/worker-choice.js";
 import type { DestroyOptions } from "./destroy.js";
 import { findWorkers } from "./find-workers.js";
 import type { RecreateOptions } from "./recreate.js";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { McptestError } from "../../core/errors.js";
-import { sha256 } from "../../core/hash.js";
+import { McptestError } from "../../core/support/errors.js";
+import { sha256 } from "../../core/support/hash.js";
 import type { CopyContent } from "../../seeds/content/plain.js";
 
 export async function render(copy: CopyContent): Promise<Buffer> {

@@ -1,7 +1,7 @@
 import MailComposer from "nodemailer/lib/mail-composer";
 import { encodeWord } from "nodemailer/lib/mime-funcs";
-import { sha256 } from "../../core/hash.js";
-import { escapeXml } from "../../core/xml.js";
+import { sha256 } from "../../core/support/hash.js";
+import { escapeXml } from "../../core/support/xml.js";
 import type { MailContent } from "../../seeds/content/mail.js";
 import type { BytesOf } from "../formats.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { manifestSchema } from "../../core/manifest-schema.js";
+import { manifestSchema } from "../../core/manifest/schema.js";
 
 export function render(): Buffer {
   return Buffer.from(

@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import ffmpeg, { type FfmpegCommand } from "fluent-ffmpeg";
-import { McptestError, messageOf } from "../../core/errors.js";
+import { McptestError, messageOf } from "../../core/support/errors.js";
 import type { Film, RecordingContent } from "../../seeds/content/sound.js";
 import type { BytesOf } from "../formats.js";
 import { render as renderWav } from "./wav.js";

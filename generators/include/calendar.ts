@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { messageOf } from "../../core/errors.js";
-import { reservedAddress, withReservedDomains } from "../../core/reserved-address.js";
+import { messageOf } from "../../core/support/errors.js";
+import { reservedAddress, withReservedDomains } from "../../core/manifest/reserved-address.js";
 import { CALENDAR } from "../../seeds/builders.js";
 import { FIXED_INSTANT } from "../../seeds/dates.js";
 import type { Seed } from "../../seeds/seed.js";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { unescape } from "node:querystring";
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { ADDRESS_BOOK } from "../../seeds/builders.js";
 import { isReal } from "../../seeds/dates.js";
 import type { Seed } from "../../seeds/seed.js";

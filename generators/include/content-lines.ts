@@ -1,7 +1,7 @@
 // iCalendar and vCard as lines. A parser would tidy what it reads, and the items must arrive as they were written.
 import ICAL from "ical.js";
 import iconv from "iconv-lite";
-import { encodingOf } from "../../core/text-file.js";
+import { encodingOf } from "../../core/support/text-file.js";
 import "../parts/jcal.js";
 import { decodeStrictly, Flaw } from "./source.js";
 

@@ -1,4 +1,4 @@
-import { sha256 } from "../../core/hash.js";
+import { sha256 } from "../../core/support/hash.js";
 import { uidOf } from "../../seeds/builders.js";
 import { collection, SAFE_NAME } from "../../seeds/own.js";
 import type { ContainerSeed, SeedOf } from "../../seeds/seed.js";

@@ -1,10 +1,10 @@
 // Turns the user's `include` folder into seeds.
 import { extname, join, posix } from "node:path";
-import { McptestError, messageOf } from "../../core/errors.js";
-import { entriesOf } from "../../core/include-folder.js";
-import { isRestricted, liesInPrivate } from "../../core/privacy.js";
-import type { Task } from "../../core/reporter.js";
-import { listed } from "../../core/refused-items.js";
+import { McptestError, messageOf } from "../../core/support/errors.js";
+import { entriesOf } from "../../core/engine/fixtures/include-folder.js";
+import { isRestricted, liesInPrivate } from "../../core/support/privacy.js";
+import type { Task } from "../../core/support/reporter.js";
+import { listed } from "../../core/engine/refused-items.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";
 import { readCalendar } from "./calendar.js";
 import { readContacts } from "./contacts.js";

@@ -1,6 +1,6 @@
 import PostalMime, { type Address, type Email } from "postal-mime";
-import type { Expect, ExpectOf } from "../../core/expect-schema.js";
-import { sha256 } from "../../core/hash.js";
+import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
+import { sha256 } from "../../core/support/hash.js";
 import type { Mailbox } from "../../seeds/content/mail.js";
 import { FIXED_INSTANT, formatInstant } from "../../seeds/dates.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { parse as parsePath } from "node:path";
 import { parseDocument } from "yaml";
-import { isRecord } from "../../core/json.js";
-import { encodingOf } from "../../core/text-file.js";
+import { isRecord } from "../../core/support/json.js";
+import { encodingOf } from "../../core/support/text-file.js";
 import { note, notebook } from "../../seeds/builders.js";
 import { FIXED_INSTANT, formatInstant, isReal } from "../../seeds/dates.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";

@@ -1,5 +1,5 @@
 import ICAL from "ical.js";
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { LISTED_WHEN_ENDLESS } from "../../seeds/content/calendar.js";
 import { addDays, DAY_MS, isDay } from "../../seeds/dates.js";
 import { linesOf, valueOf, type Block } from "./content-lines.js";

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { sha256 } from "../../core/hash.js";
+import { sha256 } from "../../core/support/hash.js";
 import type { CopyContent } from "../../seeds/content/plain.js";
 
 /** What is wrong with a file, in words that follow its name. */

@@ -1,7 +1,7 @@
 // Radicale may keep the first definition that it sees of a zone and apply it to every user's events. Exports hold
 // shortened or outdated ones, so none of the user's definitions reaches a server under the name that it came with.
 import ICAL from "ical.js";
-import { sha256 } from "../../core/hash.js";
+import { sha256 } from "../../core/support/hash.js";
 import { isTzName, resolve } from "../../seeds/dates.js";
 import { serialize } from "../parts/jcal.js";
 import { vtimezone } from "../parts/vtimezone.js";

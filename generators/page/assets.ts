@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { digestOf } from "../../core/hash.js";
+import { digestOf } from "../../core/support/hash.js";
 import { CodeVersions } from "../code-version.js";
 
 export const PAGE_FILE = "index.html";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { isFiller } from "../../core/filler.js";
-import type { Item, ManifestData } from "../../core/manifest-schema.js";
+import { isFiller } from "../../core/manifest/filler.js";
+import type { Item, ManifestData } from "../../core/manifest/schema.js";
 import type { OutputFolder } from "../output-folder.js";
 import { readAssets } from "./assets.js";
 import { sampleKeyOf, samplesOf, type Samples } from "./samples.js";

@@ -1,4 +1,4 @@
-import type { Entries, Head } from "../../core/manifest-file.js";
+import type { Entries, Head } from "../../core/manifest/file.js";
 import { checksumsOf, type BuildIndex } from "../build-index.js";
 import type { OutputFolder } from "../output-folder.js";
 import { PAGE_FILE, pageVersion } from "./assets.js";

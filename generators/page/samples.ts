@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { mapLimited } from "../../core/concurrency.js";
-import type { Item } from "../../core/manifest-schema.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import type { Item } from "../../core/manifest/schema.js";
 import type { OutputFolder } from "../output-folder.js";
 
 /** What the page shows of a file's own bytes. */

@@ -1,6 +1,6 @@
-import { isFiller } from "../../core/filler.js";
-import { isRecord } from "../../core/json.js";
-import type { Item } from "../../core/manifest-schema.js";
+import { isFiller } from "../../core/manifest/filler.js";
+import { isRecord } from "../../core/support/json.js";
+import type { Item } from "../../core/manifest/schema.js";
 
 /** All of base, quirks and large fit. */
 export const MOST_ITEMS = 20_000;

@@ -1,5 +1,5 @@
 import type { Font } from "fontkit";
-import { escapeXml } from "../../core/xml.js";
+import { escapeXml } from "../../core/support/xml.js";
 import { UnfitText } from "../unfit-text.js";
 import { drawable, openFont, type Weight } from "./fonts.js";
 

@@ -1,4 +1,4 @@
-import { escapeXml } from "../../core/xml.js";
+import { escapeXml } from "../../core/support/xml.js";
 import { textsOf, type Group } from "../../seeds/content/presentation.js";
 import { THEME } from "./theme.js";
 

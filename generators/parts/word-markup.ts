@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { escapeXml } from "../../core/xml.js";
+import { escapeXml } from "../../core/support/xml.js";
 import type { Change, Metadata, Revised, TextBox, WordBlock } from "../../seeds/content/document.js";
 import { THEME } from "./theme.js";
 

@@ -1,9 +1,9 @@
 import { chmod, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { unlessMissing } from "../../core/errors.js";
-import { ignoreInGit, makeFolder, writeAtomically } from "../../core/files.js";
-import type { Change, Plan } from "../../core/plan.js";
-import type { Context } from "../../core/provisioner.js";
+import { unlessMissing } from "../../core/support/errors.js";
+import { ignoreInGit, makeFolder, writeAtomically } from "../../core/support/files.js";
+import type { Change, Plan } from "../../core/engine/plan.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import { SETTINGS_FILE, type Profile } from "./profile.js";
 import { PRELOAD_FILE, UPLOADS_FOLDER, unitName, type JoplinSettings } from "./settings.js";
 import { unitFile } from "./unit-file.js";

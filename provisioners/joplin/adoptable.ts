@@ -1,7 +1,7 @@
 // `destroy` empties an adopted profile, so a path that names a home or documents folder by mistake must not pass.
 import { readdir } from "node:fs/promises";
-import { McptestError } from "../../core/errors.js";
-import { isHousekeeping } from "../../core/mark.js";
+import { McptestError } from "../../core/support/errors.js";
+import { isHousekeeping } from "../../core/engine/mark.js";
 import type { Profile } from "./profile.js";
 
 /** What Joplin's terminal and desktop apps, and mcptest, put at the top of a profile. */

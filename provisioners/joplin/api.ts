@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { McptestError } from "../../core/errors.js";
-import { HttpClient, type HttpRequest } from "../../core/http.js";
-import type { HttpResponse } from "../../core/http-transport.js";
-import { parseObject } from "../../core/json.js";
-import type { Progress } from "../../core/progress.js";
-import type { Context } from "../../core/provisioner.js";
+import { McptestError } from "../../core/support/errors.js";
+import { HttpClient, type HttpRequest } from "../../core/support/http.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
+import { parseObject } from "../../core/support/json.js";
+import type { Progress } from "../../core/support/progress.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import { joplinUrl } from "./settings.js";
 
 export type Row = Readonly<Record<string, string | number>> & { readonly id: string };

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { digestOf } from "../../core/hash.js";
-import type { Manifest } from "../../core/manifest.js";
-import { NOTHING_TO_DO, settling, type Plan } from "../../core/plan.js";
-import { Progress } from "../../core/progress.js";
-import type { Context } from "../../core/provisioner.js";
-import { Refusals } from "../../core/refusals.js";
+import { digestOf } from "../../core/support/hash.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import { NOTHING_TO_DO, settling, type Plan } from "../../core/engine/plan.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import { Refusals } from "../../core/engine/refusals.js";
 import { Rejection, type JoplinApi } from "./api.js";
 import type { Identity, Revision } from "./identity.js";
 import { liveNotes } from "./live.js";

@@ -1,11 +1,11 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { McptestError, unlessMissing } from "../../core/errors.js";
-import { parseObject } from "../../core/json.js";
-import { isListening } from "../../core/port.js";
-import { Progress } from "../../core/progress.js";
-import type { Context } from "../../core/provisioner.js";
+import { McptestError, unlessMissing } from "../../core/support/errors.js";
+import { parseObject } from "../../core/support/json.js";
+import { isListening } from "../../core/support/port.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import { JoplinApi } from "./api.js";
 import type { Profile } from "./profile.js";
 

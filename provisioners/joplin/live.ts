@@ -1,7 +1,7 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { sha256 } from "../../core/hash.js";
-import { Progress } from "../../core/progress.js";
-import type { Reporter } from "../../core/reporter.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { sha256 } from "../../core/support/hash.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Reporter } from "../../core/support/reporter.js";
 import type { JoplinApi, Row } from "./api.js";
 import type { Revision } from "./identity.js";
 import { UNSET_FOLDER, UNSET_NOTE, UNSET_RESOURCE, UNSET_TAG } from "./notes.js";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, unlessMissing } from "../../core/errors.js";
+import { messageOf, unlessMissing } from "../../core/support/errors.js";
 
 const SIGNS = {
   "its database has a sync target": "SELECT 1 FROM settings WHERE key = 'sync.target' AND value != '0'",

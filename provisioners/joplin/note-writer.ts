@@ -1,6 +1,6 @@
-import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { Fixture } from "../../core/manifest-schema.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Fixture } from "../../core/manifest/schema.js";
 import type { JoplinApi, Row } from "./api.js";
 
 interface NoteWrite {

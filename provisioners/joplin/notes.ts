@@ -1,4 +1,4 @@
-import type { Fixture, ContainerOf, ItemOf } from "../../core/manifest-schema.js";
+import type { Fixture, ContainerOf, ItemOf } from "../../core/manifest/schema.js";
 
 /** The fields that a reset holds to their seeded values. */
 export type Fields = Readonly<Record<string, string | number>>;

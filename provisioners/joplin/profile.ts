@@ -1,9 +1,9 @@
 import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { McptestError, unlessMissing } from "../../core/errors.js";
-import { parseObject } from "../../core/json.js";
-import { MarkedFolder } from "../../core/mark.js";
-import { readTextFile } from "../../core/text-file.js";
+import { McptestError, unlessMissing } from "../../core/support/errors.js";
+import { parseObject } from "../../core/support/json.js";
+import { MarkedFolder } from "../../core/engine/mark.js";
+import { readTextFile } from "../../core/support/text-file.js";
 
 export const SETTINGS_FILE = "settings.json";
 const LIMIT_BYTES = 8 * 1024 * 1024;

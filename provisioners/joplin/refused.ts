@@ -1,9 +1,9 @@
 // A note is refused along with its notebook, any notebook above that, a tag or an attachment.
-import type { Manifest } from "../../core/manifest.js";
-import type { ContainerOf, ItemOf } from "../../core/manifest-schema.js";
-import { foldersAbove } from "../../core/paths.js";
-import type { Refusals } from "../../core/refusals.js";
-import { refusedItems, type Refusal } from "../../core/refused-items.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { ContainerOf, ItemOf } from "../../core/manifest/schema.js";
+import { foldersAbove } from "../../core/support/paths.js";
+import type { Refusals } from "../../core/engine/refusals.js";
+import { refusedItems, type Refusal } from "../../core/engine/refused-items.js";
 
 type Note = ItemOf<"note">;
 type Notebook = ContainerOf<"notebook">;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { commandLine } from "../../core/shell.js";
+import { commandLine } from "../../core/support/shell.js";
 
 /** Beside the 41184 of a real Joplin. */
 export const DEFAULT_PORT = 41186;

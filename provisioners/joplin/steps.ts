@@ -1,8 +1,8 @@
-import { sha256 } from "../../core/hash.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { Change } from "../../core/plan.js";
-import { Progress } from "../../core/progress.js";
-import type { Reporter } from "../../core/reporter.js";
+import { sha256 } from "../../core/support/hash.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Change } from "../../core/engine/plan.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Reporter } from "../../core/support/reporter.js";
 import type { JoplinApi, Row } from "./api.js";
 import type { LiveNotes } from "./live.js";
 import type { NoteWriter } from "./note-writer.js";

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
-import { nearestExisting } from "../../core/files.js";
-import { execLine, quote } from "../../core/systemd.js";
+import { nearestExisting } from "../../core/support/files.js";
+import { execLine, quote } from "../../core/support/systemd.js";
 import { joplinEnvironment } from "./settings.js";
 
 /** A systemd unit that runs Joplin on the profile, as its owner and with our preload. */

@@ -1,10 +1,10 @@
 import { chmod, stat } from "node:fs/promises";
-import { unlessMissing } from "../../core/errors.js";
-import { ignoreInGit } from "../../core/files.js";
-import { TreeEntry, entriesOf, removeTrees } from "../../core/folder-tree.js";
-import type { Plan } from "../../core/plan.js";
-import { PRIVATE_FOLDER } from "../../core/privacy.js";
-import type { Task } from "../../core/reporter.js";
+import { unlessMissing } from "../../core/support/errors.js";
+import { ignoreInGit } from "../../core/support/files.js";
+import { TreeEntry, entriesOf, removeTrees } from "../../core/support/folder-tree.js";
+import type { Plan } from "../../core/engine/plan.js";
+import { PRIVATE_FOLDER } from "../../core/support/privacy.js";
+import type { Task } from "../../core/support/reporter.js";
 import { UPLOADS_FOLDER } from "./settings.js";
 
 /** The files at the top of a profile that hold notes or the token. */

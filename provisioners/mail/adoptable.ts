@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { McptestError } from "../../core/errors.js";
-import { entriesOf, type TreeEntry } from "../../core/folder-tree.js";
-import { isHousekeeping } from "../../core/mark.js";
+import { McptestError } from "../../core/support/errors.js";
+import { entriesOf, type TreeEntry } from "../../core/support/folder-tree.js";
+import { isHousekeeping } from "../../core/engine/mark.js";
 
 const PARTS = ["cur", "new", "tmp"];
 const HEADER = /^(From|To|Subject|Date|Message-ID|Received|Return-Path|Delivered-To|MIME-Version|X-[\w-]+):/i;

@@ -1,8 +1,8 @@
 import type { Stats } from "node:fs";
-import { GIT_IGNORE } from "../../core/files.js";
-import { entriesOf, isClosedFolder, type TreeEntry } from "../../core/folder-tree.js";
-import { sha256 } from "../../core/hash.js";
-import { MARK_FILE } from "../../core/mark.js";
+import { GIT_IGNORE } from "../../core/support/files.js";
+import { entriesOf, isClosedFolder, type TreeEntry } from "../../core/support/folder-tree.js";
+import { sha256 } from "../../core/support/hash.js";
+import { MARK_FILE } from "../../core/engine/mark.js";
 import type { SeededMaildir } from "./seeded.js";
 
 /** What the root holds, and those of these folders that are open. It follows no symlink. */

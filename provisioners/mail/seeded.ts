@@ -1,8 +1,8 @@
-import { sha256 } from "../../core/hash.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { ItemOf } from "../../core/manifest-schema.js";
-import { foldersAbove } from "../../core/paths.js";
-import type { Refusals } from "../../core/refusals.js";
+import { sha256 } from "../../core/support/hash.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { ItemOf } from "../../core/manifest/schema.js";
+import { foldersAbove } from "../../core/support/paths.js";
+import type { Refusals } from "../../core/engine/refusals.js";
 
 /** Dovecot's names for the lowercase flags of a mailbox. */
 interface KeywordsFile extends Pick<ItemOf<"mail">, "path" | "size" | "sha256" | "modified"> {

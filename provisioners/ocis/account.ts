@@ -1,6 +1,6 @@
-import type { HttpClient } from "../../core/http.js";
-import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
-import type { Context, LiveItem, Ownership } from "../../core/provisioner.js";
+import type { HttpClient } from "../../core/support/http.js";
+import { NOTHING_TO_DO, type Plan } from "../../core/engine/plan.js";
+import type { Context, LiveItem, Ownership } from "../../core/engine/provisioner.js";
 import { adminClient } from "./client.js";
 import { refuseTrash } from "./copy.js";
 import { Drive } from "./drive.js";

@@ -1,6 +1,6 @@
-import { McptestError } from "../../core/errors.js";
-import { HttpClient, basicAuth } from "../../core/http.js";
-import type { Context } from "../../core/provisioner.js";
+import { McptestError } from "../../core/support/errors.js";
+import { HttpClient, basicAuth } from "../../core/support/http.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import type { OcisSettings } from "./settings.js";
 
 const BASIC_AUTH =

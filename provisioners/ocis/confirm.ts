@@ -1,5 +1,5 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { Progress } from "../../core/progress.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { Progress } from "../../core/support/progress.js";
 import { AT_ONCE, type Entry, type Folder } from "./drive.js";
 import { isListedAsSeeded, type Scan } from "./scan.js";
 

@@ -1,7 +1,7 @@
 // What an adoption saves of a drive.
-import { McptestError } from "../../core/errors.js";
-import type { LiveItem } from "../../core/provisioner.js";
-import { commandLine } from "../../core/shell.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { LiveItem } from "../../core/engine/provisioner.js";
+import { commandLine } from "../../core/support/shell.js";
 import type { Drive, Entry } from "./drive.js";
 
 const NAMED_AT_MOST = 5;

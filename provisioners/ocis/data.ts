@@ -1,9 +1,9 @@
-import { McptestError } from "../../core/errors.js";
-import type { HttpClient } from "../../core/http.js";
-import type { Manifest } from "../../core/manifest.js";
-import { NOTHING_TO_DO, settling, type Change, type Plan } from "../../core/plan.js";
-import type { Context } from "../../core/provisioner.js";
-import { Refusals } from "../../core/refusals.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { HttpClient } from "../../core/support/http.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import { NOTHING_TO_DO, settling, type Change, type Plan } from "../../core/engine/plan.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import { Refusals } from "../../core/engine/refusals.js";
 import { confirm } from "./confirm.js";
 import { Drive, type Folder } from "./drive.js";
 import { giveUpOnAltered, repair } from "./repair.js";

@@ -1,11 +1,11 @@
 import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { McptestError } from "../../core/errors.js";
-import type { HttpClient } from "../../core/http.js";
-import type { HttpResponse } from "../../core/http-transport.js";
-import type { ItemOf } from "../../core/manifest-schema.js";
-import { assertContained, encodePath } from "../../core/paths.js";
-import { hasType, propfind, textOf, type DavEntry, type Listing } from "../../core/webdav.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { HttpClient } from "../../core/support/http.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
+import type { ItemOf } from "../../core/manifest/schema.js";
+import { assertContained, encodePath } from "../../core/support/paths.js";
+import { hasType, propfind, textOf, type DavEntry, type Listing } from "../../core/support/webdav.js";
 import { drivePath, encodeId } from "./settings.js";
 
 /** Each request costs the server a password hash, so more at once gains nothing. */

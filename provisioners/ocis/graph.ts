@@ -1,8 +1,8 @@
 import { Client, ResponseType, type GraphRequest } from "@microsoft/microsoft-graph-client";
-import { McptestError } from "../../core/errors.js";
-import type { HttpClient, HttpRequest } from "../../core/http.js";
-import type { HttpResponse } from "../../core/http-transport.js";
-import { isRecord, parseObject } from "../../core/json.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { HttpClient, HttpRequest } from "../../core/support/http.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
+import { isRecord, parseObject } from "../../core/support/json.js";
 
 export interface GraphAnswer<T> extends Pick<HttpResponse, "status" | "headers"> {
   /** Undefined unless the request succeeded. */

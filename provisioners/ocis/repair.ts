@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
-import { mapLimited } from "../../core/concurrency.js";
-import type { Manifest } from "../../core/manifest.js";
-import { Progress } from "../../core/progress.js";
-import type { Refusals } from "../../core/refusals.js";
-import type { Reporter } from "../../core/reporter.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Refusals } from "../../core/engine/refusals.js";
+import type { Reporter } from "../../core/support/reporter.js";
 import { AT_ONCE, type Drive, type Refused } from "./drive.js";
 import type { Differences } from "./scan.js";
 import { endShare, type Share } from "./shares.js";

@@ -1,8 +1,8 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { sha256 } from "../../core/hash.js";
-import { foldersAbove } from "../../core/paths.js";
-import { Progress } from "../../core/progress.js";
-import type { Reporter } from "../../core/reporter.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { sha256 } from "../../core/support/hash.js";
+import { foldersAbove } from "../../core/support/paths.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Reporter } from "../../core/support/reporter.js";
 import { AT_ONCE, wholeSeconds, type Drive, type Entry, type Folder } from "./drive.js";
 import { parentOf, type File, type SeededTree } from "./tree.js";
 

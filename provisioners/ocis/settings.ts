@@ -1,4 +1,4 @@
-import type { Trust } from "../../core/http-transport.js";
+import type { Trust } from "../../core/support/http-transport.js";
 
 export interface OcisSettings {
   readonly url: string;

@@ -1,8 +1,8 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { McptestError } from "../../core/errors.js";
-import type { HttpClient } from "../../core/http.js";
-import { parseObject } from "../../core/json.js";
-import type { Change } from "../../core/plan.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { HttpClient } from "../../core/support/http.js";
+import { parseObject } from "../../core/support/json.js";
+import type { Change } from "../../core/engine/plan.js";
 import { AT_ONCE } from "./drive.js";
 import { encodeId } from "./settings.js";
 

@@ -1,7 +1,7 @@
-import { digestOf } from "../../core/hash.js";
-import type { Manifest } from "../../core/manifest.js";
-import type { ItemOf } from "../../core/manifest-schema.js";
-import type { Refusals } from "../../core/refusals.js";
+import { digestOf } from "../../core/support/hash.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { ItemOf } from "../../core/manifest/schema.js";
+import type { Refusals } from "../../core/engine/refusals.js";
 
 export type File = ItemOf<"file">;
 

@@ -1,6 +1,6 @@
-import { McptestError } from "../../core/errors.js";
-import type { HttpClient } from "../../core/http.js";
-import type { Context } from "../../core/provisioner.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { HttpClient } from "../../core/support/http.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import { graph } from "./graph.js";
 import { MARK } from "./settings.js";
 

@@ -1,5 +1,5 @@
-import { printable } from "../../core/printable.js";
-import type { Reporter } from "../../core/reporter.js";
+import { printable } from "../../core/support/printable.js";
+import type { Reporter } from "../../core/support/reporter.js";
 import { TIMES } from "./answer-key.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { DavItem } from "./job.js";

@@ -2,7 +2,7 @@
 // An item that would not survive that goes in as a placeholder, which a PUT of its own then overwrites.
 // That is worth it because Radicale searches the whole collection for the UID of a new item, but not of a
 // known one.
-import { sha256 } from "../../core/hash.js";
+import { sha256 } from "../../core/support/hash.js";
 import { contentLines, textValue } from "./content-lines.js";
 import type { DavItem } from "./job.js";
 

@@ -1,7 +1,7 @@
-import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
-import { McptestError } from "../../core/errors.js";
-import { MOST_WRITES } from "../../core/plan.js";
-import { Progress, roughly } from "../../core/progress.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
+import { McptestError } from "../../core/support/errors.js";
+import { MOST_WRITES } from "../../core/engine/plan.js";
+import { Progress, roughly } from "../../core/support/progress.js";
 import { bodyOf, namesOnArrival, partsOf, type Part } from "./bulk-body.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
 import { hasRealAttendee } from "./invitations.js";

@@ -1,5 +1,5 @@
-import { digestOf } from "../../core/hash.js";
-import type { Change } from "../../core/plan.js";
+import { digestOf } from "../../core/support/hash.js";
+import type { Change } from "../../core/engine/plan.js";
 import { isInKey } from "./answer-key.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";

@@ -1,6 +1,6 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { McptestError } from "../../core/errors.js";
-import { Progress } from "../../core/progress.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { McptestError } from "../../core/support/errors.js";
+import { Progress } from "../../core/support/progress.js";
 import { placeholderTask } from "./bulk-body.js";
 import { FEWEST_CHANGES, loadInBulk } from "./bulk-load.js";
 import type { Findings } from "./collection-plan.js";

@@ -1,9 +1,9 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { McptestError } from "../../core/errors.js";
-import { inTurn, settling, type Change, type Plan } from "../../core/plan.js";
-import { Progress } from "../../core/progress.js";
-import type { Context } from "../../core/provisioner.js";
-import { listed, refusedItems } from "../../core/refused-items.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { McptestError } from "../../core/support/errors.js";
+import { inTurn, settling, type Change, type Plan } from "../../core/engine/plan.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import { listed, refusedItems } from "../../core/engine/refused-items.js";
 import { warnOfAltered } from "./altered-warnings.js";
 import { planCollection } from "./collection-plan.js";
 import type { Evidence } from "./evidence.js";

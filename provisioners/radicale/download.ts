@@ -1,10 +1,10 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { McptestError } from "../../core/errors.js";
-import { sha256 } from "../../core/hash.js";
-import { Progress } from "../../core/progress.js";
-import type { Reporter } from "../../core/reporter.js";
-import { XML_HEADERS, parseMultistatus, textOf, type DavEntry } from "../../core/webdav.js";
-import { escapeXml } from "../../core/xml.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { McptestError } from "../../core/support/errors.js";
+import { sha256 } from "../../core/support/hash.js";
+import { Progress } from "../../core/support/progress.js";
+import type { Reporter } from "../../core/support/reporter.js";
+import { XML_HEADERS, parseMultistatus, textOf, type DavEntry } from "../../core/support/webdav.js";
+import { escapeXml } from "../../core/support/xml.js";
 import { AT_ONCE, CALDAV, CARDDAV, type Home, type LiveCollection } from "./home.js";
 
 export interface StoredItem {

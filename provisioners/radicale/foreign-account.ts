@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { readFile, readlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { McptestError } from "../../core/errors.js";
-import { sha256 } from "../../core/hash.js";
-import type { LiveItem } from "../../core/provisioner.js";
-import { listed } from "../../core/refused-items.js";
-import { propfind } from "../../core/webdav.js";
+import { McptestError } from "../../core/support/errors.js";
+import { sha256 } from "../../core/support/hash.js";
+import type { LiveItem } from "../../core/engine/provisioner.js";
+import { listed } from "../../core/engine/refused-items.js";
+import { propfind } from "../../core/support/webdav.js";
 import { download } from "./download.js";
 import type { LiveCollection } from "./home.js";
 import { hasRealAttendee, invitationsIn } from "./invitations.js";

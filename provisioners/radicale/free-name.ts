@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { newSecret } from "../../core/credentials.js";
-import { McptestError } from "../../core/errors.js";
-import type { Context } from "../../core/provisioner.js";
-import { XML_HEADERS, propfind, textOf } from "../../core/webdav.js";
+import { newSecret } from "../../core/engine/credentials.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import { XML_HEADERS, propfind, textOf } from "../../core/support/webdav.js";
 import { Home } from "./home.js";
 import type { RadicaleSettings } from "./settings.js";
 

@@ -1,6 +1,6 @@
-import { McptestError } from "../../core/errors.js";
-import { HttpClient, basicAuth } from "../../core/http.js";
-import type { Context } from "../../core/provisioner.js";
+import { McptestError } from "../../core/support/errors.js";
+import { HttpClient, basicAuth } from "../../core/support/http.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import {
   XML_HEADERS,
   elementsOf,
@@ -9,7 +9,7 @@ import {
   propfind,
   textOf,
   type DavEntry,
-} from "../../core/webdav.js";
+} from "../../core/support/webdav.js";
 import type { RadicaleSettings } from "./settings.js";
 
 export const CALDAV = "urn:ietf:params:xml:ns:caldav";

@@ -1,5 +1,5 @@
-import { sha256 } from "../../core/hash.js";
-import { lineEndOf } from "../../core/text-file.js";
+import { sha256 } from "../../core/support/hash.js";
+import { lineEndOf } from "../../core/support/text-file.js";
 
 // The text is the file's bytes as Latin-1, so other people's lines survive in any encoding.
 const BOM = "\xEF\xBB\xBF";

@@ -1,9 +1,9 @@
 // With its `email` hook, Radicale mails an event's attendees when the event is written or deleted, alone or with
 // its calendar. No request shows whether the hook is on. It mails nobody when a task takes the event's place,
 // when the calendar is replaced by an empty one, or when the whole home is deleted.
-import { McptestError } from "../../core/errors.js";
-import { listed } from "../../core/refused-items.js";
-import { reservedAddress } from "../../core/reserved-address.js";
+import { McptestError } from "../../core/support/errors.js";
+import { listed } from "../../core/engine/refused-items.js";
+import { reservedAddress } from "../../core/manifest/reserved-address.js";
 import type { Findings } from "./collection-plan.js";
 import { contentLines } from "./content-lines.js";
 import { download } from "./download.js";

@@ -1,6 +1,6 @@
-import { mapLimited } from "../../core/concurrency.js";
-import { sha256 } from "../../core/hash.js";
-import { Progress } from "../../core/progress.js";
+import { mapLimited } from "../../core/support/concurrency.js";
+import { sha256 } from "../../core/support/hash.js";
+import { Progress } from "../../core/support/progress.js";
 import { contradictions } from "./answer-key.js";
 import { wholeText } from "./bulk-body.js";
 import type { CollectionEvidence } from "./evidence.js";

@@ -1,7 +1,7 @@
-import type { Manifest } from "../../core/manifest.js";
-import type { ItemOf } from "../../core/manifest-schema.js";
-import type { Context } from "../../core/provisioner.js";
-import type { Refusal } from "../../core/refused-items.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { ItemOf } from "../../core/manifest/schema.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import type { Refusal } from "../../core/engine/refused-items.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { Home, LiveCollection } from "./home.js";
 import type { Writer } from "./writer.js";

@@ -1,7 +1,7 @@
-import { McptestError } from "../../core/errors.js";
-import type { Context } from "../../core/provisioner.js";
-import { SharedFile } from "../../core/shared-file.js";
-import { encodingOf } from "../../core/text-file.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import { SharedFile } from "../../core/support/shared-file.js";
+import { encodingOf } from "../../core/support/text-file.js";
 import {
   findLogin,
   hashesOfOthers,

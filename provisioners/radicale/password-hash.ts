@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { McptestError } from "../../core/errors.js";
+import { McptestError } from "../../core/support/errors.js";
 import type { HashKind } from "./settings.js";
 
 interface Scheme {

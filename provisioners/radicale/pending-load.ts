@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { roughly } from "../../core/progress.js";
+import { roughly } from "../../core/support/progress.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { Job } from "./job.js";
 

@@ -1,7 +1,13 @@
-import { McptestError } from "../../core/errors.js";
-import type { ContainerOf } from "../../core/manifest-schema.js";
-import { XML_HEADERS, elementsOf, parseMultistatus, propfind, xmlElement } from "../../core/webdav.js";
-import { escapeXml } from "../../core/xml.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { ContainerOf } from "../../core/manifest/schema.js";
+import {
+  XML_HEADERS,
+  elementsOf,
+  parseMultistatus,
+  propfind,
+  xmlElement,
+} from "../../core/support/webdav.js";
+import { escapeXml } from "../../core/support/xml.js";
 import { CALDAV, CARDDAV, type Home } from "./home.js";
 
 export type SeededCollection = ContainerOf<"calendar" | "addressbook">;

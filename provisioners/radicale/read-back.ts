@@ -1,6 +1,6 @@
-import { FILES_AT_ONCE, mapLimited } from "../../core/concurrency.js";
-import { McptestError } from "../../core/errors.js";
-import { sha256 } from "../../core/hash.js";
+import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
+import { McptestError } from "../../core/support/errors.js";
+import { sha256 } from "../../core/support/hash.js";
 import { alterations } from "./alterations.js";
 import { download, type StoredItem } from "./download.js";
 import type { CollectionEvidence } from "./evidence.js";

@@ -1,5 +1,5 @@
-import type { HttpResponse } from "../../core/http-transport.js";
-import { printable } from "../../core/printable.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
+import { printable } from "../../core/support/printable.js";
 import { contentLines, isInZone, type ContentLine } from "./content-lines.js";
 
 const MOST_WORDS_LENGTH = 120;

@@ -1,6 +1,6 @@
-import { McptestError } from "../../core/errors.js";
-import { Progress } from "../../core/progress.js";
-import { listed } from "../../core/refused-items.js";
+import { McptestError } from "../../core/support/errors.js";
+import { Progress } from "../../core/support/progress.js";
+import { listed } from "../../core/engine/refused-items.js";
 import type { LiveCollection } from "./home.js";
 import { invitationsIn } from "./invitations.js";
 import type { Access } from "./job.js";

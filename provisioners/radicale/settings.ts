@@ -1,4 +1,4 @@
-import type { Trust } from "../../core/http-transport.js";
+import type { Trust } from "../../core/support/http-transport.js";
 
 export const HASH_KINDS = ["bcrypt", "md5", "sha256", "sha512", "argon2", "plain"] as const;
 export type HashKind = (typeof HASH_KINDS)[number];

@@ -1,8 +1,8 @@
-import { McptestError } from "../../core/errors.js";
-import type { HttpRequest } from "../../core/http.js";
-import { parseObject } from "../../core/json.js";
-import type { Plan } from "../../core/plan.js";
-import { Progress } from "../../core/progress.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { HttpRequest } from "../../core/support/http.js";
+import { parseObject } from "../../core/support/json.js";
+import type { Plan } from "../../core/engine/plan.js";
+import { Progress } from "../../core/support/progress.js";
 import type { Access } from "./job.js";
 
 /** It outlives its collection, and the home and the login at either end. */

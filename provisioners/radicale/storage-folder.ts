@@ -4,7 +4,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { systemCode } from "../../core/errors.js";
+import { systemCode } from "../../core/support/errors.js";
 
 /** The files and symlinks in a user's folder, by their paths below it. */
 export interface Storage {

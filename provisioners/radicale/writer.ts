@@ -1,6 +1,6 @@
 import { createObject, deleteObject, updateObject } from "tsdav";
-import type { HttpResponse } from "../../core/http-transport.js";
-import { XML_HEADERS, xmlElement } from "../../core/webdav.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
+import { XML_HEADERS, xmlElement } from "../../core/support/webdav.js";
 import { CALDAV, CARDDAV, type Home, type LiveCollection } from "./home.js";
 import { MARK } from "./properties.js";
 

@@ -1,8 +1,8 @@
-import { McptestError } from "../../core/errors.js";
-import { NOTHING_TO_DO, type Change, type Plan } from "../../core/plan.js";
-import type { Context } from "../../core/provisioner.js";
-import { SharedFile } from "../../core/shared-file.js";
-import { encodingOf, lineAt } from "../../core/text-file.js";
+import { McptestError } from "../../core/support/errors.js";
+import { NOTHING_TO_DO, type Change, type Plan } from "../../core/engine/plan.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import { SharedFile } from "../../core/support/shared-file.js";
+import { encodingOf, lineAt } from "../../core/support/text-file.js";
 import { otherAlias } from "./entries.js";
 import { addAlias, hasOurNote, readAliases, removeAlias, type Aliases } from "./python-aliases.js";
 

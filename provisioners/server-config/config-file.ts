@@ -1,11 +1,11 @@
 import { rm, stat } from "node:fs/promises";
-import { McptestError, unlessMissing } from "../../core/errors.js";
-import { writeAtomically } from "../../core/files.js";
-import { parseObject } from "../../core/json.js";
-import { NOTHING_TO_DO, type Plan } from "../../core/plan.js";
-import type { Context, Secrets } from "../../core/provisioner.js";
-import { SharedFile, withLockBeside } from "../../core/shared-file.js";
-import { decodeText, encodeText, type TextFile } from "../../core/text-file.js";
+import { McptestError, unlessMissing } from "../../core/support/errors.js";
+import { writeAtomically } from "../../core/support/files.js";
+import { parseObject } from "../../core/support/json.js";
+import { NOTHING_TO_DO, type Plan } from "../../core/engine/plan.js";
+import type { Context, Secrets } from "../../core/engine/provisioner.js";
+import { SharedFile, withLockBeside } from "../../core/support/shared-file.js";
+import { decodeText, encodeText, type TextFile } from "../../core/support/text-file.js";
 import { ALIASES, Entries } from "./entries.js";
 import { JsonDocument } from "./json-document.js";
 import { SECTIONS, type ServerConfigSettings } from "./settings.js";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { McptestError } from "../../core/errors.js";
-import type { Change } from "../../core/plan.js";
-import type { Context } from "../../core/provisioner.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Change } from "../../core/engine/plan.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import type { JsonDocument, Path } from "./json-document.js";
 import { MARK, WHOLE_FILE, checkMark, type Mark } from "./mark.js";
 import { SECTIONS, type Section, type ServerConfigSettings } from "./settings.js";

@@ -1,5 +1,5 @@
-import { McptestError, systemCode } from "../../core/errors.js";
-import type { Context } from "../../core/provisioner.js";
+import { McptestError, systemCode } from "../../core/support/errors.js";
+import type { Context } from "../../core/engine/provisioner.js";
 import { AliasFile } from "./alias-file.js";
 import { ConfigFile } from "./config-file.js";
 import { refuseEntriesToNeighbours, refuseNeighboursPlaces } from "./neighbours.js";

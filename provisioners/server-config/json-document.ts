@@ -6,8 +6,8 @@ import {
   type Node,
   type ParseError,
 } from "jsonc-parser";
-import { McptestError } from "../../core/errors.js";
-import { lineAt, lineEndOf } from "../../core/text-file.js";
+import { McptestError } from "../../core/support/errors.js";
+import { lineAt, lineEndOf } from "../../core/support/text-file.js";
 import { appendMember, indentAt, removeMember, type Braces } from "./members.js";
 
 export type Path = readonly string[];

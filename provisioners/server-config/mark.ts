@@ -1,5 +1,5 @@
-import { McptestError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { McptestError } from "../../core/support/errors.js";
+import { isRecord } from "../../core/support/json.js";
 import type { Section } from "./settings.js";
 import { ALL_SECTIONS } from "./shapes.js";
 

@@ -1,5 +1,5 @@
 // Adds and removes one member of a `{ … }` in JSON or Python, so that removing undoes adding byte for byte.
-import { lineEndOf } from "../../core/text-file.js";
+import { lineEndOf } from "../../core/support/text-file.js";
 
 export interface Span {
   readonly start: number;

@@ -1,7 +1,7 @@
 // Which shape the test user's value gets in a shared file, where the config gives none.
 import { isDeepStrictEqual } from "node:util";
-import { McptestError } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { McptestError } from "../../core/support/errors.js";
+import { isRecord } from "../../core/support/json.js";
 import { readShape, type Example } from "./shape-reading.js";
 import { SECTIONS, type Section } from "./settings.js";
 

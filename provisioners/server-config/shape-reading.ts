@@ -1,5 +1,5 @@
 // Works out the shape of an entry that somebody else wrote, from its keys and values.
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../core/support/json.js";
 import { SECTIONS, type Section } from "./settings.js";
 
 export interface Example {

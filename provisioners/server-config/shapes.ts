@@ -1,4 +1,4 @@
-import type { Secrets } from "../../core/provisioner.js";
+import type { Secrets } from "../../core/engine/provisioner.js";
 import { FIELDS, SECTIONS, type BackendName, type Section, type ServerConfigSettings } from "./settings.js";
 import { mapLeaves, readShape } from "./shape-reading.js";
 

@@ -1,4 +1,4 @@
-import { McptestError, messageOf } from "../../core/errors.js";
+import { McptestError, messageOf } from "../../core/support/errors.js";
 import { startStandIn } from "./server.js";
 
 async function main(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
-import { systemCode } from "../../core/errors.js";
+import { systemCode } from "../../core/support/errors.js";
 import { routeDav } from "./dav/routes.js";
 import { routeGraph } from "./graph/routes.js";
 import { json, notImplemented, parseTarget, Refusal, refusal, type Reply, unknownRoute } from "./http.js";

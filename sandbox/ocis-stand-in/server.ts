@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { McptestError, systemCode } from "../../core/errors.js";
+import { McptestError, systemCode } from "../../core/support/errors.js";
 import { serve } from "./routes.js";
 import { claimFolder } from "./store/claim.js";
 import { Store } from "./store/store.js";

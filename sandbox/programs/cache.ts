@@ -1,8 +1,8 @@
 import { access, chmod, constants, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { McptestError, messageOf, unlessMissing } from "../../core/errors.js";
-import { makeFolder } from "../../core/files.js";
+import { McptestError, messageOf, unlessMissing } from "../../core/support/errors.js";
+import { makeFolder } from "../../core/support/files.js";
 
 /** Where private copies of programs live. All of a user's projects share it. */
 export function cacheFolder(): string {

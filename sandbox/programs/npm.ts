@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { McptestError } from "../../core/errors.js";
-import type { Task } from "../../core/reporter.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Task } from "../../core/support/reporter.js";
 import { run, type RunOptions } from "./run.js";
 import { findOnPath } from "./search-path.js";
 

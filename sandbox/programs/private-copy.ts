@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { chmod, mkdtemp, readdir, rm, symlink } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { digestOf } from "../../core/hash.js";
-import { withLock } from "../../core/lock.js";
-import type { Task } from "../../core/reporter.js";
+import { digestOf } from "../../core/support/hash.js";
+import { withLock } from "../../core/support/lock.js";
+import type { Task } from "../../core/support/reporter.js";
 import { prepareCache } from "./cache.js";
 import { throwIfInterrupted } from "./run.js";
 

@@ -1,5 +1,5 @@
-import { McptestError } from "../../core/errors.js";
-import type { Task } from "../../core/reporter.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Task } from "../../core/support/reporter.js";
 
 /** Something that we run but do not ship. */
 export interface Program {

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
-import { McptestError } from "../../core/errors.js";
-import type { Task } from "../../core/reporter.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Task } from "../../core/support/reporter.js";
 import { redact } from "./redact.js";
 
 const KEPT_LINES = 15;

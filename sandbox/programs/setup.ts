@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { McptestError } from "../../core/errors.js";
-import { withLock } from "../../core/lock.js";
-import type { Plan } from "../../core/plan.js";
-import type { Task } from "../../core/reporter.js";
+import { McptestError } from "../../core/support/errors.js";
+import { withLock } from "../../core/support/lock.js";
+import type { Plan } from "../../core/engine/plan.js";
+import type { Task } from "../../core/support/reporter.js";
 import { NeedsSystemPackages, type Program } from "./program.js";
 import { CommandFailed, throwIfInterrupted } from "./run.js";
 import { systemInstall } from "./system-packages.js";

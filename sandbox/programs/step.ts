@@ -1,4 +1,4 @@
-import type { Task } from "../../core/reporter.js";
+import type { Task } from "../../core/support/reporter.js";
 
 const REMINDER_MS = 15_000;
 

@@ -1,8 +1,8 @@
-import type { Task } from "../../core/reporter.js";
+import type { Task } from "../../core/support/reporter.js";
 import { NeedsSystemPackages, type SystemPackages } from "./program.js";
 import { CommandFailed, runAttached, succeeds } from "./run.js";
 import { findOnPath } from "./search-path.js";
-import { commandLine } from "../../core/shell.js";
+import { commandLine } from "../../core/support/shell.js";
 import { step } from "./step.js";
 
 /** One install through the system's package manager. */

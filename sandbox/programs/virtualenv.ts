@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isWithin } from "../../core/paths.js";
-import type { Task } from "../../core/reporter.js";
+import { isWithin } from "../../core/support/paths.js";
+import type { Task } from "../../core/support/reporter.js";
 import type { Recipe } from "./private-copy.js";
 import { CommandFailed, run, succeeds } from "./run.js";
 import { findAllOnPath } from "./search-path.js";

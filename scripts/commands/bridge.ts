@@ -1,8 +1,8 @@
 // Serves the pytest plugin. Each line on stdin is a request, {"method", "params"}, and is answered by one
 // line on stdout, {"format", "warnings"} with "result" or "error". Progress goes to stderr.
-import { explain } from "../../core/explain.js";
-import { parseObject } from "../../core/json.js";
-import { MANIFEST_FILE } from "../../core/manifest.js";
+import { explain } from "../../core/engine/explain.js";
+import { parseObject } from "../../core/support/json.js";
+import { MANIFEST_FILE } from "../../core/manifest/manifest.js";
 import { McptestError, type Account, type Kind, type Reporter, type Turn } from "../../index.js";
 import type { Command } from "../command.js";
 

@@ -1,4 +1,4 @@
-import { commandLine } from "../../core/shell.js";
+import { commandLine } from "../../core/support/shell.js";
 import { McptestError, variablesOf } from "../../index.js";
 import type { Command } from "../command.js";
 

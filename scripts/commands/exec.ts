@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
-import { systemCode } from "../../core/errors.js";
+import { systemCode } from "../../core/support/errors.js";
 import { ALLOW_LOAD, type Command } from "../command.js";
 import { describe } from "../render.js";
 

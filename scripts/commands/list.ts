@@ -1,5 +1,5 @@
 import type { ListedItem } from "../../core/operations/list.js";
-import { printable } from "../../core/printable.js";
+import { printable } from "../../core/support/printable.js";
 import type { Command } from "../command.js";
 import { count } from "../render.js";
 

@@ -1,4 +1,4 @@
-import { isCi } from "../../core/variables.js";
+import { isCi } from "../../core/support/variables.js";
 import type { Command } from "../command.js";
 import { describe } from "../render.js";
 

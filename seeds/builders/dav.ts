@@ -1,4 +1,4 @@
-import { reservedAddress } from "../../core/reserved-address.js";
+import { reservedAddress } from "../../core/manifest/reserved-address.js";
 import type { EventContent, TaskContent } from "../content/calendar.js";
 import type { ContactContent } from "../content/contact.js";
 import { expectationOf } from "../content/index.js";

@@ -1,5 +1,5 @@
 import mime from "mime";
-import type { Expect } from "../../core/expect-schema.js";
+import type { Expect } from "../../core/manifest/expect/index.js";
 import { expectationOf, type Content } from "../content/index.js";
 import type { Attachment } from "../content/mail.js";
 import { FIXED_INSTANT } from "../dates.js";

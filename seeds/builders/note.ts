@@ -1,5 +1,5 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
-import { sha256 } from "../../core/hash.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
+import { sha256 } from "../../core/support/hash.js";
 import { expectAttachment, type Attachment } from "../content/mail.js";
 import type { ContainerSeed, SeedOf } from "../seed.js";
 import type { Label } from "./label.js";

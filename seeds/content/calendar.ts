@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { addDays, daysBetween, isDay, resolve, type Day, type WallTime, type Zone } from "../dates.js";
 import type { Mailbox } from "./mail.js";
 

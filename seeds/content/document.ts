@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import type { ImageContent } from "./image.js";
 
 export interface Metadata {

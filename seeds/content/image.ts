@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 
 export interface Chart {
   readonly name: string;

@@ -1,4 +1,4 @@
-import type { Expect } from "../../core/expect-schema.js";
+import type { Expect } from "../../core/manifest/expect/index.js";
 import {
   expectArchive,
   expectLegacyZip,

@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../core/expect-schema.js";
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { rowsOf, type Figure, type Metadata, type Table } from "./document.js";
 import type { Chart } from "./image.js";
 

@@ -1,9 +1,9 @@
 // What each builder of `mcptest/seeds` takes.
 import { z } from "zod";
-import { messageOf } from "../../core/errors.js";
-import { expectSchema } from "../../core/expect-schema.js";
-import { note as noteExpect } from "../../core/expect/note.js";
-import { KINDS } from "../../core/kinds.js";
+import { messageOf } from "../../core/support/errors.js";
+import { expectSchema } from "../../core/manifest/expect/index.js";
+import { note as noteExpect } from "../../core/manifest/expect/note.js";
+import { KINDS } from "../../core/manifest/kinds.js";
 import { CALL, describe, isObject, type Call } from "../calls.js";
 import { SAFE_NAME } from "../own.js";
 import { check, distinct, fields, oneOf, pick, refuse, write } from "./check.js";

@@ -1,6 +1,6 @@
 import { readdir, rm, writeFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { firstMondayOfMonth } from "../../core/reference-date.js";
+import { firstMondayOfMonth } from "../../core/manifest/reference-date.js";
 import { OperationError } from "../../dist/index.js";
 import { ALL_OFF, DATE, Project, changesOf } from "../support/project.js";
 import { readTree } from "../support/read-back.js";

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { readdir, rename } from "node:fs/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { commandLine } from "../../core/shell.js";
+import { commandLine } from "../../core/support/shell.js";
 import { openAccount } from "../../dist/index.js";
 import { event } from "../support/clients.js";
 import { ALL_OFF, BIN, changesOf, Project, resultOf } from "../support/project.js";

@@ -2,12 +2,12 @@
 import { readFile, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { sha256 } from "../../core/hash.js";
-import { Manifest } from "../../core/manifest.js";
-import type { Context } from "../../core/provisioner.js";
-import { silentReporter } from "../../core/reporter.js";
-import { AccountRecord } from "../../core/state.js";
-import { openMail } from "../../provisioners/mail/index.js";
+import { sha256 } from "../../core/support/hash.js";
+import { Manifest } from "../../core/manifest/manifest.js";
+import type { Context } from "../../core/engine/provisioner.js";
+import { silentReporter } from "../../core/support/reporter.js";
+import { AccountRecord } from "../../core/engine/state.js";
+import { openMail } from "../../provisioners/mail/provisioner.js";
 import { temporaryFolder } from "../support/project.js";
 import { readTree, type Snapshot } from "../support/read-back.js";
 

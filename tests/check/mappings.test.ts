@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fillFields, withHostsAndPorts } from "../../dist/checks/placeholders.js";
-import { loadConfig } from "../../dist/provisioners/config.js";
+import { loadConfig } from "../../dist/project/config/config.js";
 import { CHECKOUT } from "../support/project.js";
 
 const FOLDER = join(CHECKOUT, "examples/mappings");

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { parse } from "yaml";
-import { refuseOverlap } from "../../core/overlap.js";
-import { loadConfig } from "../../provisioners/config.js";
-import { init } from "../../provisioners/init.js";
+import { refuseOverlap } from "../../core/engine/overlap.js";
+import { loadConfig } from "../../project/config/config.js";
+import { init } from "../../project/config/init.js";
 import { failureOf, scratch } from "../core/support.js";
 import { load } from "./support.js";
 

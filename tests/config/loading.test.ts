@@ -1,8 +1,8 @@
 import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { loadConfig } from "../../provisioners/config.js";
-import { readAdminPassword, readTrust } from "../../provisioners/secret-files.js";
+import { loadConfig } from "../../project/config/config.js";
+import { readAdminPassword, readTrust } from "../../core/support/secret-files.js";
 import { ENCODINGS, failureOf, scratch } from "../core/support.js";
 import { load, problemWith } from "./support.js";
 

@@ -1,8 +1,8 @@
 import { symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { refuseOverlap } from "../../core/overlap.js";
-import { loadConfig } from "../../provisioners/config.js";
+import { refuseOverlap } from "../../core/engine/overlap.js";
+import { loadConfig } from "../../project/config/config.js";
 import { failureOf, scratch } from "../core/support.js";
 
 const LINKS = {

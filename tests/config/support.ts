@@ -1,5 +1,5 @@
-import type { McptestError } from "../../core/errors.js";
-import { loadConfig, type Config } from "../../provisioners/config.js";
+import type { McptestError } from "../../core/support/errors.js";
+import { loadConfig, type Config } from "../../project/config/config.js";
 import { failureOf, scratch } from "../core/support.js";
 
 export async function load(yaml: string | Buffer): Promise<Config> {

@@ -1,7 +1,7 @@
 import { chmod, readFile, readdir, readlink, stat, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { Credentials, newSecret } from "../../core/credentials.js";
+import { Credentials, newSecret } from "../../core/engine/credentials.js";
 import { failureOf, recordingTask, scratch } from "./support.js";
 
 const task = recordingTask();

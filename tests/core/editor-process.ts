@@ -1,7 +1,7 @@
 // Another run at a shared file: `append PATH NAME COUNT` adds lines, and `hold PATH` keeps the lock.
 import { setTimeout as sleep } from "node:timers/promises";
-import { silentReporter } from "../../core/reporter.js";
-import { SharedFile, withLockBeside } from "../../core/shared-file.js";
+import { silentReporter } from "../../core/support/reporter.js";
+import { SharedFile, withLockBeside } from "../../core/support/shared-file.js";
 
 const [action, path = "", name = "", count = "0"] = process.argv.slice(2);
 const task = { signal: new AbortController().signal, reporter: silentReporter };

@@ -3,9 +3,9 @@ import { readFile, readdir, readlink, rm, symlink, writeFile } from "node:fs/pro
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, vi } from "vitest";
-import { takeLease } from "../../core/lease.js";
-import { withLock } from "../../core/lock.js";
-import { identify } from "../../core/process-identity.js";
+import { takeLease } from "../../core/support/lease.js";
+import { withLock } from "../../core/support/lock.js";
+import { identify } from "../../core/support/process-identity.js";
 import { failureOf, recordingTask, scratch } from "./support.js";
 
 const self = (await identify(process.pid))!;

@@ -3,7 +3,7 @@ import http from "node:http";
 import https from "node:https";
 import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";
-import { HttpClient, basicAuth, type Service } from "../../core/http.js";
+import { HttpClient, basicAuth, type Service } from "../../core/support/http.js";
 import { recordingTask } from "./support.js";
 
 export type Answer = (response: http.ServerResponse) => void;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isListening } from "../../core/port.js";
+import { isListening } from "../../core/support/port.js";
 import { freePort } from "../../sandbox/free-port.js";
 
 test("a closed port is closed, also when this process was busy past the probe's time limit", async () => {

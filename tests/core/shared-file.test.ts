@@ -5,7 +5,7 @@ import * as fs from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { SharedFile } from "../../core/shared-file.js";
+import { SharedFile } from "../../core/support/shared-file.js";
 import { failureOf, recordingTask, scratch } from "./support.js";
 
 const append = (bytes: Buffer | undefined): Buffer => Buffer.from(`${bytes ?? ""}ours\n`);

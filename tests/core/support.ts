@@ -2,8 +2,8 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { McptestError } from "../../core/errors.js";
-import type { Task } from "../../core/reporter.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Task } from "../../core/support/reporter.js";
 
 /** Removed when the test ends. */
 export async function scratch(files: Record<string, string | Buffer> = {}): Promise<string> {

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import type { Trust } from "../../core/http-transport.js";
-import { readTrust } from "../../provisioners/secret-files.js";
+import type { Trust } from "../../core/support/http-transport.js";
+import { readTrust } from "../../core/support/secret-files.js";
 import { answer, clientOf, serve } from "./loopback.js";
 import { failureOf, scratch } from "./support.js";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { hasType, propfind, textOf } from "../../core/webdav.js";
+import { hasType, propfind, textOf } from "../../core/support/webdav.js";
 import { answer, clientOf, serve } from "./loopback.js";
 import { failureOf } from "./support.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeAtomically } from "../../core/files.js";
+import { writeAtomically } from "../../core/support/files.js";
 import { CodeVersions } from "../../generators/code-version.js";
 import { scratch } from "./support.js";
 

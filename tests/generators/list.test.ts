@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { PRESETS } from "../../core/presets.js";
+import { PRESETS } from "../../core/manifest/presets.js";
 import type { Account, ListOptions } from "../../dist/index.js";
 import { presetsOf } from "../../seeds/index.js";
 import { Project } from "../support/project.js";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import type { Expect } from "../../core/expect-schema.js";
+import type { Expect } from "../../core/manifest/expect/index.js";
 import { inOrder } from "../support/in-order.js";
 
 /** Exact, apart from the tolerances that the schema states. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Item } from "../../core/manifest-schema.js";
+import type { Item } from "../../core/manifest/schema.js";
 import { select, shortened } from "../../generators/page/selection.js";
 
 const some = (count: number, fields: Partial<Item>) => Array.from({ length: count }, () => fields as Item);

@@ -2,8 +2,8 @@ import { appendFile, mkdir, readdir, readFile, rm, stat, symlink, utimes, writeF
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { Manifest } from "../../core/manifest.js";
-import { silentReporter } from "../../core/reporter.js";
+import { Manifest } from "../../core/manifest/manifest.js";
+import { silentReporter } from "../../core/support/reporter.js";
 import { planFixtures } from "../../generators/index.js";
 import { attach, file, note } from "../../seeds/builders.js";
 import { text } from "../../seeds/content/plain.js";

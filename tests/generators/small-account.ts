@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeEach } from "vitest";
-import type { Manifest } from "../../core/manifest.js";
-import type { FixturePlan } from "../../core/project.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { FixturePlan } from "../../core/engine/project.js";
 import type { FixtureOptions } from "../../generators/index.js";
 import { planCatalogue } from "../../generators/plan.js";
 import { attach, event, file, mail, note } from "../../seeds/builders.js";

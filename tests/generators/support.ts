@@ -2,8 +2,8 @@ import { lstat, mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { sha256 } from "../../core/hash.js";
-import { silentReporter } from "../../core/reporter.js";
+import { sha256 } from "../../core/support/hash.js";
+import { silentReporter } from "../../core/support/reporter.js";
 import type { FixtureOptions } from "../../generators/index.js";
 import { tool } from "../support/tools.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldersAbove } from "../../core/paths.js";
+import { foldersAbove } from "../../core/support/paths.js";
 import { type Account, createUser, start } from "./support.js";
 
 /** Path to content. Null is a folder. */

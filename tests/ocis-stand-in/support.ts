@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { encodePath } from "../../core/paths.js";
+import { encodePath } from "../../core/support/paths.js";
 import { type StandIn, startStandIn } from "../../sandbox/ocis-stand-in/server.js";
 import { type Answer, type Options, send, type Server } from "./client.js";
 import { parseMultistatus, type Resource } from "./multistatus.js";

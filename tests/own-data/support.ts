@@ -1,5 +1,5 @@
 import { mkdir } from "node:fs/promises";
-import { manifestSchema } from "../../core/manifest-schema.js";
+import { manifestSchema } from "../../core/manifest/schema.js";
 import { ALL_OFF, Project } from "../support/project.js";
 
 export async function projectWith(files: Record<string, string | Buffer>, exclude: string[] = []) {

@@ -3,9 +3,9 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
-import { McptestError } from "../../core/errors.js";
-import { identify } from "../../core/process-identity.js";
-import { commandLine } from "../../core/shell.js";
+import { McptestError } from "../../core/support/errors.js";
+import { identify } from "../../core/support/process-identity.js";
+import { commandLine } from "../../core/support/shell.js";
 
 const REAL_PATH = process.env.PATH ?? "";
 

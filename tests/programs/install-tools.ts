@@ -1,7 +1,7 @@
 // `npm test` runs this before vitest: here a download counts against no test's time limit, and we can ask.
 import { createInterface } from "node:readline/promises";
-import { McptestError } from "../../core/errors.js";
-import { isCi } from "../../core/variables.js";
+import { McptestError } from "../../core/support/errors.js";
+import { isCi } from "../../core/support/variables.js";
 import { planSetup, type Program } from "../../sandbox/programs/index.js";
 import { SLOW_TEST_PROGRAMS, TEST_PROGRAMS, TEST_SETUP } from "../support/tools.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { joplin } from "../../sandbox/programs/index.js";
 import { run } from "../../sandbox/programs/run.js";
-import { buildSqliteDriver } from "../../sandbox/programs/sqlite-driver.js";
+import { buildSqliteDriver } from "../../provisioners/joplin/program/sqlite-driver.js";
 import { failureOf, fakeMachine, put, runAs } from "./fake-machine.js";
 
 /** An npm whose builds give these drivers in turn: "true" finds the text, "null" does not. */
@@ -110,7 +110,7 @@ describe("Joplin", () => {
 
   it("has a lock file that pins every package by checksum and names no registry", async () => {
     const read = (name: string) =>
-      readFile(new URL(`../../sandbox/programs/joplin-app/${name}`, import.meta.url), "utf8");
+      readFile(new URL(`../../provisioners/joplin/program/joplin-app/${name}`, import.meta.url), "utf8");
     const text = await read("package.lock");
     const { "": root, ...packages } = JSON.parse(text).packages;
     expect(root.dependencies).toEqual(JSON.parse(await read("package.json")).dependencies);

@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { radicale } from "../../sandbox/programs/index.js";
-import { commandLine } from "../../core/shell.js";
+import { commandLine } from "../../core/support/shell.js";
 import { eventually, failureOf, fakeMachine, runAs, type FakeMachine } from "./fake-machine.js";
 
 const NO_BCRYPT = "echo 'bcrypt requires the bcrypt module' >&2; exit 1";

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { redact } from "../../sandbox/programs/redact.js";
 import { run } from "../../sandbox/programs/run.js";
-import { commandLine } from "../../core/shell.js";
+import { commandLine } from "../../core/support/shell.js";
 import { step } from "../../sandbox/programs/step.js";
 import { eventually, expectToEnd, failureOf, fakeMachine } from "./fake-machine.js";
 

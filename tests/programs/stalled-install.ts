@@ -1,5 +1,5 @@
 // A process for a test to kill: it writes the entry, prints its installer's pid and then waits.
-import { silentReporter } from "../../core/reporter.js";
+import { silentReporter } from "../../core/support/reporter.js";
 import { ensureCopy } from "../../sandbox/programs/private-copy.js";
 import { run } from "../../sandbox/programs/run.js";
 

@@ -1,8 +1,8 @@
 // Without OCR. tests/slow/quirks/files.test.ts runs the same probes with it, on what a server gives back.
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { manifestSchema } from "../../core/manifest-schema.js";
-import type { Manifest } from "../../core/manifest.js";
+import { manifestSchema } from "../../core/manifest/schema.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
 import { render } from "../../generators/formats/encoded-text.js";
 import { catalogueOf } from "../support/catalogue.js";
 import { REFERENCE_DATE } from "../generators/support.js";

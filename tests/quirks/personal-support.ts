@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect } from "vitest";
-import { USUAL_COUNTS } from "../../core/counts.js";
+import { USUAL_COUNTS } from "../../core/manifest/counts.js";
 import { render } from "../../generators/formats.js";
 import type { Content } from "../../seeds/content/index.js";
 import { personalQuirks } from "../../seeds/quirks/personal/index.js";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { chmod, readFile, readlink, rm, symlink } from "node:fs/promises";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import { identify } from "../../core/process-identity.js";
-import { isListening } from "../../core/port.js";
+import { identify } from "../../core/support/process-identity.js";
+import { isListening } from "../../core/support/port.js";
 import { eventually } from "../programs/fake-machine.js";
 import { ALL_OFF, CHECKOUT, Project } from "../support/project.js";
 

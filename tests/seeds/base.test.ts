@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { foldersAbove } from "../../core/paths.js";
+import { foldersAbove } from "../../core/support/paths.js";
 import { catalogueOf } from "../support/catalogue.js";
 
 const { seeds, containers } = catalogueOf(["base"], "2026-12-07");

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { USUAL_COUNTS, type Counts } from "../../core/counts.js";
-import { foldersAbove } from "../../core/paths.js";
+import { USUAL_COUNTS, type Counts } from "../../core/manifest/counts.js";
+import { foldersAbove } from "../../core/support/paths.js";
 import { catalogueOf } from "../support/catalogue.js";
 import { COMMON_WORD } from "../../seeds/large/notes.js";
 import type { Seed } from "../../seeds/seed.js";

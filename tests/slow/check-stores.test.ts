@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { draftOf } from "../../dist/checks/drafts.js";
 import { storeFor } from "../../dist/checks/stores/index.js";
-import { silentReporter } from "../../dist/core/reporter.js";
-import { loadConfig } from "../../dist/provisioners/config.js";
+import { silentReporter } from "../../dist/core/support/reporter.js";
+import { loadConfig } from "../../dist/project/config/config.js";
 import { Project } from "../support/project.js";
 
 const TEXT = 'Grüße 🌻 a,b;c\\d "e" <f>';

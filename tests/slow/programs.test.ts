@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
-import { silentReporter } from "../../core/reporter.js";
+import { silentReporter } from "../../core/support/reporter.js";
 import { ffmpeg, joplin, planSetup, radicale, type Program } from "../../sandbox/programs/index.js";
 
 const outputOf = async (command: string, args: string[]) => (await promisify(execFile)(command, args)).stdout;

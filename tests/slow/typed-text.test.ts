@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import PostalMime from "postal-mime";
 import { beforeAll, expect, test } from "vitest";
-import type { Expect } from "../../core/expect-schema.js";
+import type { Expect } from "../../core/manifest/expect/index.js";
 import { openAccount } from "../../dist/index.js";
 import { planCatalogue } from "../../generators/plan.js";
 import { assemble } from "../../seeds/index.js";

@@ -1,6 +1,6 @@
 import { appendFile, readdir, rm } from "node:fs/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { isListening } from "../../core/port.js";
+import { isListening } from "../../core/support/port.js";
 import { openAccount, type Account } from "../../dist/index.js";
 import { Project, SANDBOX_OCIS } from "../support/project.js";
 import { clientsOf } from "../support/read-back.js";

@@ -1,4 +1,4 @@
-import type { Counts } from "../../core/counts.js";
+import type { Counts } from "../../core/manifest/counts.js";
 import { assemble, presetsOf } from "../../seeds/index.js";
 
 const ALL = await presetsOf(["base", "quirks", "large"]);

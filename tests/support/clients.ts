@@ -1,7 +1,7 @@
 // Plain clients for each backend, as a test of somebody's connector would use. They share no logic with the provisioners.
 import { readFileSync } from "node:fs";
 import type { IncomingHttpHeaders } from "node:http";
-import { exchange } from "../../core/http-transport.js";
+import { exchange } from "../../core/support/http-transport.js";
 
 export interface Answer {
   status: number;

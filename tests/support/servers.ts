@@ -5,7 +5,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hashSync } from "bcryptjs";
-import { isListening } from "../../core/port.js";
+import { isListening } from "../../core/support/port.js";
 import { sandboxOcis, sandboxStandIn, slotIn } from "../../dist/sandbox/index.js";
 import { freePort } from "../../sandbox/free-port.js";
 import { joplin } from "../../sandbox/programs/index.js";

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { McptestError, messageOf } from "../../core/errors.js";
-import { silentReporter } from "../../core/reporter.js";
-import { isCi } from "../../core/variables.js";
+import { McptestError, messageOf } from "../../core/support/errors.js";
+import { silentReporter } from "../../core/support/reporter.js";
+import { isCi } from "../../core/support/variables.js";
 import { condaPackage } from "../../sandbox/programs/conda.js";
 import {
   cacheFolder,
@@ -17,7 +17,7 @@ import {
 } from "../../sandbox/programs/index.js";
 import { ensureCopy, findCopy, type Recipe } from "../../sandbox/programs/private-copy.js";
 import { NeedsSystemPackages, type SystemPackages } from "../../sandbox/programs/program.js";
-import { radicaleRecipe } from "../../sandbox/programs/radicale.js";
+import { radicaleRecipe } from "../../provisioners/radicale/program/index.js";
 import { findAllOnPath } from "../../sandbox/programs/search-path.js";
 import { explainFailure } from "../../sandbox/programs/system-packages.js";
 import { virtualenv } from "../../sandbox/programs/virtualenv.js";

@@ -2,7 +2,7 @@
 
 /**
  * An item of the manifest, as far as the page has it.
- * @typedef {import("../../../core/manifest-schema.js").Item & { sample?: string, shortened?: true }} Row
+ * @typedef {import("../../../core/manifest/schema.js").Item & { sample?: string, shortened?: true }} Row
  * @typedef {import("../samples.js").Sample} Sample
  * @typedef {Node | string | number | false | null | undefined} Child
  */

@@ -1,4 +1,4 @@
-import { escapeXml } from "../../../core/xml.js";
+import { escapeXml } from "../../../core/support/xml.js";
 import type { Call } from "../http.js";
 import {
   dateOf,

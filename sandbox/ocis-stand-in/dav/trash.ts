@@ -1,4 +1,4 @@
-import { escapeXml } from "../../../core/xml.js";
+import { escapeXml } from "../../../core/support/xml.js";
 import { type Call, notImplemented, type Reply } from "../http.js";
 import { dateOf, itemById } from "../ids.js";
 import type { Item } from "../store/records.js";

@@ -1,5 +1,5 @@
 import { DOMParser, type Element, onErrorStopParsing } from "@xmldom/xmldom";
-import { escapeXml } from "../../../core/xml.js";
+import { escapeXml } from "../../../core/support/xml.js";
 import { Refusal, type Reply } from "../http.js";
 
 export const DAV = "DAV:";

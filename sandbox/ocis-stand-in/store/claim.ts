@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { McptestError } from "../../../core/errors.js";
-import { makeFolder } from "../../../core/files.js";
-import { withLock } from "../../../core/lock.js";
-import { silentReporter } from "../../../core/reporter.js";
+import { McptestError } from "../../../core/support/errors.js";
+import { makeFolder } from "../../../core/support/files.js";
+import { withLock } from "../../../core/support/lock.js";
+import { silentReporter } from "../../../core/support/reporter.js";
 
 /** Keeps a second stand-in out of the folder, where it would corrupt the journal. Returns the release. */
 export async function claimFolder(folder: string): Promise<() => Promise<void>> {

@@ -1,5 +1,5 @@
 import { closeSync, fsyncSync, ftruncateSync, openSync, readFileSync, renameSync, writeSync } from "node:fs";
-import { McptestError } from "../../../core/errors.js";
+import { McptestError } from "../../../core/support/errors.js";
 import type { Row } from "./table.js";
 
 const HEADER = `${JSON.stringify({ journal: "mcptest oCIS stand-in", format: 1 })}\n`;

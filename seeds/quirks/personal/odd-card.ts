@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../../core/expect-schema.js";
+import type { ExpectOf } from "../../../core/manifest/expect/index.js";
 import { ADDRESS_BOOK, uidOf, type Label } from "../../builders.js";
 import type { ImageContent } from "../../content/image.js";
 import type { TextContent } from "../../content/plain.js";

@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../../core/expect-schema.js";
+import type { ExpectOf } from "../../../core/manifest/expect/index.js";
 import { event, task, uidOf } from "../../builders.js";
 import { addDays, FIXED_INSTANT, isDay, resolve, type Day, type WallTime } from "../../dates.js";
 import type { SeedOf } from "../../seed.js";

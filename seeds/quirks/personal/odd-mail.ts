@@ -1,4 +1,4 @@
-import type { ExpectOf } from "../../../core/expect-schema.js";
+import type { ExpectOf } from "../../../core/manifest/expect/index.js";
 import { johanna, mailboxOf, max } from "../../base/people.js";
 import { mail, messageIdOf, type Label } from "../../builders.js";
 import type { Attachment } from "../../content/mail.js";

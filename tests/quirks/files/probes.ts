@@ -1,7 +1,7 @@
 // For each file quirk, the proof that its oddity is there: what the obvious way of handling it makes of it.
 import { posix } from "node:path";
 import { expect } from "vitest";
-import type { ItemOf } from "../../../core/manifest-schema.js";
+import type { ItemOf } from "../../../core/manifest/schema.js";
 
 /** @param naive What tests/generators/readers/naive.py found. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Its fields differ with the type of file.

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { isListening } from "../../../core/port.js";
+import { isListening } from "../../../core/support/port.js";
 import { resultOf } from "../../support/project.js";
 import { EXAMPLE, installExample } from "./server.js";
 

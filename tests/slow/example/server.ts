@@ -11,7 +11,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { parse } from "yaml";
-import { withLock } from "../../../core/lock.js";
+import { withLock } from "../../../core/support/lock.js";
 import { CHECKOUT, temporaryFolder } from "../../support/project.js";
 import { TEST_SETUP } from "../../support/tools.js";
 

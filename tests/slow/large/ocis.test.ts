@@ -1,6 +1,6 @@
 // Counted in requests, since each costs a real oCIS a password hash.
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { encodePath } from "../../../core/paths.js";
+import { encodePath } from "../../../core/support/paths.js";
 import type { Account } from "../../../dist/index.js";
 import { ALL_OFF, changesOf, Project, SANDBOX_OCIS } from "../../support/project.js";
 import { clientsOf } from "../../support/read-back.js";

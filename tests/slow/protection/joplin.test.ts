@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cp, readFile, readdir, rename, rm, symlink, writeFile } from "node:fs/promises";
 import loadSqlite from "sql.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { isListening } from "../../../core/port.js";
+import { isListening } from "../../../core/support/port.js";
 import { joplinEnvironment, unitCommands } from "../../../provisioners/joplin/settings.js";
 import { searchNotes } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import type { ItemOf } from "../../../core/manifest-schema.js";
+import type { ItemOf } from "../../../core/manifest/schema.js";
 import type { Account } from "../../../dist/index.js";
 import { generate, read, seeds, testEachQuirk, type Readings } from "../../quirks/files/readings.js";
 import { ALL_OFF, Project, SANDBOX_OCIS } from "../../support/project.js";

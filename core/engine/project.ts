@@ -1,0 +1,78 @@
+import type { Choice } from "./fixtures/choice.js";
+import type { Counts } from "../manifest/counts.js";
+import type { Credentials } from "./credentials.js";
+import type { Customs } from "./fixtures/custom.js";
+import type { Manifest } from "../manifest/manifest.js";
+import type { Kind } from "../manifest/schema.js";
+import type { Place } from "./overlap.js";
+import type { Change, Plan } from "./plan.js";
+import type { Task } from "../support/reporter.js";
+import type { State } from "./state.js";
+import type { LocalServer, Target } from "./target.js";
+
+export interface FixtureRequest extends Task, Choice {
+  /** By default all. */
+  readonly kinds?: readonly Kind[];
+  /** With fewer presets than the account has, so that `exclude` may name items beyond them. */
+  readonly isExcerpt?: boolean;
+}
+
+export interface FixturePlan {
+  /** By path in the output folder. Empty exactly when that is current. */
+  readonly changes: readonly Change[];
+  /** The manifest as it will be, with size 0 and empty checksums where only building can tell. */
+  readonly preview: Manifest;
+  /** Whether another run has written since the plan was made. If not, it can be applied as it is. */
+  isOutdated(): boolean;
+  /** In place of `apply`: builds in memory, and gives the manifest and only the changes that alter a file. */
+  rehearse(): Promise<Pick<FixturePlan, "changes" | "preview">>;
+  apply(): Promise<Manifest>;
+}
+
+/** Set where targets are about to be set up. A sandbox server that is down may then get a new port. */
+export interface Starting extends Task {
+  readonly dryRun: boolean;
+  readonly includes: (target: string) => boolean;
+}
+
+export interface SetupRequest extends Task {
+  readonly wanted: (name: string) => boolean;
+  readonly confirm: (commandLine: string) => Promise<boolean>;
+}
+
+export interface ProjectConfig {
+  /** The config file, or the project's folder where there is none. */
+  readonly source: string;
+  readonly user: string;
+  /** Set in the project of a parallel worker. */
+  readonly worker?: number;
+  /** How many worker accounts there may be. */
+  readonly workers: number | undefined;
+  readonly presets: readonly string[] | undefined;
+  readonly date: string | undefined;
+  readonly scale: number | undefined;
+  readonly counts: Partial<Counts> | undefined;
+  readonly custom: Customs;
+  readonly timeoutMs: number;
+  readonly output: string;
+  /** Where the manifest and its files are: `output`, or a folder in it for data given to `openAccount`. */
+  readonly fixtures: string;
+  readonly places: readonly Place[];
+}
+
+/** One config, wired to its targets, generators and sandbox. It is all that the operations know of them. */
+export interface Project {
+  readonly config: ProjectConfig;
+  readonly state: State;
+  readonly credentials: Credentials;
+  /** Those that are off too. */
+  readonly targetNames: readonly string[];
+  /** Whether any backend is a server of the user's. */
+  readonly hasExistingServer: boolean;
+  forWorker(worker: number): Project;
+  targets(starting?: Starting): Promise<Target[]>;
+  /** Every process that we may have started, also under an earlier config, by a name that begins with its target's. */
+  processes(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;
+  planFixtures(request: FixtureRequest): Promise<FixturePlan>;
+  planSetup(request: SetupRequest): Promise<Plan>;
+}

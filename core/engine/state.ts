@@ -1,0 +1,173 @@
+import { chmod, readFile, readdir, rm, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { unlessMissing } from "../support/errors.js";
+import { ignoreInGit, writeJson } from "../support/files.js";
+import { parseObject } from "../support/json.js";
+import { inheritedKeys, takeLease, type Lease } from "../support/lease.js";
+import { MarkedFolder } from "./mark.js";
+import type { Memory } from "./provisioner.js";
+import { counterpartOf, ownPathOf, recordedPathOf, type RecordedPath } from "./relocation.js";
+import type { Task } from "../support/reporter.js";
+import type { Target } from "./target.js";
+
+/** Our record that an account on one target is ours, with the evidence last seen there. */
+export class AccountRecord implements Memory {
+  private constructor(
+    private readonly path: string,
+    private readonly place: RecordedPath,
+    private stored: Record<string, unknown> | undefined,
+  ) {}
+
+  /** A damaged record counts as none: `recreate` can always make it again. */
+  static async load(path: string, location: string, state = dirname(path)): Promise<AccountRecord> {
+    const stored = await readRecord(path);
+    const recorded = stored && recordedPathOf(stored, state);
+    const holds = stored?.location === location || (recorded && counterpartOf(recorded, state) === location);
+    return new AccountRecord(path, { location, state }, holds ? stored : undefined);
+  }
+
+  get exists(): boolean {
+    return this.stored !== undefined;
+  }
+
+  /** Not a copy, which would cost a large account's reset more than its requests. */
+  get evidence(): unknown {
+    return this.stored?.evidence;
+  }
+
+  async record(evidence: unknown): Promise<void> {
+    const record = { format: 1, ...this.place, evidence };
+    if (JSON.stringify(record) === JSON.stringify(this.stored)) return;
+    await writeJson(this.path, record);
+    this.stored = structuredClone(record);
+  }
+
+  async forget(): Promise<void> {
+    await rm(this.path, { force: true });
+    this.stored = undefined;
+  }
+}
+
+async function readRecord(path: string): Promise<Record<string, unknown> | undefined> {
+  return parseObject((await unlessMissing(readFile(path, "utf8"))) ?? "");
+}
+
+/** The state folder, as one test user sees it. */
+export class State {
+  private readonly marked: MarkedFolder;
+  private readonly inherited = inheritedKeys();
+  private turn?: Lease;
+
+  constructor(
+    readonly folder: string,
+    private readonly user: string,
+  ) {
+    this.marked = new MarkedFolder(folder, "state");
+  }
+
+  get sandbox(): string {
+    return join(this.folder, "sandbox");
+  }
+
+  /** Whether this process, or the one that started it, holds a test's turn. */
+  get isInTurn(): boolean {
+    return this.turn !== undefined || this.inherited.length > 0;
+  }
+
+  async exists(): Promise<boolean> {
+    if (await this.marked.readMark().catch(() => undefined)) return true;
+    await this.marked.refuseIfForeign("state");
+    return false;
+  }
+
+  async create(): Promise<void> {
+    if (!(await this.exists())) await this.marked.mark(0o700);
+    if (((await stat(this.folder)).mode & 0o077) !== 0) await chmod(this.folder, 0o700);
+    await ignoreInGit(this.folder);
+  }
+
+  recordOf({ name, location }: Target): Promise<AccountRecord> {
+    return AccountRecord.load(this.pathOf(`${name}.json`), location, this.folder);
+  }
+
+  /** Whether the user has an account on any target, in today's config or not. */
+  async hasRecords(user = this.user): Promise<boolean> {
+    const names = await unlessMissing(readdir(join(this.folder, "accounts", user)));
+    return names?.some((name) => name.endsWith(".json")) ?? false;
+  }
+
+  /** Where each of the user's recorded accounts is, by target. A copy of a project has none of the original's. */
+  async locations(): Promise<Map<string, string>> {
+    const names = (await unlessMissing(readdir(this.pathOf("")))) ?? [];
+    const records = names
+      .filter((name) => name.endsWith(".json"))
+      .map(async (name) => {
+        const stored = (await readRecord(this.pathOf(name))) ?? {};
+        const recorded = recordedPathOf(stored, this.folder);
+        const location = recorded ? await ownPathOf(recorded, this.folder) : stored.location;
+        return typeof location === "string" ? [[basename(name, ".json"), location] as const] : [];
+      });
+    return new Map((await Promise.all(records)).flat());
+  }
+
+  /** Undefined unless the target's account is recorded by a path. */
+  async recordedPathOf(target: string): Promise<RecordedPath | undefined> {
+    return recordedPathOf((await readRecord(this.pathOf(`${target}.json`))) ?? {}, this.folder);
+  }
+
+  async recordedUsers(): Promise<string[]> {
+    const users = (await unlessMissing(readdir(join(this.folder, "accounts")))) ?? [];
+    const recorded = await Promise.all(users.map((user) => this.hasRecords(user)));
+    return users.filter((_, index) => recorded[index]);
+  }
+
+  /** A file among this user's records. */
+  pathOf(name: string): string {
+    return join(this.folder, "accounts", this.user, name);
+  }
+
+  /** Runs `work` while no other run works on this account. Within a turn of ours, it waits only for its like. */
+  async withLease<T>(task: Task, work: () => Promise<T>): Promise<T> {
+    const lease = await takeLease(this.leasePath, this.turn?.keys ?? this.inherited, task);
+    try {
+      return await work();
+    } finally {
+      await lease.release();
+    }
+  }
+
+  /** Runs `work` while no account of this state is in use, for work on the servers that they share. */
+  async withAllLeases<T>(task: Task, work: () => Promise<T>): Promise<T> {
+    const names = (await unlessMissing(readdir(this.folder))) ?? [];
+    const inUse = names.filter((name) => /^account-.*\.lock$/.test(name));
+    const recorded = (await this.recordedUsers()).map(leaseName);
+    const leases: Lease[] = [];
+    try {
+      // Always in one order, or two such runs would wait for each other.
+      for (const name of [...new Set([...inUse, ...recorded])].sort())
+        leases.push(await takeLease(join(this.folder, name), this.turn?.keys ?? this.inherited, task));
+      return await work();
+    } finally {
+      for (const lease of leases) await lease.release();
+    }
+  }
+
+  /** A lease that outlasts single operations. A second turn waits for the first, also in this process. */
+  async takeTurn(task: Task): Promise<Lease> {
+    const turn = await takeLease(this.leasePath, this.inherited, task);
+    this.turn = turn;
+    const release = (): Promise<void> => {
+      this.turn = undefined;
+      return turn.release();
+    };
+    return { keys: turn.keys, release };
+  }
+
+  private get leasePath(): string {
+    return join(this.folder, leaseName(this.user));
+  }
+}
+
+function leaseName(user: string): string {
+  return `account-${user}.lock`;
+}

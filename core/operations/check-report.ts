@@ -1,0 +1,69 @@
+import type { ResetOptions } from "./reset.js";
+import type { Report } from "../engine/report.js";
+
+export type CheckLayer = "smoke" | "functional" | "edge" | "stress";
+
+/** The options of a reset go to those before and after the layers that write. */
+export interface CheckOptions extends ResetOptions {
+  /** By default smoke. */
+  readonly layers?: readonly CheckLayer[];
+  /** By default all in the config. */
+  readonly connectors?: readonly string[];
+  /** Only the checks with these ids, in which `*` stands for any text. */
+  readonly ids?: readonly string[];
+  /** Seconds for each check. By default 30. */
+  readonly timeout?: number;
+  /** Take the account's lease and reset it before the smoke layer, as before the others. */
+  readonly reset?: boolean;
+  /** Stop at the first failure. */
+  readonly bail?: boolean;
+  /** Save each server's tools, resources and prompts as its snapshot. */
+  readonly update?: boolean;
+  /** Quote the replies and the stderr of a connector that has shown no seeded marker. They may be real data. */
+  readonly quoteUnproven?: boolean;
+  /** Allow the stress layer, and a reset with a bulk write, on servers outside the sandbox. */
+  readonly allowLoad?: boolean;
+}
+
+export interface Latency {
+  readonly calls: number;
+  readonly p50Ms: number;
+  readonly p95Ms: number;
+  readonly maxMs: number;
+}
+
+export interface CheckResult {
+  readonly connector: string;
+  readonly layer: CheckLayer;
+  readonly id: string;
+  /** "known": it failed, as `knownFailures` says. "unchecked": there is no verdict, and `detail` says why. */
+  readonly status: "passed" | "failed" | "known" | "unchecked";
+  /** For some that are "unchecked": the operation is not mapped, or the server's reply allows no verdict. */
+  readonly reason?: "unmapped" | "reply";
+  readonly detail: string;
+  readonly durationMs: number;
+  /** In the stress layer. `backend` is the same load without the connector. */
+  readonly latency?: { readonly connector: Latency; readonly backend?: Latency };
+  /** This and the fields below come with a failure, where it has them. */
+  readonly call?: string;
+  readonly expected?: string;
+  readonly reply?: string;
+  readonly stderr?: string;
+  /** Why there is no `reply` or `stderr`, although the server has said something. */
+  readonly withheld?: string;
+  /** A shell command that runs this check alone. */
+  readonly rerun?: string;
+}
+
+/** A mapped operation of which most replies allow no verdict. */
+export interface IncompleteOperation {
+  readonly connector: string;
+  readonly operation: string;
+  readonly detail: string;
+}
+
+export interface CheckReport extends Report {
+  readonly results: readonly CheckResult[];
+  /** With any of these, `ok` is false. */
+  readonly incomplete: readonly IncompleteOperation[];
+}

@@ -1,0 +1,46 @@
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { unlessMissing } from "../../core/support/errors.js";
+import { writeAtomically } from "../../core/support/files.js";
+import type { LocalServer } from "../../core/engine/target.js";
+import { cacheFor, configuredCommand } from "../../sandbox/commands.js";
+import type { Slot } from "../../sandbox/slot.js";
+import { SupervisedServer } from "../../sandbox/supervised-server.js";
+
+export interface SandboxRadicale {
+  readonly url: string;
+  readonly htpasswd: string;
+  readonly server: LocalServer;
+}
+
+export function sandboxRadicale(slot: Slot, command?: readonly string[]): SandboxRadicale {
+  const { folder, port } = slot;
+  const htpasswd = join(folder, "htpasswd");
+  const server = new SupervisedServer({
+    label: "Radicale",
+    ...slot,
+    async install(task) {
+      if (command) return configuredCommand("radicale.command", command);
+      return [await (await import("./program/index.js")).radicale.ensure(await cacheFor(folder), task)];
+    },
+    async prepare(program) {
+      if (!(await unlessMissing(stat(htpasswd)))) await writeAtomically(htpasswd, "", { mode: 0o600 });
+      // Radicale refuses an option that it does not know, so these are only those that 3.1.8 has.
+      const options = {
+        // Empty, which keeps the system's and the user's own config out.
+        config: "",
+        "server-hosts": `127.0.0.1:${port}`,
+        "auth-type": "htpasswd",
+        "auth-htpasswd-filename": htpasswd,
+        "auth-htpasswd-encryption": "bcrypt",
+        "auth-delay": "0",
+        "storage-filesystem-folder": join(folder, "data"),
+        "logging-level": "warning",
+      };
+      return {
+        command: [...program, ...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value])],
+      };
+    },
+  });
+  return { url: `http://127.0.0.1:${port}`, htpasswd, server };
+}
