@@ -7,7 +7,6 @@ import { withPrivateData } from "./core/engine/fixtures/private-fixtures.js";
 import type { Report } from "./core/engine/report.js";
 import { chooseWorker } from "./core/engine/worker-choice.js";
 import { loadConfig } from "./project/config/config.js";
-import type { Connection } from "./project/connection.js";
 import type { InitOptions } from "./project/config/init.js";
 import type { OwnSeeds } from "./seeds/seed.js";
 import { WiredProject } from "./project/project.js";
@@ -38,10 +37,10 @@ export { OperationError, type Report, type TargetChange, type TargetReport } fro
 export type { Reporter } from "./core/support/reporter.js";
 export type { Turn } from "./core/operations/turn.js";
 export { variablesOf } from "./core/support/variables.js";
-export type { Connection } from "./project/connection.js";
+export type { Connection } from "./project/config/types.js";
 export type { InitOptions };
 
-export type Account = TestAccount<Connection>;
+export type Account = TestAccount;
 
 export interface OpenOptions extends AccountDefaults {
   /** The config file. By default MCPTEST_CONFIG, else the nearest mcptest.yaml, else all runs in the sandbox. */

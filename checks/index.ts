@@ -1,12 +1,14 @@
-import type { TestAccount } from "../project/account.js";
+import type { Manifest } from "../core/manifest/manifest.js";
+import type { BeginTestOptions } from "../core/operations/begin-test.js";
+import type { ResetOptions } from "../core/operations/reset.js";
+import type { Turn } from "../core/operations/turn.js";
 import type { CheckLayer, CheckOptions, CheckReport, CheckResult } from "../core/operations/check-report.js";
 import { McptestError } from "../core/support/errors.js";
 import type { Project } from "../core/engine/project.js";
 import { OperationError, type Report } from "../core/engine/report.js";
 import { Run } from "../core/engine/run.js";
 import type { Target } from "../core/engine/target.js";
-import type { Config } from "../project/config/config.js";
-import type { Connection } from "../project/connection.js";
+import type { Config, Connection } from "../project/config/types.js";
 import type { Check } from "./check.js";
 import { Connector } from "./connector.js";
 import { warnOfIdleEntries } from "./contract/known-failures.js";
@@ -25,9 +27,16 @@ import { fits } from "./text.js";
 
 const CHECKS = { smoke: smokeChecks, functional: functionalChecks, edge: edgeChecks, stress: loadChecks };
 
+interface CheckedAccount {
+  readonly connection: Connection;
+  readonly manifest: Manifest;
+  beginTest(options: BeginTestOptions): Promise<Turn>;
+  reset(options: ResetOptions): Promise<Report>;
+}
+
 export async function check(
   project: Project & { readonly config: Config },
-  account: TestAccount<Connection>,
+  account: CheckedAccount,
   options: CheckOptions,
 ): Promise<CheckReport> {
   let results: readonly CheckResult[] = [];

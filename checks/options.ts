@@ -2,8 +2,8 @@ import type { CheckLayer, CheckOptions } from "../core/operations/check-report.j
 import { McptestError } from "../core/support/errors.js";
 import { PRESETS } from "../core/manifest/presets.js";
 import { assertDate } from "../core/manifest/reference-date.js";
-import type { Config } from "../project/config/config.js";
-import { TARGET_NAMES } from "../provisioners/targets.js";
+import type { Config } from "../project/config/types.js";
+import { backendNames } from "../provisioners/index.js";
 import { Profile } from "./connector.js";
 
 const LAYERS: readonly CheckLayer[] = ["smoke", "functional", "edge", "stress"];
@@ -27,7 +27,7 @@ export function choose(config: Config, options: CheckOptions): Choice {
     );
   requireAmong("layer", layers, LAYERS);
   requireAmong("connector", connectors, names);
-  if (options.only) requireAmong("target", options.only, TARGET_NAMES);
+  if (options.only) requireAmong("target", options.only, backendNames());
   if (options.presets?.length) requireAmong("preset", options.presets, PRESETS);
   if (options.date !== undefined) assertDate(options.date);
   if (!(timeout > 0 && timeout <= MOST_SECONDS))

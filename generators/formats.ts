@@ -1,13 +1,11 @@
 import type { Content } from "../seeds/content/index.js";
+import type { BytesOf } from "./bytes-of.js";
 import type { renderAll } from "./formats/recording.js";
 
 /** What a generated file is made from. */
 export type Source = Content | { readonly format: "manifest-schema" };
 export type Format = Source["format"];
 export type SourceOf<F extends Format> = Extract<Source, { format: F }>;
-
-/** Gives the bytes of content inside other content, such as an attachment. */
-export type BytesOf = (part: Content) => Promise<Buffer>;
 
 interface Generator<F extends Format> {
   render(source: SourceOf<F>, bytesOf: BytesOf): Buffer | Promise<Buffer>;

@@ -1,6 +1,7 @@
 import { McptestError, messageOf } from "../core/support/errors.js";
 import type { RecordingContent } from "../seeds/content/sound.js";
-import { render, renderRecordings, type BytesOf, type Source } from "./formats.js";
+import type { BytesOf } from "./bytes-of.js";
+import { render, renderRecordings, type Source } from "./formats.js";
 import { ORIGINS, type Recipe, type Recipes } from "./recipes.js";
 import { UnfitText } from "./unfit-text.js";
 

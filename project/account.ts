@@ -1,3 +1,4 @@
+import type { Ground } from "../checks/proof.js";
 import type { CheckOptions, CheckReport } from "../core/operations/check-report.js";
 import { McptestError } from "../core/support/errors.js";
 import { LEASE_VARIABLE, type Lease } from "../core/support/lease.js";
@@ -12,7 +13,7 @@ import type { ResetOptions } from "../core/operations/reset.js";
 import type { SetupOptions } from "../core/operations/setup.js";
 import type { Status, StatusOptions } from "../core/operations/status.js";
 import type { StopOptions } from "../core/operations/stop.js";
-import type { VerifyOptions } from "../core/operations/verify.js";
+import { compareData, type VerifyOptions } from "../core/operations/verify.js";
 import { destroyAll, recreateAll, resetAll, verifyAll } from "../core/operations/workers.js";
 import type { Project } from "../core/engine/project.js";
 import type { ConnectorProof, ProofReader } from "../core/operations/proof.js";
@@ -21,24 +22,17 @@ import { silentReporter, type Task } from "../core/support/reporter.js";
 import type { RunOptions } from "../core/engine/run.js";
 import type { Turn } from "../core/operations/turn.js";
 import { variablesOf } from "../core/support/variables.js";
+import type { Connection } from "./config/types.js";
+import type { WiredProject } from "./project.js";
 
 /** What each operation of an account starts from. */
 export type AccountDefaults = Pick<RunOptions, "signal" | "reporter">;
-
-type Connectable<Connection extends object> = Project & {
-  connection(): Promise<Connection | undefined>;
-  check(account: TestAccount<Connection>, options: CheckOptions): Promise<CheckReport>;
-  readonly connectorsToProve: readonly string[];
-  prove(account: TestAccount<Connection>, kind: Kind, read: ProofReader, task: Task): Promise<void>;
-  /** Gives those that the scope leaves for later. */
-  proveConnectors(account: TestAccount<Connection>, which: ConnectorProof, task: Task): Promise<string[]>;
-};
 
 const forTests = (): Promise<typeof import("../core/operations/begin-test.js")> =>
   import("../core/operations/begin-test.js");
 
 /** The test account. Each operation gives a report, or throws an OperationError that holds one. */
-export class TestAccount<Connection extends object> implements AsyncDisposable {
+export class TestAccount implements AsyncDisposable {
   private known: { manifest?: Manifest; connection?: Connection; problem?: unknown } = {};
   private readonly closing = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
@@ -46,16 +40,15 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
   private unproven: readonly string[];
 
   private constructor(
-    private readonly project: Connectable<Connection>,
+    private readonly project: WiredProject,
     private readonly defaults: AccountDefaults,
   ) {
-    this.unproven = project.connectorsToProve;
+    this.unproven = Object.entries(project.config.connectors).flatMap(([name, { prove = true }]) =>
+      prove ? name : [],
+    );
   }
 
-  static async open<Connection extends object>(
-    project: Connectable<Connection>,
-    defaults: AccountDefaults,
-  ): Promise<TestAccount<Connection>> {
+  static async open(project: WiredProject, defaults: AccountDefaults): Promise<TestAccount> {
     const account = new TestAccount(project, defaults);
     await account.refresh();
     return account;
@@ -92,7 +85,7 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
    * Before the first writing test, the config's connectors have to show that they reach it.
    */
   async beginTest({ readOnly = false, prove = "all", ...options }: BeginTestOptions = {}): Promise<Turn> {
-    const { prepareTest, compareData, brokenPromise } = await forTests();
+    const { prepareTest, brokenPromise } = await forTests();
     const lease = await this.takeTurn(options);
     const scope = readOnly ? "none" : prove;
     const unproven = (): readonly string[] => (scope === "none" ? [] : this.unproven);
@@ -146,7 +139,8 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
     const lease = this.leases.size === 0 ? await this.takeTurn({}) : undefined;
     try {
       await this.refresh();
-      await this.project.prove(this, kind, read, this.taskOf({}));
+      const task = this.taskOf({});
+      await (await import("../checks/proof.js")).prove(kind, read, await this.groundOf(task), task);
     } finally {
       if (lease) await this.giveBack(lease);
     }
@@ -159,7 +153,9 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
 
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
   check(options: CheckOptions = {}): Promise<CheckReport> {
-    return this.track(this.project.check(this, this.withDefaults(options)));
+    return this.track(
+      import("../checks/index.js").then(({ check }) => check(this.project, this, this.withDefaults(options))),
+    );
   }
 
   /** Writes the fixtures and the manifest. Needs no server. */
@@ -228,10 +224,24 @@ export class TestAccount<Connection extends object> implements AsyncDisposable {
   private async proveConnectors(scope: ConnectorProof["scope"], options: AccountDefaults): Promise<boolean> {
     const names = this.unproven;
     if (names.length === 0) return false;
+    const task = this.taskOf(options);
+    const proof = Promise.all([import("../checks/proof-connectors.js"), this.groundOf(task)]);
     this.unproven = await this.track(
-      this.project.proveConnectors(this, { names, scope }, this.taskOf(options)),
+      proof.then(([{ proveConnectors }, ground]) => proveConnectors({ names, scope }, ground, task)),
     );
     return this.unproven.length < names.length;
+  }
+
+  private async groundOf({ signal }: Task): Promise<Ground> {
+    const { project, connection, manifest } = this;
+    const { planting } = await forTests();
+    return {
+      config: project.config,
+      connection,
+      manifest,
+      targets: await project.targets(),
+      planting: (only, work) => planting(project, manifest, { only, signal }, work),
+    };
   }
 
   private taskOf(options: AccountDefaults): Task {

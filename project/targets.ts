@@ -1,139 +1,76 @@
-// Joins each section of the config to its provisioner, and to the sandbox where it names no server.
-import { join } from "node:path";
-import type { Trust } from "../core/support/http-transport.js";
+// Joins each section of the config to its backend. This is the one place where targets are made.
 import type { Starting } from "../core/engine/project.js";
 import type { State } from "../core/engine/state.js";
-import type { Target } from "../core/engine/target.js";
-import { trustOf } from "../core/support/ca-file.js";
-import { OWN_SERVER_CONFIG, type Config } from "./config/config.js";
-import { DEFAULT_PORT, joplinEnvironment } from "../provisioners/joplin/settings.js";
-import { readAdminPassword, readTrust } from "../core/support/secret-files.js";
-import * as targets from "../provisioners/targets.js";
-import * as sandbox from "../sandbox/index.js";
+import type { LocalServer, Target } from "../core/engine/target.js";
+import type { Addresses, Backend, Service, Site, Wiring } from "../provisioners/backend.js";
+import { slotIn } from "../sandbox/slot.js";
+import { backendsOf } from "./config/config.js";
+import type { Config } from "./config/types.js";
 
-interface Wiring {
-  readonly config: Config;
-  readonly state: State;
-  readonly starting?: Starting;
+export interface WiredTarget extends Target, Pick<Wiring<unknown>, "connection"> {
+  readonly told: Addresses;
 }
 
-export async function wireTargets(wiring: Wiring): Promise<Target[]> {
-  const wired = [...(await Promise.all([radicale(wiring), ocis(wiring), joplin(wiring)])), mail(wiring)];
-  const backends = wired.filter((target) => target !== undefined);
-  return [...backends, ...(await serverConfig(wiring, backends))];
-}
-
-function slotFor(
-  { state, starting }: Wiring,
-  target: string,
-  name: string,
-  options?: Pick<sandbox.SlotOptions, "folder" | "configured">,
-): Promise<sandbox.Slot> {
-  return sandbox.slotIn(state.sandbox, name, {
-    ...options,
-    recorded: () => state.recordedPathOf(target),
-    start: starting?.includes(target) ? starting : undefined,
+export async function wireTargets(config: Config, state: State, starting?: Starting): Promise<WiredTarget[]> {
+  const wireAll = (last: boolean, others: Site["others"]): Promise<WiredTarget[]> =>
+    Promise.all(
+      backendsOf(config)
+        .filter(({ backend }) => (backend.last ?? false) === last)
+        .map(async ({ backend, section }) => {
+          const { name } = backend;
+          const start = starting?.includes(name) ? starting : undefined;
+          const recorded = (): ReturnType<State["recordedPathOf"]> => state.recordedPathOf(name);
+          const slot: Site["slot"] = (suffix, options) =>
+            slotIn(state.sandbox, suffix ? `${name}-${suffix}` : name, { ...options, recorded, start });
+          const site = { user: config.user, worker: config.worker, state, starting: start, others, slot };
+          return targetOf(backend, section, await backend.wire(section, site));
+        }),
+    );
+  const first = await wireAll(false, []);
+  const others = first.map(async (target) => {
+    const { name, location, told } = target;
+    const isSetUp = starting?.includes(name) === true || (await state.recordOf(target)).exists;
+    return { name, location, told: isSetUp ? told : undefined };
   });
+  return [...first, ...(await wireAll(true, await Promise.all(others)))];
 }
 
-/** `cp -al` of a project gives our own files hard links, and the editor of shared files stops at those. */
-async function makeEditable({ starting }: Wiring, target: string, file: string): Promise<void> {
-  if (starting?.includes(target) && !starting.dryRun) await sandbox.cutHardLinks(file, starting);
-}
-
-function trustFor({ state, starting }: Wiring, section: Parameters<typeof trustOf>[0]): () => Promise<Trust> {
-  return () => trustOf(section, state.folder, starting?.dryRun === false);
-}
-
-async function radicale(wiring: Wiring): Promise<Target | undefined> {
-  const section = wiring.config.radicale;
-  if (!section) return undefined;
-  const { url, htpasswd, hash, command } = section;
-  if (url && htpasswd)
-    return targets.radicaleTarget({ url, htpasswd, hash, trust: trustFor(wiring, section) });
-
-  const slot = await slotFor(wiring, "radicale", "radicale");
-  const { server, ...local } = sandbox.sandboxRadicale(slot, command);
-  await makeEditable(wiring, "radicale", local.htpasswd);
-  return targets.radicaleTarget(
-    { ...local, hash: "bcrypt", knownSetup: true },
-    { sandbox: slot.name, server },
-  );
-}
-
-async function ocis(wiring: Wiring): Promise<Target | undefined> {
-  const section = wiring.config.ocis;
-  if (!section) return undefined;
-  if (section.url) {
-    const admin = {
-      user: section.admin?.user ?? "admin",
-      password: () => readAdminPassword(section.admin ?? {}),
-    };
-    return targets.ocisTarget({ url: section.url, label: "oCIS", admin, trust: trustFor(wiring, section) });
-  }
-
-  const slot = await slotFor(wiring, "ocis", section.command ? "ocis" : "ocis-stand-in");
-  const local = section.command ? sandbox.sandboxOcis(slot, section.command) : sandbox.sandboxStandIn(slot);
-  const { url, label, server, adminPassword: password, afterRemoval } = local;
-  const settings = {
-    url,
-    label,
-    afterRemoval,
-    admin: { user: "admin", password },
-    trust: () => readTrust(local),
+function targetOf(backend: Backend, section: unknown, wiring: Wiring<unknown>): WiredTarget {
+  const { name, kinds, containers, last } = backend;
+  const { services, sandbox, location, ...rest } = wiring;
+  const all = Object.values(services);
+  const address = all[0]?.address ?? "";
+  return {
+    ...rest,
+    name,
+    kinds,
+    containers,
+    last,
+    address,
+    told: addressesForClients(services),
+    sandbox: sandbox !== undefined,
+    location: sandbox === undefined ? (location ?? address) : `sandbox ${sandbox}`,
+    hasOtherUsers: backend.hasOtherUsers?.(section),
+    server: asOne(all.flatMap(({ server }) => server ?? [])),
+    app: asOne(all.flatMap(({ app }) => app ?? [])),
   };
-  return targets.ocisTarget(settings, { sandbox: slot.name, server });
 }
 
-async function joplin(wiring: Wiring): Promise<Target | undefined> {
-  const { joplin: section, user, worker } = wiring.config;
-  if (!section) return undefined;
-  const name = `joplin-${user}`;
-  const profile = section.profile ?? join(wiring.state.sandbox, name);
-  const isExternal = section.run === "external";
-  const hasDefaultPort = isExternal || (section.profile !== undefined && worker === undefined);
-  const configured = section.port ?? (hasDefaultPort ? DEFAULT_PORT : undefined);
-  const { port } = await slotFor(wiring, "joplin", name, { folder: profile, configured });
+/** The connection and config.json both take their addresses from here. */
+function addressesForClients(services: Readonly<Record<string, Service>>): Addresses {
+  return Object.fromEntries(Object.entries(services).map(([name, { address }]) => [name, address]));
+}
 
-  const { command } = section;
-  const { app, findCommand } = sandbox.joplinApp({ profile, port, command, env: joplinEnvironment(profile) });
-  const settings = {
-    profile,
-    port,
-    ownProgram: command !== undefined,
-    startedByUs: async () => (await app.pid()) !== undefined,
-    externalCommand: isExternal ? findCommand : undefined,
+/** The operations start and stop a backend's servers together. */
+function asOne(servers: readonly LocalServer[]): LocalServer | undefined {
+  if (servers.length < 2) return servers[0];
+  const each = <T>(work: (server: LocalServer) => Promise<T>): Promise<T[]> => Promise.all(servers.map(work));
+  return {
+    pid: async () => (await each((server) => server.pid())).reduce((first, pid) => pid && first),
+    isUp: async () => (await each((server) => server.isUp())).every(Boolean),
+    exists: async () => (await each((server) => server.exists())).some(Boolean),
+    install: (task) => each((server) => server.install(task)),
+    start: async (task) => void (await each((server) => server.start(task))),
+    stop: async (task) => (await each((server) => server.stop(task))).some(Boolean),
   };
-  return targets.joplinTarget(settings, user, app, { sandbox: section.profile ? undefined : name });
-}
-
-function mail({ config: { mail: section, user }, state }: Wiring): Target | undefined {
-  if (section?.root) return targets.mailTarget({ root: section.root });
-  const name = `mail-${user}`;
-  return section && targets.mailTarget({ root: join(state.sandbox, name) }, { sandbox: name });
-}
-
-async function serverConfig(wiring: Wiring, backends: readonly Target[]): Promise<Target[]> {
-  const { config, state, starting } = wiring;
-  if (!config.serverConfig) return [];
-  const addresses = await Promise.all(
-    backends.map(async (backend) => {
-      const isSetUp = starting?.includes(backend.name) === true || (await state.recordOf(backend)).exists;
-      return [backend.name, isSetUp ? backend.address : undefined] as const;
-    }),
-  );
-  const { file, aliasFile, client, shapes = {} } = config.serverConfig;
-  const own = file === join(config.output, OWN_SERVER_CONFIG);
-  if (own) await makeEditable(wiring, "server-config", file);
-  const profile = config.joplin?.profile;
-  const settings = {
-    file,
-    own,
-    aliasFile,
-    profile,
-    client,
-    shapes,
-    addresses: Object.fromEntries(addresses),
-  };
-  return [targets.serverConfigTarget(settings, config.user)];
 }

@@ -25,9 +25,10 @@ export async function partFromCopies(folder: string, server: DetachedProcess): P
   }
 }
 
-/** For a file of our own that we edit as a shared one, which must have no hard link. */
-export async function cutHardLinks(path: string, task: Task): Promise<void> {
-  if (await isLinked(path)) await withLockBeside(path, task, () => rewriteIfLinked(path));
+/** `cp -al` of a project gives our own files hard links, and the editor of shared files stops at those. */
+export async function makeEditable(path: string, start?: Task & { readonly dryRun: boolean }): Promise<void> {
+  if (start?.dryRun === false && (await isLinked(path)))
+    await withLockBeside(path, start, () => rewriteIfLinked(path));
 }
 
 async function isLinked(path: string): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { Command as Parser, CommanderError, Option } from "commander";
 import { McptestError } from "../index.js";
+import { backendNames } from "../provisioners/index.js";
 import type { Command, Options } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 
@@ -26,7 +27,7 @@ export function parse(args: readonly string[]): Parsed | undefined {
     .description(description ?? "")
     .version(version ?? "")
     .option("--config <file>", "the config (default: the nearest mcptest.yaml)")
-    .option("--only <targets>", "any of radicale,ocis,joplin,mail,server-config", collect)
+    .option("--only <targets>", `any of ${backendNames().join()}`, collect)
     .option("--preset <name>", "a set of data to seed; repeatable", collect)
     .option("--date <YYYY-MM-DD>", "the day around which calendar items lie")
     .option("--scale <factor>", "multiplies the counts of the large preset", factorOf)

@@ -1,7 +1,6 @@
 import { isatty } from "node:tty";
 import { printable } from "../core/support/printable.js";
 import type { Reporter } from "../index.js";
-import type { Options } from "./command.js";
 
 const COLORS = { red: 31, yellow: 33, dim: 2 };
 
@@ -9,7 +8,7 @@ const COLORS = { red: 31, yellow: 33, dim: 2 };
 export class Terminal {
   readonly reporter: Reporter;
 
-  constructor({ quiet, verbose }: Options) {
+  constructor({ quiet, verbose }: { quiet?: boolean; verbose?: boolean }) {
     this.reporter = {
       progress: (message) => {
         if (!quiet) this.say(message, "dim");

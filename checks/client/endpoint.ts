@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import type { AuthProvider } from "@modelcontextprotocol/client";
-import { resolvePath } from "../../project/config/find.js";
+import { resolvePath } from "../../core/support/paths.js";
 import { McptestError } from "../../core/support/errors.js";
 import type { ConnectorConfig } from "../../project/config/connector-schema.js";
 import { fillText, type Values } from "../placeholders.js";

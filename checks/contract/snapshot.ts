@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { METHOD_NOT_FOUND, ProtocolError } from "@modelcontextprotocol/client";
-import { resolvePath } from "../../project/config/find.js";
+import { resolvePath } from "../../core/support/paths.js";
 import { unlessMissing } from "../../core/support/errors.js";
 import { makeFolder, writeJson } from "../../core/support/files.js";
 import { sha256 } from "../../core/support/hash.js";

@@ -1,5 +1,4 @@
-import type { Choice } from "./fixtures/choice.js";
-import type { Counts } from "../manifest/counts.js";
+import type { Choice, ChosenInConfig } from "./fixtures/choice.js";
 import type { Credentials } from "./credentials.js";
 import type { Customs } from "./fixtures/custom.js";
 import type { Manifest } from "../manifest/manifest.js";
@@ -40,7 +39,7 @@ export interface SetupRequest extends Task {
   readonly confirm: (commandLine: string) => Promise<boolean>;
 }
 
-export interface ProjectConfig {
+export interface ProjectConfig extends ChosenInConfig {
   /** The config file, or the project's folder where there is none. */
   readonly source: string;
   readonly user: string;
@@ -48,10 +47,6 @@ export interface ProjectConfig {
   readonly worker?: number;
   /** How many worker accounts there may be. */
   readonly workers: number | undefined;
-  readonly presets: readonly string[] | undefined;
-  readonly date: string | undefined;
-  readonly scale: number | undefined;
-  readonly counts: Partial<Counts> | undefined;
   readonly custom: Customs;
   readonly timeoutMs: number;
   readonly output: string;
@@ -71,7 +66,7 @@ export interface Project {
   readonly hasExistingServer: boolean;
   forWorker(worker: number): Project;
   targets(starting?: Starting): Promise<Target[]>;
-  /** Every process that we may have started, also under an earlier config, by a name that begins with its target's. */
+  /** Every process that we may have started, also under an earlier config, by its target's name or that and a suffix. */
   processes(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;
   planFixtures(request: FixtureRequest): Promise<FixturePlan>;
   planSetup(request: SetupRequest): Promise<Plan>;

@@ -27,7 +27,7 @@ async function endProcesses(project: Project, run: Run, options: StopOptions): P
   );
   const ending = [...processes]
     .map(([key, process]) => ({
-      name: project.targetNames.find((name) => key.startsWith(name)) ?? key,
+      name: project.targetNames.find((name) => `${key}-`.startsWith(`${name}-`)) ?? key,
       process,
     }))
     .filter(({ name }) => isSelected(name))

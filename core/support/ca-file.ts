@@ -6,7 +6,7 @@ import { McptestError, systemCode, unlessMissing } from "./errors.js";
 import { writeAtomically } from "./files.js";
 import { sha256 } from "./hash.js";
 import type { Trust } from "./http-transport.js";
-import { readTrust } from "./secret-files.js";
+import { readNamedFile } from "./text-file.js";
 
 /** The file may hold the key too. */
 const CERTIFICATES = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
@@ -46,4 +46,21 @@ export async function trustOf(
   const certificates = `${trust.ca?.match(CERTIFICATES)?.join("\n") ?? ""}\n`;
   if (keep && certificates !== kept) await writeAtomically(copy, certificates);
   return trust;
+}
+
+export async function readTrust({
+  caFile,
+  insecure,
+}: {
+  caFile?: string;
+  insecure?: boolean;
+}): Promise<Trust> {
+  if (caFile === undefined) return { insecure };
+  const ca = await readNamedFile("caFile", caFile);
+  if (ca.includes("-----BEGIN CERTIFICATE-----")) return { ca, insecure };
+  throw new McptestError(
+    "config",
+    `\`caFile\` (${caFile}) holds no certificate in PEM form.`,
+    "Use the server's .crt or .pem file.",
+  );
 }

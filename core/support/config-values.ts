@@ -58,3 +58,25 @@ export function related<Shape extends z.ZodRawShape>(
   ]);
   return checked.meta({ dependencies: Object.fromEntries(dependencies) });
 }
+
+export const url = z
+  .string()
+  .refine((value) => {
+    const parsed = URL.canParse(value) ? new URL(value) : undefined;
+    return (
+      /^https?:$/.test(parsed?.protocol ?? "") &&
+      !(parsed?.username || parsed?.password || parsed?.search || parsed?.hash)
+    );
+  }, "must be an http:// or https:// address, with no login and no query in it")
+  .meta({ pattern: "^https?://[^/@?#]+(/[^?#]*)?$" });
+
+export const tls = {
+  caFile: path.optional().describe("A certificate to trust, for this server alone"),
+  insecure: flag.optional().describe("Skip the certificate check, for this server alone"),
+};
+
+export const TLS_RULES: Rule[] = [
+  ["caFile", "needs", "url"],
+  ["insecure", "needs", "url"],
+  ["command", "excludes", "url"],
+];

@@ -5,7 +5,6 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { FILES_AT_ONCE, mapLimited } from "./concurrency.js";
 import { McptestError, systemCode } from "./errors.js";
 import { Progress } from "./progress.js";
-import type { LiveItem } from "../engine/provisioner.js";
 import type { Task } from "./reporter.js";
 
 export class TreeEntry {
@@ -105,7 +104,17 @@ export async function removeTrees(roots: readonly TreeEntry[], task: Task, what:
     if (stats.isDirectory()) await unlessOvertaken(rmdir(location));
 }
 
-export async function* readFolder(root: string, skip?: (path: string) => boolean): AsyncIterable<LiveItem> {
+/** A folder has neither `content` nor `properties`. */
+interface FolderEntry {
+  readonly path: string;
+  readonly content?: Buffer;
+  readonly properties?: { readonly symlink: string } | { readonly modified: string };
+}
+
+export async function* readFolder(
+  root: string,
+  skip?: (path: string) => boolean,
+): AsyncIterable<FolderEntry> {
   for await (const { path, location, stats } of walk(root, (folder) => !skip?.(folder))) {
     if (skip?.(path)) continue;
     if (!isUtf8(location)) {

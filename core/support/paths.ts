@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { homedir } from "node:os";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { McptestError } from "./errors.js";
 import { nearestExisting } from "./files.js";
 
@@ -35,4 +36,12 @@ export function foldersAbove(path: string): string[] {
 /** Encodes each name of a path for a URL. */
 export function encodePath(path: string): string {
   return path.split("/").map(encodeURIComponent).join("/");
+}
+
+/** A path from the config, which is relative to the config's folder and may begin with `~`. */
+export function resolvePath(folder: string, path: string): string {
+  return resolve(
+    folder,
+    path.replace(/^~(?=\/|$)/, () => homedir()),
+  );
 }

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { McptestError } from "./errors.js";
+import { unlessMissing, McptestError } from "./errors.js";
 
 export interface TextFile {
   /** Without its byte order mark. */
@@ -65,4 +65,11 @@ export function lineEndOf(text: string): string {
 
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n|\n|\r/).length;
+}
+
+/** A small file that the config names under `setting`. */
+export async function readNamedFile(setting: string, path: string): Promise<string> {
+  const file = await unlessMissing(readTextFile(path, 1024 * 1024));
+  if (file) return file.text;
+  throw new McptestError("config", `${path} does not exist.`, `Correct \`${setting}\` in the config.`);
 }

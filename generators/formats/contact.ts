@@ -1,5 +1,5 @@
 import { fullNameOf, type ContactContent } from "../../seeds/content/contact.js";
-import type { BytesOf } from "../formats.js";
+import type { BytesOf } from "../bytes-of.js";
 import { optional, serialize, type Property } from "../parts/jcal.js";
 
 function byType(name: string, valueType: string, values: Record<string, string> = {}): Property[] {

@@ -21,7 +21,7 @@ import type {
   Table as TableBlock,
   WordBlock,
 } from "../../seeds/content/document.js";
-import type { BytesOf } from "../formats.js";
+import type { BytesOf } from "../bytes-of.js";
 import { normalize, type Rewrite } from "../parts/ooxml.js";
 import { THEME } from "../parts/theme.js";
 import { markupOf } from "../parts/word-markup.js";

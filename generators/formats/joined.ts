@@ -1,5 +1,5 @@
 import type { JoinedContent } from "../../seeds/content/plain.js";
-import type { BytesOf } from "../formats.js";
+import type { BytesOf } from "../bytes-of.js";
 
 /** Short enough for a folded vCard line, with its leading space, and for MIME. */
 const BASE64_LINE = /.{1,72}/g;

@@ -3,7 +3,7 @@ import { encodeWord } from "nodemailer/lib/mime-funcs";
 import { sha256 } from "../../core/support/hash.js";
 import { escapeXml } from "../../core/support/xml.js";
 import type { MailContent } from "../../seeds/content/mail.js";
-import type { BytesOf } from "../formats.js";
+import type { BytesOf } from "../bytes-of.js";
 
 /** Unlike XML, HTML takes control characters as they are, and reads &#133; as an ellipsis. */
 function escapeHtml(text: string): string {

@@ -5,7 +5,7 @@ import {
   type PdfContent,
   type Table,
 } from "../../seeds/content/document.js";
-import type { BytesOf } from "../formats.js";
+import type { BytesOf } from "../bytes-of.js";
 import type { Weight } from "../parts/fonts.js";
 import { makeAesRepeatable } from "../parts/pdf-aes.js";
 import { closePdf, openPdf } from "../parts/pdf-file.js";

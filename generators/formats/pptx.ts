@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type pptxgenjs from "pptxgenjs";
 import type { Table } from "../../seeds/content/document.js";
 import type { PptxContent, Slide } from "../../seeds/content/presentation.js";
-import type { BytesOf } from "../formats.js";
+import type { BytesOf } from "../bytes-of.js";
 import { normalize, renumber, type Rewrite } from "../parts/ooxml.js";
 import { groupMarkup } from "../parts/slide-groups.js";
 import { THEME } from "../parts/theme.js";

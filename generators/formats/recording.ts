@@ -4,7 +4,7 @@ import { join } from "node:path";
 import ffmpeg, { type FfmpegCommand } from "fluent-ffmpeg";
 import { McptestError, messageOf } from "../../core/support/errors.js";
 import type { Film, RecordingContent } from "../../seeds/content/sound.js";
-import type { BytesOf } from "../formats.js";
+import type { BytesOf } from "../bytes-of.js";
 import { render as renderWav } from "./wav.js";
 
 // The only file that knows fluent-ffmpeg, which is no longer maintained.

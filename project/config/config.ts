@@ -1,29 +1,13 @@
 import { stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { findConfig, resolvePath } from "./find.js";
-import { unlessMissing } from "../../core/support/errors.js";
 import type { Place } from "../../core/engine/overlap.js";
-import type { ProjectConfig } from "../../core/engine/project.js";
+import { unlessMissing } from "../../core/support/errors.js";
+import { resolvePath } from "../../core/support/paths.js";
+import type { Backend, Resolver, WorkerNames } from "../../provisioners/backend.js";
+import { BACKENDS, keyOf } from "../../provisioners/index.js";
+import { findConfig } from "./find.js";
 import type { ConfigFile } from "./schema.js";
-
-type Section<Key extends keyof ConfigFile> = Exclude<ConfigFile[Key], false | null | undefined>;
-type Resolved<S> = (Omit<S, "command"> & { readonly command?: readonly string[] }) | undefined;
-
-/** The config with its defaults filled in and its paths made absolute. A backend that is off is undefined. */
-export interface Config extends ProjectConfig {
-  readonly state: string;
-  readonly credentials: string;
-  readonly radicale: Resolved<Section<"radicale">>;
-  readonly ocis: Resolved<Section<"ocis">>;
-  readonly joplin: Resolved<Section<"joplin">>;
-  readonly mail: Section<"mail"> | undefined;
-  readonly serverConfig:
-    (Section<"serverConfig"> & { readonly file: string; readonly client: string }) | undefined;
-  /** As written: `check` fills in their variables and paths. */
-  readonly connectors: NonNullable<ConfigFile["connectors"]>;
-}
-
-export const OWN_SERVER_CONFIG = "config.json";
+import type { Config } from "./types.js";
 
 /** @param named The config file, or a folder from which to search for one. */
 export async function loadConfig(cwd: string, named?: string): Promise<Config> {
@@ -35,6 +19,38 @@ export async function loadConfig(cwd: string, named?: string): Promise<Config> {
     : resolveConfig(await readConfig(file), dirname(file), file);
 }
 
+/** Those that are on. */
+export function backendsOf(config: Config): { backend: Backend; section: unknown }[] {
+  return BACKENDS.map((backend) => ({
+    backend,
+    section: Reflect.get(config, keyOf(backend)) as unknown,
+  })).filter(({ section }) => section !== undefined);
+}
+
+/** A parallel worker's config: its own user, whatever each backend keeps apart, and all else shared. */
+export function workerConfig(config: Config, worker: number): Config {
+  const name = (shared: string): string => `${shared}-w${worker}`;
+  const places = [...config.places];
+  const sections = backendsOf(config).map(({ backend, section }) => {
+    const folder: WorkerNames["folder"] = (key, shared) => {
+      if (shared === undefined) return undefined;
+      places.push({ setting: name(`${keyOf(backend)}.${key}`), path: name(shared), use: "wiped" });
+      return name(shared);
+    };
+    return [keyOf(backend), backend.forWorker?.(section, { name, folder }) ?? section] as const;
+  });
+  return {
+    ...config,
+    ...Object.fromEntries(sections),
+    worker,
+    user: name(config.user),
+    // What a program has given to one account is not for its workers.
+    fixtures: config.output,
+    custom: { ...config.custom, api: {} },
+    places,
+  };
+}
+
 /** Loaded on demand, since the parser and the schema cost more than a whole reset. */
 async function readConfig(path: string): Promise<ConfigFile> {
   const [{ readYamlFile }, { checkConfig }, { configSchema }] = await Promise.all([
@@ -42,40 +58,38 @@ async function readConfig(path: string): Promise<ConfigFile> {
     import("./check.js"),
     import("./schema.js"),
   ]);
-  // A reset has to work where the admin's password and the connectors' secrets are not set.
-  return checkConfig(await readYamlFile(path, ["ocis.admin.password", "connectors"]), configSchema);
+  const late = BACKENDS.flatMap(
+    (backend) => backend.lateKeys?.map((key) => `${keyOf(backend)}.${key}`) ?? [],
+  );
+  // A reset has to work where the connectors' secrets are not set.
+  return checkConfig(await readYamlFile(path, [...late, "connectors"]), await configSchema());
 }
 
 function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined): Config {
   const places: Place[] = file === undefined ? [] : [{ setting: "the config", path: file, use: "file" }];
-  const place = (setting: string, path: string, use: Place["use"]): string => {
+  const place: Resolver["path"] = (setting, path, use = "file") => {
+    if (path === undefined) return path;
     const absolute = resolvePath(folder, path);
     places.push({ setting, path: absolute, use });
     return absolute;
   };
-  const optional = (
-    setting: string,
-    path: string | undefined,
-    use: Place["use"] = "file",
-  ): string | undefined => (path === undefined ? undefined : place(setting, path, use));
-  const readOnly = (path: string | undefined): string | undefined =>
-    optional("a file that the config names", path);
-  const program = (command: string | string[] | undefined): string[] | undefined =>
-    command === undefined
+  const input: Resolver["input"] = (path) => place("a file that the config names", path);
+  const command: Resolver["command"] = (words) =>
+    words === undefined
       ? undefined
-      : [command]
+      : [words]
           .flat()
           .map((word, index) => (index === 0 && word.includes("/") ? resolvePath(folder, word) : word));
-  const root = (url: string | undefined): string | undefined =>
-    url && new URL(url).href.replace(/[/?#]+$/, "");
-  const section = <S extends object, R>(
-    value: S | false | null | undefined,
-    fill: (value: Partial<S>) => R,
-  ): R | undefined => (value === false ? undefined : fill(value ?? {}));
+  const url: Resolver["url"] = (given) => given && new URL(given).href.replace(/[/?#]+$/, "");
 
   const output = place("output", raw.output ?? "output", "kept");
   place("output", join(output, "fixtures"), "wiped");
   const state = place("state", raw.state ?? ".mcptest", "kept");
+  const sectionOf = (backend: Backend): unknown => {
+    const keys = Reflect.get(raw, keyOf(backend)) as object | false | null | undefined;
+    const path: Resolver["path"] = (key, given, use) => place(`${keyOf(backend)}.${key}`, given, use);
+    return keys === false ? undefined : backend.resolve(keys ?? {}, { output, path, input, command, url });
+  };
   return {
     source: file ?? folder,
     user: raw.user ?? "mcptest",
@@ -86,8 +100,8 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     counts: raw.counts,
     custom: {
       config: {
-        include: optional("include", raw.include, "kept"),
-        seeds: readOnly(raw.seeds),
+        include: place("include", raw.include, "kept"),
+        seeds: input(raw.seeds),
         exclude: raw.exclude,
       },
       api: {},
@@ -95,34 +109,9 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     output,
     fixtures: output,
     state,
-    credentials: place("credentials", raw.credentials ?? join(state, "credentials.json"), "file"),
+    credentials: place("credentials", raw.credentials ?? join(state, "credentials.json")),
     timeoutMs: (raw.timeout ?? 20) * 1000,
-    radicale: section(raw.radicale, (radicale) => ({
-      ...radicale,
-      url: root(radicale.url),
-      htpasswd: optional("radicale.htpasswd", radicale.htpasswd),
-      caFile: readOnly(radicale.caFile),
-      command: program(radicale.command),
-    })),
-    ocis: section(raw.ocis, (ocis) => ({
-      ...ocis,
-      url: root(ocis.url),
-      caFile: readOnly(ocis.caFile),
-      admin: { ...ocis.admin, passwordFile: readOnly(ocis.admin?.passwordFile) },
-      command: program(ocis.command),
-    })),
-    joplin: section(raw.joplin, (joplin) => ({
-      ...joplin,
-      profile: optional("joplin.profile", joplin.profile, "wiped"),
-      command: program(joplin.command),
-    })),
-    mail: section(raw.mail, (mail) => ({ root: optional("mail.root", mail.root, "wiped") })),
-    serverConfig: section(raw.serverConfig, (serverConfig) => ({
-      ...serverConfig,
-      client: serverConfig.client ?? "test",
-      file: place("serverConfig.file", serverConfig.file ?? join(output, OWN_SERVER_CONFIG), "file"),
-      aliasFile: optional("serverConfig.aliasFile", serverConfig.aliasFile),
-    })),
+    ...Object.fromEntries(BACKENDS.map((backend) => [keyOf(backend), sectionOf(backend)])),
     connectors: raw.connectors ?? {},
     places,
   };

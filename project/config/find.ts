@@ -1,5 +1,4 @@
 import { lstat, stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { McptestError, unlessMissing } from "../../core/support/errors.js";
 
@@ -26,12 +25,4 @@ export async function configIn(folder: string): Promise<string | undefined> {
     if (await unlessMissing(lstat(join(folder, name)))) return join(folder, name);
   }
   return undefined;
-}
-
-/** A path from the config, which is relative to the config's folder and may begin with `~`. */
-export function resolvePath(folder: string, path: string): string {
-  return resolve(
-    folder,
-    path.replace(/^~(?=\/|$)/, () => homedir()),
-  );
 }

@@ -7,6 +7,7 @@ import { writeAtomically, writeJson } from "../../core/support/files.js";
 import { parseObject } from "../../core/support/json.js";
 import type { Report } from "../../core/engine/report.js";
 import { Run, type RunOptions } from "../../core/engine/run.js";
+import { BACKENDS } from "../../provisioners/index.js";
 import { configSchema } from "./schema.js";
 
 export interface InitOptions extends RunOptions {
@@ -32,7 +33,7 @@ export function init(options: InitOptions): Promise<Report> {
     if (hidden) throw exists(hidden);
     if (oldSchema && !(oldSchema.isFile() && (await isOurSchema(schemaPath)))) throw exists(schemaPath);
 
-    const schema = z.toJSONSchema(configSchema, { io: "input", target: "draft-7" });
+    const schema = z.toJSONSchema(await configSchema(), { io: "input", target: "draft-7" });
     allowVariables(schema);
     await run.carryOut("config", {
       changes: [
@@ -41,10 +42,16 @@ export function init(options: InitOptions): Promise<Report> {
       ],
       apply: async () => {
         await writeJson(schemaPath, { title: SCHEMA_TITLE, ...schema });
-        await writeAtomically(path, await readFile(new URL("template.yaml", import.meta.url)));
+        await writeAtomically(path, await template());
       },
     });
   });
+}
+
+async function template(): Promise<string> {
+  const sections = await Promise.all(BACKENDS.map(async (backend) => (await backend.schema()).template));
+  const frame = await readFile(new URL("template.yaml", import.meta.url), "utf8");
+  return frame.replace("# BACKENDS", () => sections.join("\n\n"));
 }
 
 async function isOurSchema(path: string): Promise<boolean> {

@@ -18,31 +18,7 @@ user: mcptest
 # timeout: 20 # seconds that a server may take over one small request
 # workers: 4 # accounts for parallel test workers; with 0 they take turns on this one
 
-# radicale:
-#   url: http://127.0.0.1:5232 # with its path prefix, if it has one
-#   htpasswd: /etc/radicale/users # the file that its htpasswd_filename names
-
-# ocis:
-#   url: https://127.0.0.1:9200
-#   caFile: /var/lib/ocis/proxy/server.crt # or `insecure: true`
-#   admin: # only recreate and destroy need this
-#     user: admin
-#     password: ${OCIS_ADMIN_PASSWORD} # or an app token, or `passwordFile: PATH`
-
-# joplin:
-#   profile: profiles/mcptest # mcptest creates it
-#   port: 41186
-#   run: managed # or external: systemd or you start it
-#   command: joplin # by default a pinned private copy
-
-# mail:
-#   root: maildir # mcptest creates it, and deletes whatever else appears in it
-
-# serverConfig:
-#   file: config.json # what your MCP servers read; by default output/config.json
-#   aliasFile: common.py # a Python file with USER_ALIASES
-#   shapes: # where your servers expect another form than the default
-#     radicale_users: { password: "{password}" }
+# BACKENDS
 
 # connectors: # the MCP servers that `mcptest check` tests; see docs/check.md
 #   calendar:

@@ -1,9 +1,11 @@
+import { McptestError } from "../../core/support/errors.js";
+import { listed } from "../../core/engine/refused-items.js";
 import { digestOf } from "../../core/support/hash.js";
 import type { Change } from "../../core/engine/plan.js";
 import { isInKey } from "./answer-key.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
-import { invitationsIn, refuseSeededInvitations, type Invitation } from "./invitations.js";
+import { invitationsIn, type Invitation } from "./invitations.js";
 import type { DavItem, Job } from "./job.js";
 import { hasLanded } from "./pending-load.js";
 import { hasMark, propertiesDiffer, type SeededCollection } from "./properties.js";
@@ -114,4 +116,20 @@ function forgetUnproven(recorded: CollectionEvidence, seeded: ReadonlyMap<string
   if (trusted.length === all.length) return;
   recorded.items = Object.fromEntries(trusted);
   delete recorded.settled;
+}
+
+/** Earlier versions seeded a user's events with their real addresses. Replacing those is left to `recreate`. */
+function refuseSeededInvitations({ wanted, seeded, invitations, known }: Findings): void {
+  const paths = invitations
+    .filter(({ name }) => known[name] && known[name].sha256 !== seeded.get(name)?.sha256)
+    .map(({ name }) => `${wanted.path}/${name}`);
+  if (paths.length === 0) return;
+  throw new McptestError(
+    "refused",
+    listed(
+      "These seeded events have attendees with real addresses, whom Radicale may mail if they are rewritten:",
+      paths,
+    ),
+    "Run `mcptest recreate`. It replaces them in a way that mails none of these people.",
+  );
 }

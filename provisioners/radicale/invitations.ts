@@ -1,10 +1,7 @@
 // With its `email` hook, Radicale mails an event's attendees when the event is written or deleted, alone or with
 // its calendar. No request shows whether the hook is on. It mails nobody when a task takes the event's place,
 // when the calendar is replaced by an empty one, or when the whole home is deleted.
-import { McptestError } from "../../core/support/errors.js";
-import { listed } from "../../core/engine/refused-items.js";
 import { reservedAddress } from "../../core/manifest/reserved-address.js";
-import type { Findings } from "./collection-plan.js";
 import { contentLines } from "./content-lines.js";
 import { download } from "./download.js";
 import type { LiveCollection } from "./home.js";
@@ -43,20 +40,4 @@ export async function invitationsIn(
     }
   }
   return found;
-}
-
-/** Earlier versions seeded a user's events with their real addresses. Replacing those is left to `recreate`. */
-export function refuseSeededInvitations({ wanted, seeded, invitations, known }: Findings): void {
-  const paths = invitations
-    .filter(({ name }) => known[name] && known[name].sha256 !== seeded.get(name)?.sha256)
-    .map(({ name }) => `${wanted.path}/${name}`);
-  if (paths.length === 0) return;
-  throw new McptestError(
-    "refused",
-    listed(
-      "These seeded events have attendees with real addresses, whom Radicale may mail if they are rewritten:",
-      paths,
-    ),
-    "Run `mcptest recreate`. It replaces them in a way that mails none of these people.",
-  );
 }

@@ -1,9 +1,8 @@
 // config.json says where real users' data is, which an empty folder, a stopped Joplin or a free port cannot.
 import { dirname } from "node:path";
-import { resolvePath } from "../../project/config/find.js";
 import { McptestError } from "../../core/support/errors.js";
 import { refuseOverlap, type Place } from "../../core/engine/overlap.js";
-import { isWithin } from "../../core/support/paths.js";
+import { isWithin, resolvePath } from "../../core/support/paths.js";
 import type { Context } from "../../core/engine/provisioner.js";
 import { Profile } from "../joplin/profile.js";
 import type { Entries } from "./entries.js";

@@ -2,7 +2,8 @@ import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { loadConfig } from "../../project/config/config.js";
-import { readAdminPassword, readTrust } from "../../core/support/secret-files.js";
+import { readTrust } from "../../core/support/ca-file.js";
+import { readAdminPassword } from "../../provisioners/ocis/admin-password.js";
 import { ENCODINGS, failureOf, scratch } from "../core/support.js";
 import { load, problemWith } from "./support.js";
 

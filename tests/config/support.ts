@@ -1,5 +1,6 @@
 import type { McptestError } from "../../core/support/errors.js";
-import { loadConfig, type Config } from "../../project/config/config.js";
+import { loadConfig } from "../../project/config/config.js";
+import type { Config } from "../../project/config/types.js";
 import { failureOf, scratch } from "../core/support.js";
 
 export async function load(yaml: string | Buffer): Promise<Config> {

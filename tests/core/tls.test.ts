@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import type { Trust } from "../../core/support/http-transport.js";
-import { readTrust } from "../../core/support/secret-files.js";
+import { readTrust } from "../../core/support/ca-file.js";
 import { answer, clientOf, serve } from "./loopback.js";
 import { failureOf, scratch } from "./support.js";
 

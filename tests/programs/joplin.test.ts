@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { joplin } from "../../sandbox/programs/index.js";
+import { joplin } from "../../provisioners/joplin/program/index.js";
 import { run } from "../../sandbox/programs/run.js";
 import { buildSqliteDriver } from "../../provisioners/joplin/program/sqlite-driver.js";
 import { failureOf, fakeMachine, put, runAs } from "./fake-machine.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { radicale } from "../../sandbox/programs/index.js";
+import { radicale } from "../../provisioners/radicale/program/index.js";
 import { commandLine } from "../../core/support/shell.js";
 import { eventually, failureOf, fakeMachine, runAs, type FakeMachine } from "./fake-machine.js";
 

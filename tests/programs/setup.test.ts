@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { ffmpeg, planSetup, radicale, type Program } from "../../sandbox/programs/index.js";
+import { radicale } from "../../provisioners/radicale/program/index.js";
+import { ffmpeg, planSetup, type Program } from "../../sandbox/programs/index.js";
 import { ALL_OFF, Project } from "../support/project.js";
 import { failureOf, fakeMachine, runAs, type FakeMachine } from "./fake-machine.js";
 

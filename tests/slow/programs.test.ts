@@ -5,7 +5,9 @@ import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { silentReporter } from "../../core/support/reporter.js";
-import { ffmpeg, joplin, planSetup, radicale, type Program } from "../../sandbox/programs/index.js";
+import { joplin } from "../../provisioners/joplin/program/index.js";
+import { radicale } from "../../provisioners/radicale/program/index.js";
+import { ffmpeg, planSetup, type Program } from "../../sandbox/programs/index.js";
 
 const outputOf = async (command: string, args: string[]) => (await promisify(execFile)(command, args)).stdout;
 

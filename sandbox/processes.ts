@@ -4,12 +4,6 @@ import { unlessMissing } from "../core/support/errors.js";
 import type { LocalServer } from "../core/engine/target.js";
 import { DetachedProcess } from "./detached-process.js";
 
-export { cutHardLinks } from "./copied-files.js";
-export { joplinApp } from "../provisioners/joplin/sandbox.js";
-export { certificateIn, sandboxOcis, sandboxStandIn } from "../provisioners/ocis/sandbox.js";
-export { sandboxRadicale } from "../provisioners/radicale/sandbox.js";
-export { slotIn, type Slot, type SlotOptions } from "./slot.js";
-
 type Stoppable = Pick<LocalServer, "pid" | "stop">;
 
 /** Every process in the sandbox by the name of its folder, whether or not today's config still wants it. */

@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { makeEditable } from "../../sandbox/copied-files.js";
+import { defineBackend } from "../backend.js";
+import type { Keys } from "./schema.js";
+
+export interface ServerConfigSection extends Keys {
+  readonly file: string;
+  readonly client: string;
+  /** Whether the file lies in our output folder, where nobody else has entries. */
+  readonly own: boolean;
+}
+
+export const serverConfig = defineBackend<Keys, ServerConfigSection>({
+  name: "server-config",
+  kinds: [],
+  containers: [],
+  last: true,
+  schema: () => import("./schema.js"),
+  resolve(keys, resolver) {
+    const inOutput = join(resolver.output, "config.json");
+    const file = resolver.path("file", keys.file ?? inOutput);
+    const aliasFile = resolver.path("aliasFile", keys.aliasFile);
+    return { ...keys, client: keys.client ?? "test", file, aliasFile, own: file === inOutput };
+  },
+  forWorker: (section, own) => ({ ...section, client: own.name(section.client) }),
+
+  async wire({ shapes = {}, ...section }, { user, starting, others }) {
+    const { file, own } = section;
+    if (own) await makeEditable(file, starting);
+    const joplin = others.find(({ name }) => name === "joplin")?.location;
+    const settings = {
+      ...section,
+      shapes,
+      profile: joplin?.startsWith("/") ? joplin : undefined,
+      addresses: Object.fromEntries(others.map(({ name, told }) => [name, told?.[name]])),
+    };
+    return {
+      label: "Server config",
+      services: { file: { address: file } },
+      location: own ? "output" : file,
+      open: async (context) => (await import("./provisioner.js")).openServerConfig(settings, context),
+      guard: async (context, provisioning) =>
+        (await import("./guard.js")).guard(settings, context, provisioning),
+      async recoverSecrets(adopting) {
+        const { ConfigFile } = await import("./config-file.js");
+        return new ConfigFile(settings, { user, secrets: {} }).secrets(adopting);
+      },
+    };
+  },
+});
