@@ -1,10 +1,7 @@
 import type { CheckResult } from "../core/operations/check-report.js";
-import type { Manifest } from "../core/manifest/manifest.js";
-import { planPreview } from "../core/operations/provision.js";
+import { compareData } from "../core/operations/verify.js";
 import type { Project } from "../core/engine/project.js";
 import { OperationError, type Report } from "../core/engine/report.js";
-import { Run } from "../core/engine/run.js";
-import { assertRecorded, openSession } from "../core/engine/session.js";
 import type { Connector } from "./connector.js";
 import type { Setting } from "./setting.js";
 
@@ -21,7 +18,7 @@ export async function withDrift(
   const isSuspect = ({ status, id, call }: CheckResult): boolean =>
     status === "failed" && (id.startsWith("read/") || (READING.test(id) && call !== undefined));
   if (!results.some(isSuspect)) return [...results];
-  const { changes, targets } = await differences(project, manifest, signal).catch(partOf);
+  const { changes, targets } = await compareData(project, manifest, { signal }).catch(partOf);
   return results.map((result) => {
     const connector = connectors.find(({ name }) => name === result.connector);
     // With cases alone, nothing tells which backend it reads.
@@ -34,17 +31,6 @@ export async function withDrift(
       `The account has drifted from its seeded state in ${drifted.map(({ label }) => label).join(" and ")}, ` +
       "so the server may be right. Check again with --reset.";
     return { ...result, detail: `${result.detail}\n${notice}` };
-  });
-}
-
-/** Against the manifest that the checks went by. `verify` would go by the seeds, and take the workers along. */
-function differences(project: Project, manifest: Manifest, signal: AbortSignal): Promise<Report> {
-  return Run.of({ signal, reporter: {}, dryRun: true }, async (run) => {
-    const session = await openSession(project, run, { starting: false, provisioning: false });
-    await run.finish(session.members, async (member) => {
-      assertRecorded(project, session, member);
-      run.note(member.name, await planPreview(member, manifest, false));
-    });
   });
 }
 

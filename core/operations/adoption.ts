@@ -16,7 +16,7 @@ import type { LiveItem } from "../engine/provisioner.js";
 import type { TargetChange } from "../engine/report.js";
 import type { Run } from "../engine/run.js";
 import type { Member } from "../engine/session.js";
-import { planPreview } from "./provision.js";
+import { Planner } from "./planner.js";
 
 interface Saved extends Omit<LiveItem, "content"> {
   readonly sha256?: string;
@@ -29,12 +29,14 @@ export async function confirmAdoption(
   run: Run,
   confirm: (changes: readonly TargetChange[]) => Promise<boolean>,
 ): Promise<void> {
-  const { preview } = await fixtures.check();
+  const planner = new Planner(run, (await fixtures.check()).preview, { allowLoad: true });
   const losses = new Map<Member, readonly Change[]>();
   await run.check(members, async (member) => {
-    const changes = await planPreview(member, preview, true).catch((error: unknown) => {
+    const { changes } = await planner.plan(member).catch((error: unknown) => {
       if (!(error instanceof McptestError) || !["login", "unreachable"].includes(error.code)) throw error;
-      return [{ action: "delete", item: "all that it holds, which cannot be listed yet" } as const];
+      return {
+        changes: [{ action: "delete", item: "all that it holds, which cannot be listed yet" } as const],
+      };
     });
     losses.set(
       member,

@@ -5,8 +5,9 @@ import type { Project } from "../engine/project.js";
 import type { ProofScope } from "./proof.js";
 import { OperationError, type Report } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
-import { assertRecorded, openSession, withAccount, type Selection } from "../engine/session.js";
+import { openSession, type Selection } from "../engine/session.js";
 import { reset, type ResetOptions } from "./reset.js";
+import { compareData } from "./verify.js";
 
 export interface BeginTestOptions extends Omit<ResetOptions, "dryRun"> {
   /** A promise that the test writes nothing. It needs no proof, and the end of its turn holds it to that. */
@@ -33,25 +34,6 @@ export function prepareTest(project: Project, options: ResetOptions): Promise<Re
     if (!(error instanceof OperationError) || !(await mayCreate(project))) throw error;
     return (await import("./recreate.js")).recreate(project, options);
   });
-}
-
-/** Unlike `verify`, it goes by the manifest that the test has, whatever has been generated or edited since. */
-export function compareData(
-  project: Project,
-  manifest: Manifest,
-  options: RunOptions & Selection,
-): Promise<Report> {
-  return Run.of({ ...options, dryRun: true }, (run) =>
-    withAccount(project, run, async () => {
-      const { only } = options;
-      const session = await openSession(project, run, { only, starting: false, provisioning: false });
-      const backends = session.members.filter(({ kinds }) => kinds.length > 0);
-      await run.finish(backends, async (member) => {
-        assertRecorded(project, session, member);
-        await run.carryOut(member.name, await (await member.provisioner()).planData(manifest, false));
-      });
-    }),
-  );
 }
 
 /** Runs `work`, which plants items in these backends and takes them out again, under a lease that the caller holds. */

@@ -1,5 +1,3 @@
-import { McptestError } from "../support/errors.js";
-import type { Fixtures } from "../engine/fixtures/fixtures.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { Change } from "../engine/plan.js";
 import type { Run } from "../engine/run.js";
@@ -18,43 +16,6 @@ export async function provisionAccount(member: Member, run: Run): Promise<boolea
     await app?.start(run);
   }
   return plan.changes.length > 0;
-}
-
-/** A dry run's data plan. It cannot always look, since that may take the very changes which it leaves out. */
-export async function previewData(
-  member: Member,
-  run: Run,
-  fixtures: Fixtures,
-  manifest: Manifest,
-  deep = false,
-): Promise<void> {
-  const unknown = (reason: string): void =>
-    run.reporter.warn(`${member.label} ${reason}, so its data was not compared.`);
-  if ((await (member.server ?? member.app)?.isUp()) === false) {
-    unknown("is not running");
-    return;
-  }
-  try {
-    const changes = await planPreview(member, manifest, fixtures.isPreview, deep);
-    run.note(member.name, changes);
-    if (changes.length > 0 && manifest.ofKind(...member.kinds).some(({ sha256 }) => sha256 === ""))
-      run.reporter.warn(
-        "Items with audio or video cannot be compared without ffmpeg, and are listed as updates.",
-      );
-  } catch (error) {
-    if (!(error instanceof McptestError) || error.code !== "login") throw error;
-    unknown("does not accept the login yet");
-  }
-}
-
-/** @param isPreview Whether some fixtures are not generated yet. Reading items back would need them. */
-export async function planPreview(
-  member: Member,
-  manifest: Manifest,
-  isPreview: boolean,
-  deep = false,
-): Promise<readonly Change[]> {
-  return (await (await member.provisioner()).planData(manifest, deep && !isPreview)).changes;
 }
 
 /** What seeding an empty account makes. */

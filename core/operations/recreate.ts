@@ -10,8 +10,9 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { openSession, withAccount, type Member, type Selection } from "../engine/session.js";
 import { confirmAdoption, saveCopy } from "./adoption.js";
 import { leftBehind } from "./left-behind.js";
-import { assertMayApply, checkSeeding, type LoadOptions } from "./load.js";
-import { everythingFor, planPreview, previewData, provisionAccount } from "./provision.js";
+import { checkSeeding, type LoadOptions } from "./load.js";
+import { Planner } from "./planner.js";
+import { everythingFor, provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
 export interface RecreateOptions extends RunOptions, Selection, SeedOptions, LoadOptions {
@@ -104,7 +105,7 @@ async function foreseeRefusals(
   await run.check(shared, async (member) => {
     try {
       if (!(await survey.canLogIn(member))) return;
-      assertMayApply(member, await (await member.provisioner()).planData(manifest, false), options);
+      await new Planner(run, manifest, options).plan(member);
     } catch (error) {
       // Any other problem is the repair's to mend or to report.
       if (error instanceof McptestError && error.code === "refused") throw error;
@@ -123,9 +124,7 @@ async function provision(
   let hasNewSettings = false;
   try {
     hasNewSettings = await provisionAccount(member, run);
-    const manifest = await fixtures.generate();
-    const plan = await (await member.provisioner()).planData(manifest, false);
-    assertMayApply(member, plan, options);
+    const plan = await new Planner(run, await fixtures.generate(), options).plan(member);
     if (ownership === "foreign" && !member.last) {
       for (const { action, item } of plan.changes) {
         if (action !== "create")
@@ -152,11 +151,12 @@ async function preview(
   fixtures: Fixtures,
 ): Promise<void> {
   const manifest = await fixtures.generate();
+  const planner = new Planner(run, manifest);
   // What it holds is its account, and the plan of its data also lists what cannot be repaired.
-  if (member.last) return run.note(member.name, await planPreview(member, manifest, false));
+  if (member.last) return planner.carryOut(member);
   const isNewServer = ownership === "absent" && (await member.server?.isUp()) === false;
   if (isNewServer) run.note(member.name, [{ action: "create", item: "login" }]);
   else if (ownership !== undefined) await provisionAccount(member, run);
   if (ownership === "absent") run.note(member.name, everythingFor(member, manifest));
-  else await previewData(member, run, fixtures, manifest);
+  else await planner.preview(member);
 }
