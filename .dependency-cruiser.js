@@ -1,0 +1,50 @@
+// Data flows one way: seeds → generators → output/ → provisioners → servers. Imports of types count too.
+
+/** What each folder may import besides itself. */
+const MAY_IMPORT = {
+  "core/support": [],
+  "core/manifest": ["core/support"],
+  "core/engine": ["core/support", "core/manifest"],
+  "core/operations": ["core"],
+  seeds: ["core"],
+  generators: ["core", "seeds"],
+  sandbox: ["core"],
+  provisioners: ["core", "sandbox"],
+  checks: ["core", "provisioners", "project/config"],
+  project: ["core", "provisioners", "sandbox", "generators", "checks"],
+  scripts: ["core", "index.ts", "provisioners/index.ts", "checks"],
+  integrations: ["index.ts", "core/support"],
+};
+
+const forbid = (name, from, to) => ({ name, severity: "error", from, to });
+
+export default {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
+      forbid(
+        `${folder} may import only: ${allowed.join(", ") || "itself"}`,
+        { path: `^${folder}/` },
+        { dependencyTypes: ["local"], pathNot: `^(${[folder, ...allowed].join("|")})` },
+      ),
+    ),
+    // Content is a recursive type: a mail or an archive holds any other content.
+    forbid("no circles", {}, { circular: true, viaOnly: { pathNot: "^seeds/content/index\\.ts$" } }),
+    forbid("seeds do no I/O", { path: "^seeds/" }, { dependencyTypes: ["core"], pathNot: "^(crypto|url)$" }),
+    forbid(
+      "a provisioner does not know whether its server is a sandbox",
+      { path: "^provisioners/[^/]+/", pathNot: "/(backend\\.ts|sandbox\\.ts|real-server\\.ts|program/)" },
+      { path: "^sandbox/" },
+    ),
+    forbid(
+      "a backend does not import another",
+      { path: "^provisioners/([^/]+)/", pathNot: "^provisioners/server-config/" },
+      { path: "^provisioners/[^/]+/", pathNot: "^provisioners/$1/" },
+    ),
+    forbid(
+      "load checks/ and generators/ with import(), so that a reset does not pay for them",
+      { path: "^(project|scripts)/" },
+      { path: "^(checks|generators)/", dependencyTypesNot: ["dynamic-import", "type-only", "type-import"] },
+    ),
+  ],
+  options: { tsPreCompilationDeps: true, doNotFollow: { path: "node_modules" } },
+};
