@@ -21,7 +21,7 @@ import { edgeChecks, functionalChecks, proofChecks, setupChecks, smokeChecks } f
 import { loadChecks, mixedChecks, recoveryChecks } from "./layers/stress.js";
 import { choose } from "./options.js";
 import { Runner } from "./runner.js";
-import { Secrets } from "./secrets.js";
+import { Secrets } from "../core/support/secrets.js";
 import { settingOf } from "./setting.js";
 import { fits } from "./text.js";
 

@@ -8,7 +8,7 @@ import { Connector, Profile } from "./connector.js";
 import { toolsCheck, validateMapping } from "./contract/mapping.js";
 import { plantedChecks } from "./layers/account.js";
 import type { Ground } from "./proof.js";
-import { Secrets } from "./secrets.js";
+import { Secrets } from "../core/support/secrets.js";
 import { settingOf } from "./setting.js";
 import { Trial } from "./trial.js";
 

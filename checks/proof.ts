@@ -6,7 +6,7 @@ import type { Kind } from "../core/manifest/schema.js";
 import type { Planted, ProofReader } from "../core/operations/proof.js";
 import type { Task } from "../core/support/reporter.js";
 import { proofDraftOf, scratchWindowOf } from "./drafts.js";
-import { Secrets } from "./secrets.js";
+import { Secrets } from "../core/support/secrets.js";
 import { backendStore, type Backends } from "./stores/index.js";
 import type { Fields, Stored } from "./stores/store.js";
 import { SUBJECTS, folderOf, type Subject } from "./subjects.js";

@@ -7,7 +7,7 @@ import { readTextFile } from "../core/support/text-file.js";
 import type { Config, Connection } from "../project/config/types.js";
 import { JsonDocument } from "../provisioners/server-config/json-document.js";
 import { flatten, withHostsAndPorts, type Values } from "./placeholders.js";
-import { isSecretName, type Secrets } from "./secrets.js";
+import { isSecretName, type Secrets } from "../core/support/secrets.js";
 
 const SERVER_CONFIG_LIMIT_BYTES = 8 * 1024 * 1024;
 

@@ -4,7 +4,7 @@ import { resolvePath } from "../../core/support/paths.js";
 import { McptestError } from "../../core/support/errors.js";
 import type { ConnectorConfig } from "../../project/config/connector-schema.js";
 import { fillText, type Values } from "../placeholders.js";
-import { namesCredential } from "../secrets.js";
+import { namesCredential } from "../../core/support/secrets.js";
 import type { Setting } from "../setting.js";
 import { TokenSource } from "./oauth.js";
 import type { Launch } from "./stdio.js";

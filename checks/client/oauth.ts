@@ -4,7 +4,7 @@ import type { HttpResponse } from "../../core/support/http-transport.js";
 import { parseObject } from "../../core/support/json.js";
 import type { Task } from "../../core/support/reporter.js";
 import { Failure, LoginRefused } from "../check.js";
-import type { Secrets } from "../secrets.js";
+import type { Secrets } from "../../core/support/secrets.js";
 
 export interface ClientCredentials {
   readonly clientId: string;

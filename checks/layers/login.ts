@@ -5,7 +5,7 @@ import { Link } from "../client/link.js";
 import type { Connector } from "../connector.js";
 import { requireRefusal } from "../judges/items.js";
 import { placeholdersIn, type Values } from "../placeholders.js";
-import { isSecretName } from "../secrets.js";
+import { isSecretName } from "../../core/support/secrets.js";
 import { Trial, randomWord } from "../trial.js";
 import { listingOf } from "./asking.js";
 import { readSample, sampleCall } from "./sample.js";

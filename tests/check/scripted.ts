@@ -2,7 +2,7 @@
 import { Failure, Unchecked } from "../../dist/checks/check.js";
 import { Connector, Profile } from "../../dist/checks/connector.js";
 import { seededChecks } from "../../dist/checks/layers/index.js";
-import { Secrets } from "../../dist/checks/secrets.js";
+import { Secrets } from "../../dist/core/support/secrets.js";
 import { Trial } from "../../dist/checks/trial.js";
 import { sha256 } from "../../dist/core/support/hash.js";
 import { Manifest } from "../../dist/core/manifest/manifest.js";

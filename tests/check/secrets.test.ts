@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { endpointOf } from "../../dist/checks/client/endpoint.js";
-import { Secrets } from "../../dist/checks/secrets.js";
+import { Secrets } from "../../dist/core/support/secrets.js";
 
 function secretsOf(access: object): Secrets {
   const secrets = new Secrets();

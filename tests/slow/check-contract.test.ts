@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Link } from "../../dist/checks/client/link.js";
 import { TokenSource } from "../../dist/checks/client/oauth.js";
-import { Secrets } from "../../dist/checks/secrets.js";
+import { Secrets } from "../../dist/core/support/secrets.js";
 import { check } from "../check/support.js";
 import { recordingTask } from "../core/support.js";
 import { ALL_OFF, CHECKOUT, Project } from "../support/project.js";
