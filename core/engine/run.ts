@@ -10,6 +10,7 @@ import {
   type TargetReport,
 } from "./report.js";
 import { silentReporter, type Reporter, type Task } from "../support/reporter.js";
+import { Secrets } from "../support/secrets.js";
 
 export interface RunOptions {
   /** Plan and report, but write nothing. */
@@ -35,7 +36,7 @@ export class Run implements Task {
   private readonly warnings = new Set<string>();
   private readonly targets = new Map<string, TargetReport>();
   private readonly failures: ErrorReport[] = [];
-  private readonly secrets = new Set<string>();
+  private readonly secrets = new Secrets(SHORTEST_SECRET);
 
   private constructor({ dryRun = false, signal, reporter }: RunOptions) {
     this.dryRun = dryRun;
@@ -43,10 +44,10 @@ export class Run implements Task {
     setMaxListeners(0, this.signal);
     const outer = { ...silentReporter, ...reporter };
     this.reporter = {
-      progress: (message) => outer.progress(this.redact(message)),
-      detail: (message) => outer.detail(this.redact(message)),
+      progress: (message) => outer.progress(this.secrets.redact(message)),
+      detail: (message) => outer.detail(this.secrets.redact(message)),
       warn: (message) => {
-        const warning = this.redact(message);
+        const warning = this.secrets.redact(message);
         if (!this.warnings.has(warning)) outer.warn(warning);
         this.warnings.add(warning);
       },
@@ -79,7 +80,7 @@ export class Run implements Task {
   }
 
   hide(secrets: Iterable<string>): void {
-    for (const secret of secrets) if (secret.length >= SHORTEST_SECRET) this.secrets.add(secret);
+    for (const secret of secrets) this.secrets.add(secret);
   }
 
   expect(targets: readonly Named[]): void {
@@ -137,7 +138,7 @@ export class Run implements Task {
     );
     const { code, message, hint } = explain(this.signal.aborted ? interrupted : cause);
     if (code === "internal" && cause instanceof Error) this.reporter.detail(cause.stack ?? "");
-    const error = { code, message: this.redact(message), hint: this.redact(hint) };
+    const error = { code, message: this.secrets.redact(message), hint: this.secrets.redact(hint) };
     this.failures.push(error);
     if (target) this.settle(target, { status: "failed", error });
   }
@@ -145,9 +146,5 @@ export class Run implements Task {
   private settle({ name }: Named, outcome: Pick<TargetReport, "status" | "error">): void {
     const known = this.targets.get(name);
     if (known) this.targets.set(name, { ...known, ...outcome });
-  }
-
-  private redact(text: string): string {
-    return [...this.secrets].reduce((redacted, secret) => redacted.replaceAll(secret, "***"), text);
   }
 }

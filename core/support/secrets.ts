@@ -1,7 +1,5 @@
 import { unescape } from "node:querystring";
 
-/** Shorter ones would blank out ordinary words. */
-const SHORTEST_SECRET = 6;
 const SECRET_NAME = /token|passw|secret|auth|key|cookie|credential/i;
 
 export function isSecretName(name: string): boolean {
@@ -17,8 +15,11 @@ export function namesCredential(name: string): boolean {
 export class Secrets {
   private readonly forms = new Set<string>();
 
+  /** @param shortest A shorter secret is left as it is, since it would blank out ordinary words. */
+  constructor(private readonly shortest = 6) {}
+
   add(secret: string): void {
-    if (secret.length < SHORTEST_SECRET) return;
+    if (secret.length < this.shortest) return;
     const plain = [secret, encodeURIComponent(secret)];
     const escaped = [
       new URLSearchParams({ "": secret }).toString().slice(1),

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { McptestError, messageOf, unlessMissing } from "../../core/support/errors.js";
+import { Secrets } from "../../core/support/secrets.js";
 import { makeFolder, otherOwner } from "../../core/support/files.js";
 import { basicAuth } from "../../core/support/http.js";
 import { exchange } from "../../core/support/http-transport.js";
@@ -102,10 +103,11 @@ export async function prepareOcis(
     });
     await init.catch((error: unknown) => {
       signal.throwIfAborted();
-      const message = messageOf(error).replaceAll(adminPassword, "***");
+      const secrets = new Secrets();
+      secrets.add(adminPassword);
       throw new McptestError(
         "program",
-        `oCIS could not be set up. ${message}`.trim(),
+        `oCIS could not be set up. ${secrets.redact(messageOf(error))}`.trim(),
         "Check that `ocis.command` names ocis or opencloud.",
       );
     });

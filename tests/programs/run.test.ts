@@ -70,6 +70,11 @@ describe("secrets in an installer's output", () => {
     expect(redact(line)).toBe(shown);
   });
 
+  it("are found in base64 too", () => {
+    vi.stubEnv("NPM_TOKEN", "hunter2hunter2");
+    expect(redact(`sent ${btoa("me:hunter2hunter2")}`)).toBe("sent bWU6***I=");
+  });
+
   it("reach neither the error nor the verbose log", async () => {
     const { fake, task, details } = await fakeMachine();
     vi.stubEnv("NPM_TOKEN", "hunter2");
