@@ -13,7 +13,7 @@ export function namesCredential(name: string): boolean {
 
 /** The secrets of one run, in each form in which a server may print them. */
 export class Secrets {
-  private readonly forms = new Set<string>();
+  readonly forms = new Set<string>();
 
   /** @param shortest A shorter secret is left as it is, since it would blank out ordinary words. */
   constructor(private readonly shortest = 6) {}

@@ -2,5 +2,4 @@
 import { inject } from "vitest";
 import { blankSecrets } from "./secrets.js";
 
-const { user, secrets } = inject("mcptest") ?? {};
-blankSecrets(user, secrets);
+blankSecrets(inject("mcptest")?.secrets);

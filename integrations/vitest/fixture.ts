@@ -23,7 +23,7 @@ export async function accountFixture(
   // The test's hooks and other fixtures may be the ones that start a connector.
   const options = { readOnly: task.meta.mcptestReadOnly, prove: "running", signal } as const;
   const turn = (current = await account.beginTest(options).catch(throwWithHint));
-  blankSecrets(account.user, turn.secrets);
+  blankSecrets(turn.secrets);
   const restoreEnvironment = setEnvironment(turn.variables);
   try {
     await use(account);

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { TestProject } from "vitest/node";
 import { McptestError, type Account } from "../../index.js";
 import { openIn, throwWithHint } from "./run.js";
-import { warnOnce } from "./warnings.js";
+import { say, warnOnce } from "./warnings.js";
 
 const BEFORE_FILE = fileURLToPath(new URL("before-file.js", import.meta.url));
 
@@ -19,12 +19,11 @@ export async function setup(project: TestProject): Promise<void> {
   project.provide("mcptest", layout);
   project.config.setupFiles.unshift(BEFORE_FILE);
 
-  const say = (message: string): void => project.vitest.logger.error(`mcptest: ${message}`);
-  const reporter = { progress: say, warn: warnOnce(warned, say) };
+  const reporter = { progress: say, warn: warnOnce(warned) };
   try {
     // The main account comes first and alone, since it installs and generates for all.
     const main = await openIn(root, { reporter });
-    project.provide("mcptest", { ...layout, user: main.user, secrets: await prepare(main) });
+    project.provide("mcptest", { ...layout, secrets: await prepare(main) });
     if (workers === 1) return;
     const accounts = await Promise.all(
       Array.from({ length: workers }, (_, index) => openIn(root, { worker: index + 1, reporter })),
@@ -55,7 +54,7 @@ function countWorkers({ config, vitest }: TestProject): number {
   const { watch } = vitest.config;
   const cores = availableParallelism();
   const most = config.maxWorkers || vitest.config.maxWorkers || (watch ? Math.floor(cores / 2) : cores - 1);
-  // In watch mode a later run may have more files than this one.
+  // In watch mode a later run may have more files than this one. Only `state` knows the files that the filters leave.
   const files = watch ? Infinity : vitest.state.getPaths().length;
   return Math.max(1, Math.min(most, files));
 }

@@ -8,7 +8,6 @@ export interface RunLayout {
   /** A folder in which each warning that has been shown has a file. */
   readonly warned: string;
   /** Of the main account, which may have adopted them. Those that mcptest has made are known by their form. */
-  readonly user?: string;
   readonly secrets?: readonly string[];
 }
 

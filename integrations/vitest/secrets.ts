@@ -1,5 +1,6 @@
 // Keeps passwords and tokens out of what a worker tells the reporters, as the pytest plugin does in `_secrets.py`.
 import { stripVTControlCharacters } from "node:util";
+import { Secrets } from "../../core/support/secrets.js";
 
 const HIDDEN = "<secret>";
 /** An adopted account's password may be "test", and blanking that everywhere would garble a report. */
@@ -16,17 +17,15 @@ type Channel = Record<string, (...args: unknown[]) => unknown>;
 const pieces = new Set<string>();
 const filtered = new WeakSet<Channel>();
 
-/** Vitest has no hook that can change a report, so this stands in the worker's one channel to its reporters. */
-export function blankSecrets(user = "", secrets: readonly string[] = []): void {
-  for (const secret of secrets) {
-    const spellings = [
-      secret,
-      encodeURIComponent(secret),
-      Buffer.from(`${user}:${secret}`).toString("base64"),
-    ];
-    for (const text of spellings.filter(({ length }) => length >= SHORTEST_BLANKED))
-      for (let at = 0; at === 0 || at + PIECE <= text.length; at++) pieces.add(text.slice(at, at + PIECE));
-  }
+/**
+ * The one use of an undocumented part of Vitest: the worker's channel to its reporters. No documented hook can change
+ * an unhandled error or an error in loading a file, and a global set-up comes too late to add a reporter.
+ */
+export function blankSecrets(secrets: readonly string[] = []): void {
+  const known = new Secrets(SHORTEST_BLANKED);
+  for (const secret of secrets) known.add(secret);
+  for (const form of known.forms)
+    for (let at = 0; at === 0 || at + PIECE <= form.length; at++) pieces.add(form.slice(at, at + PIECE));
   const { __vitest_worker__: worker } = globalThis as unknown as { __vitest_worker__: { rpc: Channel } };
   if (filtered.has(worker.rpc)) return;
   worker.rpc = new Proxy(worker.rpc, {

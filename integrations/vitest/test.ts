@@ -1,4 +1,4 @@
-import { aroundEach, TestRunner, type RunnerTask, type TestAPI, type TestOptions } from "vitest";
+import { aroundEach, test as plainTest, type TestAPI, type TestOptions } from "vitest";
 import type { Account } from "../../index.js";
 import { accountFixture, provingTheRest } from "./fixture.js";
 import { blankSecrets } from "./secrets.js";
@@ -8,27 +8,49 @@ interface Fixtures {
   mcptest: Account;
 }
 
-type Declare = (this: unknown, ...args: unknown[]) => void;
+type Declare = (...args: unknown[]) => unknown;
 
 const NO_TIME_LIMIT = 0;
-const suitesWithHook = new WeakSet<RunnerTask>();
+/** The methods of `test` whose result declares tests too. */
+const DERIVING = new Set<unknown>(["each", "for", "extend", "override", "scoped", "skipIf", "runIf"]);
+
+let extended: Declare | undefined;
+let suiteHasHook = false;
 
 /** Options for a test or a suite that writes nothing. One that does write fails. */
 export const readOnly: Pick<TestOptions, "meta"> = { meta: { mcptestReadOnly: true } };
 
 /** Vitest's `test`, with the account to itself and reset beforehand. */
-export const test: TestAPI<Fixtures> = onFirstUse(() =>
-  TestRunner.createTaskCollector(declare).extend<Fixtures>({ mcptest: accountFixture }),
-);
+export const test = takingTurns(
+  () => (extended ??= plainTest.extend<Fixtures>({ mcptest: accountFixture }) as Declare),
+) as TestAPI<Fixtures>;
 
-/** Every form ends here: `test.for`, `test.concurrent`, the result of `test.extend` and so on. */
-function declare(this: unknown, name: unknown, ...rest: unknown[]): void {
-  const collector = TestRunner.getCurrentSuite();
-  (collector.test as unknown as { fn: Declare }).fn.apply(this, [name, ...rest.map(afterProof)]);
-  const task = collector.tasks.at(-1) as RunnerTask;
-  const suite = task.suite ?? task.file;
-  if (suitesWithHook.has(suite)) return;
-  suitesWithHook.add(suite);
+/** @param original Called on use: `extend` throws outside a test file, and the global set-up imports this module too. */
+function takingTurns(original: () => Declare): Declare {
+  const declare: Declare = (name, ...rest) => {
+    hookSuite();
+    return original()(name, ...rest.map(afterProof));
+  };
+  return new Proxy(declare, {
+    get(_, key): unknown {
+      const member: unknown = Reflect.get(original(), key);
+      if (typeof member !== "function") return member;
+      // A modifier, such as `concurrent`.
+      if ("extend" in member) return takingTurns(() => member as unknown as Declare);
+      if (!DERIVING.has(key)) return member;
+      return (...args: unknown[]) => {
+        const derived = Reflect.apply(member, original(), args) as Declare;
+        return takingTurns(() => derived);
+      };
+    },
+  });
+}
+
+function hookSuite(): void {
+  // Vitest awaits each file and each `describe`, so tests that are declared in one go share a suite.
+  if (suiteHasHook) return;
+  suiteHasHook = true;
+  void Promise.resolve().then(() => (suiteHasHook = false));
   // For `beforeAll`, which comes before any turn, where there is no global set-up.
   blankSecrets();
   // A fixture is set up on the clock of whoever first names it. So it is named here, ahead of the test.
@@ -46,14 +68,5 @@ function afterProof(body: unknown): unknown {
     },
     // Vitest reads the names of the fixtures from the source.
     get: (_, key): unknown => (key === "toString" ? () => body.toString() : Reflect.get(body, key)),
-  });
-}
-
-/** `extend` throws outside a test file, and the global set-up imports this module too. */
-function onFirstUse<T extends (...args: never[]) => unknown>(make: () => T): T {
-  let made: T | undefined;
-  return new Proxy((() => undefined) as T, {
-    apply: (_, self, args): unknown => Reflect.apply((made ??= make()), self, args),
-    get: (_, key): unknown => Reflect.get((made ??= make()), key),
   });
 }

@@ -3,12 +3,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Not through the console, which Vitest may show only for tests that fail. */
-function sayOnStderr(message: string): void {
+export function say(message: string): void {
   process.stderr.write(`mcptest: ${message}\n`);
 }
 
 /** @param folder Where the run's processes note what they have shown. */
-export function warnOnce(folder: string | undefined, say = sayOnStderr): (message: string) => void {
+export function warnOnce(folder: string | undefined): (message: string) => void {
   const shown = new Set<string>();
   return (message) => {
     if (shown.has(message)) return;

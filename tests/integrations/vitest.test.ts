@@ -139,6 +139,26 @@ test("concurrent tests take turns, also when there are more than Vitest has slot
   expect(await expectExit(0, vitest)).toContain("9 passed");
 });
 
+test("every form of `test` takes a turn, in any suite, and keeps its options", async () => {
+  const source = `
+    const inTurn = () => expect(process.env).toHaveProperty("MCPTEST_LEASE");
+    describe("first", () => test("plain", inTurn));
+    test("outside", inTurn);
+    describe("each", () => test.each([1])("%i", inTurn));
+    describe("conditions", () => test.skipIf(false).runIf(true).sequential("chained", inTurn));
+    describe("late", async () => {
+      await sleep(1);
+      test.extend({ n: 1 }).override({ n: 2 })("overridden", ({ n }) => (inTurn(), expect(n).toBe(2)));
+    });
+    describe("options", { timeout: 54321 }, () => {
+      test("inherited", ({ task }) => expect(task.timeout).toBe(54321));
+      test.fails("fails", () => expect(process.env).not.toHaveProperty("MCPTEST_LEASE"));
+      test.todo("todo");
+    });`;
+  const vitest = await startVitest(await mailProject(), [source, source], { maxWorkers: 1, isolate: false });
+  expect(await expectExit(0, vitest)).toContain("12 passed | 2 expected fail | 2 todo");
+});
+
 test("the wait for a turn is on no clock, and the test itself still is", async () => {
   const source = `
     import { openAccount } from "mcptest";
