@@ -1,9 +1,11 @@
 import { mkdir, readFile, readdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { pytestPython } from "../../integrations/support.js";
 import { ALL_OFF, CHECKOUT } from "../../support/project.js";
 import { startRadicale } from "../../support/servers.js";
 import { InstalledExamples } from "./installed.js";
+import { Reader, blocksOf } from "./tutorial.js";
 
 let examples: InstalledExamples;
 
@@ -84,6 +86,41 @@ test("far from any node_modules, the plugin uses the package that pip installed 
   const source = join(examples.folder, "node_modules/mcptest/integrations/pytest");
   expect(await readdir(source)).toEqual(["pyproject.toml", "pytest_mcptest"]);
   expect(await readdir(join(source, "pytest_mcptest"))).toContain("py.typed");
+});
+
+test("the tutorial works as it is written, and leads to the README's test", async () => {
+  const folder = join(examples.scratch, "tutorial");
+  await mkdir(folder);
+  // The tutorial's `npm install` then has little left to unpack.
+  await examples.must(["cp", "-a", "node_modules", folder]);
+  const reader = new Reader(folder, {
+    // For a `python3` that is new enough.
+    PATH: dirname(await pytestPython()) + delimiter + process.env.PATH,
+    PIP_USER: "0",
+    npm_config_prefer_offline: "true",
+    npm_config_audit: "false",
+  });
+  const [readmeTest] = await blocksOf("README.md");
+  const blocks = await blocksOf("docs/tutorial.md");
+  for (const { language, code } of blocks) {
+    if (code === "npx mcptest stop\n") {
+      await writeFile(join(folder, "readme.test.ts"), readmeTest!.code);
+      await reader.follow({ language: "console", code: "$ npx vitest run readme\n…1 passed (1)" });
+    }
+    await reader.follow({ language, code: code.replace("/path/to/mcptest.tgz", `"${examples.tarball}"`) });
+  }
+  expect(reader.exits).toEqual([
+    "npx mcptest recreate: 0",
+    "npx mcptest list timed-event: 0",
+    "npx vitest run: 1",
+    "npx vitest run: 0",
+    ".venv/bin/pytest: 1",
+    ".venv/bin/pytest: 0",
+    "npx mcptest verify: 2",
+    "npx vitest run: 0",
+    "npx mcptest verify: 0",
+    "npx vitest run readme: 0",
+  ]);
 });
 
 test("the Vitest example passes the type checker", async () => {

@@ -11,6 +11,8 @@ export class InstalledExamples {
   readonly folder: string;
   readonly mcptest: string;
   readonly pytest: string;
+  /** What `install` has packed. */
+  tarball = "";
 
   private constructor(readonly scratch: string) {
     this.folder = join(scratch, "my examples");
@@ -68,7 +70,15 @@ export class InstalledExamples {
     const pack = ["npm", "pack", "--silent", "--pack-destination", this.scratch];
     const packed = resultOf(launch(CHECKOUT, pack));
     await expectExit(0, packed);
-    const tarball = join(this.scratch, (await packed).stdout.trim());
-    await this.must(["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", "--no-save", tarball]);
+    this.tarball = join(this.scratch, (await packed).stdout.trim());
+    await this.must([
+      "npm",
+      "install",
+      "--no-audit",
+      "--no-fund",
+      "--prefer-offline",
+      "--no-save",
+      this.tarball,
+    ]);
   }
 }
