@@ -15,7 +15,6 @@ interface Generator<F extends Format> {
 type SingleFormat = Exclude<Format, "recording">;
 
 // Each is loaded on first use, so a run pays only for the libraries that it needs.
-// The file has the format's name, which is how `CodeVersions` finds it.
 const GENERATORS: { readonly [F in SingleFormat]: () => Promise<Generator<F>> } = {
   archive: () => import("./formats/archive.js"),
   contact: () => import("./formats/contact.js"),

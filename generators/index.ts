@@ -1,7 +1,6 @@
 import { isCustom, type Customs } from "../core/engine/fixtures/custom.js";
 import type { FixturePlan, FixtureRequest } from "../core/engine/project.js";
 import { catalogueOf } from "../seeds/index.js";
-import { keepHeapTight } from "./heap.js";
 import { planCatalogue, type BuildOptions } from "./plan.js";
 
 export type { Ffmpeg } from "./plan.js";
@@ -10,10 +9,9 @@ export interface FixtureOptions extends BuildOptions, FixtureRequest {
   readonly custom?: Customs;
 }
 
-/** Compares the output folder with the seeds. Nothing is written or installed before `apply`. */
+/** Compares the output folder with the seeds. Nothing is written or installed before `build`. */
 export async function planFixtures(options: FixtureOptions): Promise<FixturePlan> {
   const { presets, referenceDate, scale, counts, custom: given } = options;
-  await keepHeapTight(counts);
   const customs = (given ? [given.config, given.api] : []).filter(isCustom);
   const custom = customs.length > 0 || undefined;
   const catalogue = custom

@@ -1,21 +1,43 @@
 import { isFiller } from "../core/manifest/filler.js";
 import type { Fixture, Item, Kind } from "../core/manifest/schema.js";
 import type { Entries, Head } from "../core/manifest/file.js";
+import type { Manifest } from "../core/manifest/manifest.js";
+import { sha1, sha256 } from "../core/support/hash.js";
 import { assertContained } from "../core/support/paths.js";
 import type { Catalogue } from "../seeds/index.js";
 import type { NoteAttachment, Seed } from "../seeds/seed.js";
-import type { Checksums } from "./build-index.js";
-import type { Recipe, Recipes } from "./recipes.js";
+import type { Source } from "./formats.js";
 
 export const FIXTURES_FOLDER = "fixtures";
-const SCHEMA_FILE = "manifest.schema.json";
+export const SCHEMA_FILE = "manifest.schema.json";
+export const PAGE_FILE = "index.html";
+
+export interface Checksums {
+  readonly size: number;
+  readonly sha256: string;
+  /** The manifest has it for files alone. */
+  readonly sha1?: string;
+}
+
+export function checksumsOf(bytes: Buffer): Checksums {
+  return { size: bytes.length, sha256: sha256(bytes), sha1: sha1(bytes) };
+}
+
+/** By file. */
+export function* checksumsIn({ items }: Manifest): Generator<[string, Checksums]> {
+  for (const item of items)
+    for (const fixture of [item, ...(item.kind === "note" ? item.attachments : [])])
+      yield [fixture.file, fixture];
+}
 
 /** A file that belongs in the output folder. */
 export interface Output {
   readonly file: string;
   /** Undefined for a file that every run needs. */
   readonly kind?: Kind;
-  readonly recipe: Recipe;
+  /** The preset that it is part of. */
+  readonly source: string;
+  readonly content: Source;
   readonly filler?: boolean;
   readonly isPrivate?: true;
 }
@@ -44,14 +66,15 @@ function attachmentFileOf({ id }: Seed, { name }: NoteAttachment): string {
   return `${FIXTURES_FOLDER}/notes/${id}/${name}`;
 }
 
-export function outputsOf({ seeds, privateIds }: GuardedCatalogue, recipes: Recipes): Output[] {
+export function outputsOf({ seeds, privateIds }: GuardedCatalogue): Output[] {
   const outputs: Output[] = [];
   for (const seed of seeds) {
     const isPrivate = privateIds?.has(seed.id) || undefined;
     outputs.push({
       file: fileOf(seed),
       kind: seed.kind,
-      recipe: recipes.of(seed.content),
+      source: seed.preset,
+      content: seed.content,
       filler: isFiller(seed),
       isPrivate,
     });
@@ -59,41 +82,40 @@ export function outputsOf({ seeds, privateIds }: GuardedCatalogue, recipes: Reci
       outputs.push({
         file: attachmentFileOf(seed, attachment),
         kind: "note",
-        recipe: recipes.of(attachment.content),
+        source: seed.preset,
+        content: attachment.content,
         isPrivate,
       });
     }
   }
   for (const { file } of outputs) assertContained(file);
-  outputs.push({ file: SCHEMA_FILE, recipe: recipes.of({ format: "manifest-schema" }) });
+  outputs.push({ file: SCHEMA_FILE, source: "schema", content: { format: "manifest-schema" } });
   return outputs;
 }
 
-/** By file. An item with a file that is not here stays out of the manifest. */
-type Listed = (file: string) => Checksums | undefined;
+type Listed = (file: string) => Checksums;
 
-function itemOf(seed: Catalogue["seeds"][number], listed: Listed): Item | undefined {
-  const fixtureAt = (file: string, mediaType: string): Fixture | undefined => {
-    const checksums = listed(file);
-    return checksums && { file, mediaType, size: checksums.size, sha256: checksums.sha256 };
+function itemOf(seed: Catalogue["seeds"][number], listed: Listed): Item {
+  const fixtureAt = (file: string, mediaType: string): Fixture => {
+    const { size, sha256 } = listed(file);
+    return { file, mediaType, size, sha256 };
   };
   const fixture = fixtureAt(fileOf(seed), seed.mediaType);
-  if (!fixture) return undefined;
   const { id, kind, preset, about, path } = seed;
   const { file, mediaType, size, sha256 } = fixture;
   const item: Record<string, unknown> = { id, kind, preset, about, path, file, mediaType, size, sha256 };
-  if (seed.kind === "file") item.sha1 = listed(file)?.sha1 ?? "";
+  if (seed.kind === "file") item.sha1 = listed(file).sha1 ?? "";
   for (const key in seed) {
     const value: unknown = seed[key as keyof typeof seed];
     if (key !== "content" && value !== undefined) item[key] = value;
   }
-  if (seed.kind !== "note") return item as Item;
-  const attachments = seed.attachments.flatMap((attachment) => {
-    const copy = fixtureAt(attachmentFileOf(seed, attachment), attachment.mediaType);
-    return copy ? [{ uid: attachment.uid, title: attachment.name, ...copy }] : [];
-  });
-  item.attachments = attachments;
-  return attachments.length < seed.attachments.length ? undefined : (item as Item);
+  if (seed.kind === "note")
+    item.attachments = seed.attachments.map((attachment) => ({
+      uid: attachment.uid,
+      title: attachment.name,
+      ...fixtureAt(attachmentFileOf(seed, attachment), attachment.mediaType),
+    }));
+  return item as Item;
 }
 
 /** What the manifest says. Its items are made anew whenever they are read, so that they take no memory. */
@@ -110,10 +132,7 @@ export function contentOf(
     containers: catalogue.containers,
     items: {
       *[Symbol.iterator]() {
-        for (const seed of catalogue.seeds) {
-          const item = itemOf(seed, listed);
-          if (item) yield item;
-        }
+        for (const seed of catalogue.seeds) if (!missingKinds.includes(seed.kind)) yield itemOf(seed, listed);
       },
     },
   };

@@ -5,11 +5,9 @@ import { dirname, join } from "node:path";
 import { systemCode } from "../core/support/errors.js";
 import { inheritOwner, makeFolder, otherOwner, writeAtomically, type Owner } from "../core/support/files.js";
 import { sha256 } from "../core/support/hash.js";
-import { linesInFile } from "../core/support/lines.js";
 import { foldersAbove } from "../core/support/paths.js";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../core/support/privacy.js";
-import type { Checksums } from "./build-index.js";
-import { FIXTURES_FOLDER } from "./layout.js";
+import { FIXTURES_FOLDER, type Checksums } from "./layout.js";
 
 export interface Survey {
   /** The wanted paths that are regular files. */
@@ -52,7 +50,7 @@ export class OutputFolder {
   }
 
   /** Changes with each write to one of these files. */
-  stampOf(files: readonly string[]): string {
+  lastWriteTo(files: readonly string[]): string {
     const all = files.map((file) => fs.lstatSync(this.#at(file), { throwIfNoEntry: false, bigint: true }));
     return all.flatMap((stats) => [stats?.ino, stats?.size, stats?.ctimeNs]).join();
   }
@@ -70,8 +68,9 @@ export class OutputFolder {
     });
   }
 
-  lines(file: string): Iterable<Buffer> {
-    return linesInFile(this.#at(file));
+  /** Whether anybody but its owner may read it. */
+  isOpen(file: string): boolean {
+    return (fs.statSync(this.#at(file)).mode & 0o077) !== 0;
   }
 
   read(file: string): Promise<Buffer> {
@@ -121,12 +120,6 @@ export class OutputFolder {
   /** Once nothing private is left. */
   async reopen(): Promise<void> {
     await chmod(this.#at(FIXTURES_FOLDER), (await stat(this.root)).mode);
-  }
-
-  /** The file must be there. */
-  append(file: string, text: string): void {
-    const { O_WRONLY, O_APPEND, O_NOFOLLOW } = fs.constants;
-    this.#opened(file, O_WRONLY | O_APPEND | O_NOFOLLOW, (descriptor) => fs.writeFileSync(descriptor, text));
   }
 
   remove(path: string): Promise<void> {

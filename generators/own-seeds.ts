@@ -15,7 +15,7 @@ import { prose } from "../seeds/input/text.js";
 import { isSeed, SAFE_NAME } from "../seeds/own.js";
 import * as builders from "../seeds/public.js";
 import type { ContainerSeed, Seed } from "../seeds/seed.js";
-import { ORIGINS } from "./recipes.js";
+import { ORIGINS } from "./unfit-text.js";
 
 type Entry = Seed | ContainerSeed;
 

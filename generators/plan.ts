@@ -1,26 +1,25 @@
-import { McptestError, messageOf, systemCode } from "../core/support/errors.js";
-import type { Kind } from "../core/manifest/schema.js";
-import { batched } from "../core/support/lines.js";
-import { manifestLines, type Head } from "../core/manifest/file.js";
-import { Manifest, MANIFEST_FILE } from "../core/manifest/manifest.js";
 import type { Change } from "../core/engine/plan.js";
 import type { FixturePlan } from "../core/engine/project.js";
+import { manifestLines, type Head } from "../core/manifest/file.js";
+import { Manifest, MANIFEST_FILE } from "../core/manifest/manifest.js";
+import type { Kind } from "../core/manifest/schema.js";
+import { McptestError, messageOf, systemCode } from "../core/support/errors.js";
+import { batched } from "../core/support/lines.js";
 import type { Task } from "../core/support/reporter.js";
-import { assess, buildOf } from "./assessment.js";
 import {
-  INDEX_FILE,
-  indexLine,
-  indexLines,
-  parseIndex,
-  type BuildRecord,
+  checksumsIn,
+  checksumsOf,
+  contentOf,
+  outputsOf,
+  PAGE_FILE,
+  SCHEMA_FILE,
   type Checksums,
-} from "./build-index.js";
-import { contentOf, outputsOf, type GuardedCatalogue } from "./layout.js";
+  type GuardedCatalogue,
+  type Output,
+} from "./layout.js";
 import { OutputFolder } from "./output-folder.js";
-import { PAGE_FILE } from "./page/assets.js";
-import { PagePlan } from "./page/plan.js";
-import { Recipes } from "./recipes.js";
-import { workFor } from "./workshop.js";
+import { Pace } from "./pace.js";
+import { codeStamp, parseStamps, stampsOf, STAMPS_FILE, type Stamps } from "./stamps.js";
 
 export interface Ffmpeg {
   /** The program's path, if there is one already. Installs nothing. */
@@ -31,12 +30,14 @@ export interface Ffmpeg {
 
 export interface BuildOptions extends Task {
   readonly output: string;
-  /** Builds only these. Items of other kinds stay in the manifest while their files are current. */
+  /** Builds only these, and any other kinds that the manifest has already. */
   readonly kinds?: readonly Kind[];
   readonly ffmpeg: Ffmpeg;
 }
 
 const UNKNOWN: Checksums = { size: 0, sha256: "", sha1: "" };
+/** What released versions kept in place of the stamps. It names the user's files. */
+const OLD_INDEX = ".build-index.jsonl";
 
 export function planCatalogue(catalogue: GuardedCatalogue, options: BuildOptions): Promise<FixturePlan> {
   return explainingFileErrors(options.output, () => plan(catalogue, options));
@@ -45,108 +46,114 @@ export function planCatalogue(catalogue: GuardedCatalogue, options: BuildOptions
 async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise<FixturePlan> {
   const { output, kinds, ffmpeg, signal, reporter } = options;
   signal.throwIfAborted();
-  const folder = new OutputFolder(output, (catalogue.privateIds?.size ?? 0) > 0 || undefined);
-  const stamp = folder.stampOf([MANIFEST_FILE, INDEX_FILE]);
-  const recipes = new Recipes();
-  const outputs = outputsOf(catalogue, recipes);
-  const files = [...outputs.map(({ file }) => file), PAGE_FILE];
-  const { present, strays } = folder.survey([...files, MANIFEST_FILE, INDEX_FILE]);
+  const isPrivate = (catalogue.privateIds?.size ?? 0) > 0 || undefined;
+  const folder = new OutputFolder(output, isPrivate);
+  const lastWrite = folder.lastWriteTo([MANIFEST_FILE, STAMPS_FILE]);
+  const all = outputsOf(catalogue);
+  const beside = [PAGE_FILE, MANIFEST_FILE, STAMPS_FILE];
+  const { present, strays } = folder.survey([...all.map(({ file }) => file), ...beside]);
   // Throws rather than let us overwrite what a newer mcptest wrote.
-  const onDisk = present.has(MANIFEST_FILE) ? (await Manifest.load(output))?.data.checksum : undefined;
-  const index = parseIndex(present.has(INDEX_FILE) ? folder.lines(INDEX_FILE) : []);
-  const isAsPrivate = index.get(PAGE_FILE)?.isPrivate === folder.isPrivate;
-  const old = isAsPrivate ? onDisk : undefined;
-  const evidence = { folder, present, index, kinds, signal, reporter };
-  const encoder = await ffmpeg.find();
-  const assessment = await assess(outputs, evidence, await buildOf(encoder));
-  const { stale, leftOut, unknown } = assessment;
-  const otherMode = new Set(
-    unknown.filter(({ file, isPrivate }) => index.get(file)?.isPrivate !== isPrivate),
+  const old = present.has(MANIFEST_FILE) ? await Manifest.load(output) : undefined;
+  const isWanted = ({ kind }: Output): boolean =>
+    !kind || !kinds || kinds.includes(kind) || old?.covers([kind]) === true;
+  const outputs = all.filter(isWanted);
+  const missingKinds = [...new Set(all.flatMap((one) => (isWanted(one) ? [] : (one.kind ?? []))))];
+
+  const [code, sources] = [codeStamp(), stampsOf(all)];
+  const saved = parseStamps(present.has(STAMPS_FILE) ? (await folder.read(STAMPS_FILE)).toString() : "");
+  const trusted = saved.code === code && saved.manifest === old?.data.checksum ? saved : {};
+  const known = new Map([
+    ...(old && trusted.code ? checksumsIn(old) : []),
+    ...Object.entries(trusted.unlisted ?? {}),
+  ]);
+  const holds = (file: string, checksums = known.get(file)): boolean =>
+    checksums !== undefined && present.has(file) && folder.holds(file, checksums);
+
+  // One wrong file has its whole source built again, so a mail cannot differ from the file that it attaches.
+  const staleSources = new Set(
+    Object.keys(sources).filter((name) => trusted.sources?.[name] !== sources[name]),
   );
-  for (const { file } of unknown) index.delete(file);
-  const page = new PagePlan(folder, index, present.has(PAGE_FILE) && isAsPrivate);
-
-  const unlisted = new Set(leftOut.map(({ file }) => file));
-  const { containers, items, ...choice } = contentOf(
-    catalogue,
-    (file) => (unlisted.has(file) ? undefined : (index.get(file) ?? UNKNOWN)),
-    [...new Set(leftOut.flatMap(({ kind }) => kind ?? []))],
-  );
-  const seal = (): Manifest => Manifest.seal(output, { ...choice, containers, items });
-  const headOf = ({ data }: Manifest): Head => ({ format: 1, ...choice, checksum: data.checksum });
-  let preview: Manifest | undefined;
-  // The schema is the one file that the manifest does not list.
-  const foreseen = unknown.some(({ kind }) => kind) ? undefined : headOf((preview = seal()));
-  const toWrite = stale.map(({ file }) => file);
-  if (!foreseen || !page.shows(foreseen)) toWrite.push(PAGE_FILE);
-  if (!foreseen || old !== foreseen.checksum) toWrite.push(MANIFEST_FILE);
-  const changes: Change[] = [
-    ...strays.map((item): Change => ({ action: "delete", item })),
-    ...toWrite.map((item): Change => ({ action: present.has(item) ? "update" : "create", item })),
-  ];
-  const writeIndex = (): Promise<void> => folder.replace(INDEX_FILE, batched(indexLines(index, files)));
-  const ensureFfmpeg = (): Promise<string> => ffmpeg.ensure();
-
-  async function buildStale(): Promise<void> {
-    const { build } = await import("./build.js");
-    // Anew, since a kill may have left half a line at its end.
-    await writeIndex();
-    const onBuilt = (file: string, record: BuildRecord): void => {
-      index.set(file, record);
-      folder.append(INDEX_FILE, indexLine(file, record));
-    };
-    await build(assessment, { folder, recipes, ensureFfmpeg, onBuilt, signal, reporter });
+  const pace = new Pace(options, "Fixtures: checked", outputs.length);
+  for (const { source, file } of outputs) {
+    if (!staleSources.has(source) && !holds(file)) staleSources.add(source);
+    await pace.advance();
   }
+  const stale = outputs.filter(({ source }) => staleSources.has(source));
+  for (const { file } of stale) known.delete(file);
 
-  async function rehearse(): ReturnType<FixturePlan["rehearse"]> {
-    // A dry run installs nothing.
-    const wanted = unknown.filter(({ recipe }) => encoder !== undefined || !recipe.usesFfmpeg);
-    const work = workFor(
-      wanted.map(({ recipe }) => recipe),
-      assessment.stock,
-    );
-    const onBuilt = (file: string, record: BuildRecord): void => void index.set(file, record);
-    const site = { folder, recipes, ensureFfmpeg, onBuilt, dryRun: true, signal, reporter };
-    if (wanted.length > 0)
-      await (await import("./build.js")).build({ ...assessment, stale: wanted, work }, site);
-    const exact = seal();
-    const same = new Set(old === exact.data.checksum ? [MANIFEST_FILE, PAGE_FILE] : []);
-    for (const output of wanted) {
-      const { file } = output;
-      if (present.has(file) && !otherMode.has(output) && folder.holds(file, index.get(file) ?? UNKNOWN))
-        same.add(file);
-    }
-    return {
-      preview: exact,
-      changes: changes.filter(({ action, item }) => action !== "update" || !same.has(item)),
-    };
-  }
+  const content = contentOf(catalogue, (file) => known.get(file) ?? UNKNOWN, missingKinds);
+  const { containers, items, ...choice } = content;
+  let sealed: Manifest | undefined;
+  const seal = (): Manifest => (sealed ??= Manifest.seal(output, content));
+  const isAsPrivate = saved.isPrivate === isPrivate;
+  const isSameManifest = (): boolean => isAsPrivate && seal().data.checksum === old?.data.checksum;
+  const hasPage = holds(PAGE_FILE);
 
-  // The manifest comes last. Whenever a kill strikes, the next plan sees from the checksums what is left to do.
-  async function apply(): Promise<Manifest> {
+  // The manifest and the stamps come last. Whenever a kill strikes, the next plan sees what is left to do.
+  async function build(dryRun: boolean): ReturnType<FixturePlan["build"]> {
     signal.throwIfAborted();
-    for (const stray of strays) await folder.remove(stray);
-    if (folder.isPrivate)
-      await folder.close([MANIFEST_FILE, PAGE_FILE, INDEX_FILE].filter((file) => present.has(file)));
-    if (stale.length > 0) await buildStale();
-    const manifest = (stale.length === 0 && preview) || seal();
-    const head = headOf(manifest);
-    if (!page.shows(head)) await page.write(head, items, signal);
-    if (toWrite.length > 0) await writeIndex();
-    if (old !== head.checksum)
+    const changes: Change[] = strays.map((item) => ({ action: "delete", item }));
+    const written = new Set<string>();
+    if (!dryRun) for (const stray of [...strays, OLD_INDEX]) await folder.remove(stray);
+    if (!dryRun && isPrivate) await folder.close(beside.filter((file) => present.has(file)));
+
+    const keep = async ({ file, isPrivate }: Output, bytes: Buffer | undefined): Promise<void> => {
+      const checksums = bytes && checksumsOf(bytes);
+      if (checksums) known.set(file, checksums);
+      const mayDifferInMode = isPrivate ?? saved.isPrivate;
+      if (holds(file) && !(mayDifferInMode && folder.isOpen(file) === Boolean(isPrivate))) return;
+      written.add(file);
+      if (dryRun || !bytes) return;
+      await folder.writeFixture(file, bytes, isPrivate);
+      reporter.detail(`Wrote ${file}`);
+    };
+    if (stale.length > 0) {
+      if (!dryRun) reporter.progress(`Generating ${stale.length} ${stale.length === 1 ? "file" : "files"}`);
+      const encoder = (): Promise<string | undefined> => (dryRun ? ffmpeg.find() : ffmpeg.ensure());
+      await (await import("./workshop.js")).makeAll(stale, { encoder, keep, signal, reporter });
+      sealed = undefined;
+    }
+
+    const manifest = seal();
+    const head: Head = { format: 1, ...choice, checksum: manifest.data.checksum };
+    if (!isSameManifest()) written.add(PAGE_FILE).add(MANIFEST_FILE);
+    // A dry run does not draw the page, which new code may or may not change.
+    if (!hasPage && (known.has(PAGE_FILE) || !present.has(PAGE_FILE))) written.add(PAGE_FILE);
+    if (!dryRun && (!hasPage || written.has(PAGE_FILE))) {
+      const previous = hasPage ? await folder.read(PAGE_FILE) : undefined;
+      const page = await (
+        await import("./page/index.js")
+      ).renderPage({ head, items, folder, previous, signal });
+      known.set(PAGE_FILE, checksumsOf(page));
+      await folder.replace(PAGE_FILE, [page]);
+    }
+    if (!dryRun && written.has(MANIFEST_FILE))
       await folder.replace(MANIFEST_FILE, batched(manifestLines(head, { containers, items })));
-    if (!isAsPrivate && !folder.isPrivate) await folder.reopen();
-    return manifest;
+    const unlisted = Object.fromEntries(
+      [PAGE_FILE, SCHEMA_FILE].map((file) => [file, known.get(file) ?? UNKNOWN]),
+    );
+    const stamps = JSON.stringify({
+      manifest: head.checksum,
+      code,
+      isPrivate,
+      sources,
+      unlisted,
+    } satisfies Stamps);
+    if (!dryRun && stamps !== JSON.stringify(saved)) await folder.replace(STAMPS_FILE, [stamps]);
+    if (!dryRun && !isAsPrivate && !isPrivate) await folder.reopen();
+
+    for (const item of [...stale.map(({ file }) => file), ...beside])
+      if (written.has(item)) changes.push({ action: present.has(item) ? "update" : "create", item });
+    return { manifest, changes };
   }
 
   return {
-    changes,
+    isCurrent: strays.length === 0 && stale.length === 0 && hasPage && isSameManifest(),
     get preview() {
-      return (preview ??= seal());
+      return seal();
     },
-    isOutdated: () => folder.stampOf([MANIFEST_FILE, INDEX_FILE]) !== stamp,
-    rehearse: () => explainingFileErrors(output, rehearse),
-    apply: () => explainingFileErrors(output, apply),
+    isOutdated: () => folder.lastWriteTo([MANIFEST_FILE, STAMPS_FILE]) !== lastWrite,
+    build: (dryRun = false) => explainingFileErrors(output, () => build(dryRun)),
   };
 }
 

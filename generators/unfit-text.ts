@@ -34,3 +34,6 @@ function fieldsOf(value: unknown, path: string): [value: unknown, path: string][
     ),
   ];
 }
+
+/** Where a user's seed holds each content, for the message if it cannot be made. */
+export const ORIGINS = new WeakMap<object, { readonly id: string; readonly field: string }>();

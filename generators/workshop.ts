@@ -1,92 +1,99 @@
+import { mapLimited } from "../core/support/concurrency.js";
 import { McptestError, messageOf } from "../core/support/errors.js";
-import type { RecordingContent } from "../seeds/content/sound.js";
-import type { BytesOf } from "./bytes-of.js";
+import type { Task } from "../core/support/reporter.js";
 import { render, renderRecordings, type Source } from "./formats.js";
-import { ORIGINS, type Recipe, type Recipes } from "./recipes.js";
-import { UnfitText } from "./unfit-text.js";
+import type { Output } from "./layout.js";
+import { Pace } from "./pace.js";
+import { ORIGINS, UnfitText } from "./unfit-text.js";
 
-/** The files that are current, by recipe key. */
-export type Stock = ReadonlyMap<string, string>;
+/** How many files of each queue are made at once. Waiting for ffmpeg holds up nothing else. */
+const QUEUES = { media: 32, big: 2, others: 32 };
+const BIG_BYTES = 4e6;
 
-/** The recipes that have to run to get the wanted ones, less those that no other work has a bearing on. */
-export function workFor(wanted: readonly Recipe[], stock: Stock): Recipe[] {
-  const work = new Map<string, Recipe>();
-  const visit = (recipe: Recipe): void => {
-    if (stock.has(recipe.key) || work.has(recipe.key)) return;
-    work.set(recipe.key, recipe);
-    recipe.parts.forEach(visit);
-  };
-  for (const recipe of wanted) if (recipe.usesFfmpeg || recipe.parts.length > 0) visit(recipe);
-  return [...work.values()];
+interface Order extends Task {
+  /** Asked for only if there is a recording. Without a program, what holds one has no bytes. */
+  readonly encoder: () => Promise<string | undefined>;
+  readonly keep: (output: Output, bytes: Buffer | undefined) => Promise<void>;
 }
 
-export function recordingsIn(work: readonly Recipe[]): RecordingContent[] {
-  return work.map(({ source }) => source).filter((source) => source.format === "recording");
-}
+/** Turns content into bytes. If one file fails the others are still made, and nothing runs on after the error. */
+export async function makeAll(outputs: readonly Output[], order: Order): Promise<void> {
+  const { keep, signal } = order;
+  const parts = new Set(outputs.flatMap(({ content }) => partsOf(content)));
+  const recordings = [...new Set([...outputs.map(({ content }) => content), ...parts].filter(isRecording))];
+  const made = new Map<Source, Promise<Buffer>>();
 
-interface Order {
-  readonly recipes: Recipes;
-  readonly work: readonly Recipe[];
-  readonly stock: Stock;
-  readonly read: (file: string) => Promise<Buffer>;
-  /** Called only if the work has a recording. */
-  readonly ffmpeg: () => Promise<string>;
-  readonly signal: AbortSignal;
-}
-
-/** Turns recipes into bytes. A part is made once, however many files hold it. */
-export class Workshop {
-  readonly #partKeys: ReadonlySet<string>;
-  readonly #parts = new Map<string, Promise<Buffer>>();
-  #recordings?: Promise<ReadonlyMap<string, Buffer | undefined>>;
-
-  constructor(private readonly order: Order) {
-    this.#partKeys = new Set(order.work.flatMap(({ parts }) => parts.map(({ key }) => key)));
+  function bytesOf(content: Source): Promise<Buffer> {
+    const bytes =
+      made.get(content) ??
+      (isRecording(content)
+        ? encoded.then((all) => all[recordings.indexOf(content)] as Buffer)
+        : render(content.format, content, bytesOf));
+    // A part is made once, however many files hold it. Nothing else is kept, so memory does not grow.
+    if (parts.has(content)) made.set(content, bytes);
+    return bytes;
   }
 
-  /** Resolves once ffmpeg works by itself, or has failed. The recordings' own files tell of that. */
-  launchEncoder(): Promise<unknown> {
-    if (recordingsIn(this.order.work).length === 0) return Promise.resolve();
-    return new Promise((resolve) => {
-      (this.#recordings = this.#encode(() => resolve(undefined))).catch(resolve);
+  // First, since each of the many steps to its launch would wait while a library loads.
+  const program = recordings.length > 0 ? await order.encoder() : undefined;
+  let encoded = Promise.resolve<readonly Buffer[]>([]);
+  if (program !== undefined) {
+    await new Promise<void>((launched) => {
+      encoded = renderRecordings(recordings, bytesOf, program, signal, launched);
+      encoded.catch(() => launched());
     });
   }
 
-  async bytesOf(recipe: Recipe): Promise<Buffer> {
+  const pace = new Pace(order, "Fixtures: made", outputs.length);
+  const failures: unknown[] = [];
+  async function make(output: Output, queue: string): Promise<void> {
+    signal.throwIfAborted();
     try {
-      return await this.#bytesOf(recipe);
+      const canBeMade = queue !== "media" || program !== undefined;
+      await keep(
+        output,
+        canBeMade ? await bytesOf(output.content).catch(explain(output.content, signal)) : undefined,
+      );
     } catch (error) {
-      throw error instanceof McptestError || this.order.signal.aborted
-        ? error
-        : failureOf(recipe.source, error);
+      failures[0] ??= error;
     }
+    await pace.advance();
   }
-
-  #bytesOf(recipe: Recipe): Promise<Buffer> {
-    const { key } = recipe;
-    const file = this.order.stock.get(key);
-    const bytes = this.#parts.get(key) ?? (file === undefined ? this.#make(recipe) : this.order.read(file));
-    // Only parts are kept, so memory does not grow with the number of files.
-    if (this.#partKeys.has(key)) this.#parts.set(key, bytes);
-    return bytes;
-  }
-
-  readonly #bytesOfPart: BytesOf = (part) => this.#bytesOf(this.order.recipes.ofPart(part));
-
-  async #make({ source, key }: Recipe): Promise<Buffer> {
-    if (source.format !== "recording") return render(source.format, source, this.#bytesOfPart);
-    const bytes = (await this.#recordings)?.get(key);
-    if (!bytes) throw new Error("the recording is not part of the order");
-    return bytes;
-  }
-
-  async #encode(onLaunch: () => void): Promise<Map<string, Buffer | undefined>> {
-    const { recipes, work, ffmpeg, signal } = this.order;
-    const recordings = recordingsIn(work);
-    const encoded = await renderRecordings(recordings, this.#bytesOfPart, await ffmpeg(), signal, onLaunch);
-    return new Map(recordings.map((recording, index) => [recipes.of(recording).key, encoded[index]]));
-  }
+  // A few documents take as long as thousands of filler items, and at the start would spoil the estimate.
+  const ordered = outputs.toSorted((a, b) => Number(b.filler ?? false) - Number(a.filler ?? false));
+  const queues = Object.entries(QUEUES);
+  await mapLimited(queues, queues.length, ([name, atOnce]) =>
+    mapLimited(
+      ordered.filter(({ content }) => queueOf(content) === name),
+      atOnce,
+      (output) => make(output, name),
+    ),
+  );
+  if (failures.length > 0) throw failures[0];
 }
+
+const isRecording = (content: Source) => content.format === "recording";
+
+/** All content inside this, at any depth. */
+function partsOf(holder: object, found: Source[] = []): Source[] {
+  for (const value of Object.values(holder) as unknown[]) {
+    if (typeof value !== "object" || value === null) continue;
+    if ("format" in value) found.push(value as Source);
+    partsOf(value, found);
+  }
+  return found;
+}
+
+function queueOf(content: Source): keyof typeof QUEUES {
+  if (isRecording(content) || partsOf(content).some(isRecording)) return "media";
+  return "size" in content && content.size > BIG_BYTES ? "big" : "others";
+}
+
+const explain =
+  (content: Source, signal: AbortSignal) =>
+  (error: unknown): never => {
+    throw error instanceof McptestError || signal.aborted ? error : failureOf(content, error);
+  };
 
 function failureOf(source: Source, cause: unknown): McptestError {
   const origin = ORIGINS.get(source);

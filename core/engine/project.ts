@@ -17,15 +17,14 @@ export interface FixtureRequest extends Task, Choice {
 }
 
 export interface FixturePlan {
-  /** By path in the output folder. Empty exactly when that is current. */
-  readonly changes: readonly Change[];
+  /** Whether there is nothing to build. */
+  readonly isCurrent: boolean;
   /** The manifest as it will be, with size 0 and empty checksums where only building can tell. */
   readonly preview: Manifest;
-  /** Whether another run has written since the plan was made. If not, it can be applied as it is. */
+  /** Whether another run has written since the plan was made. If not, it can be built as it is. */
   isOutdated(): boolean;
-  /** In place of `apply`: builds in memory, and gives the manifest and only the changes that alter a file. */
-  rehearse(): Promise<Pick<FixturePlan, "changes" | "preview">>;
-  apply(): Promise<Manifest>;
+  /** The changes are by path in the output folder. A dry run builds in memory, and installs nothing. */
+  build(dryRun?: boolean): Promise<{ readonly manifest: Manifest; readonly changes: readonly Change[] }>;
 }
 
 /** Set where targets are about to be set up. A sandbox server that is down may then get a new port. */

@@ -3,7 +3,6 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { McptestError } from "../support/errors.js";
-import { digestOf } from "../support/hash.js";
 import { parseObject } from "../support/json.js";
 import { batched, linesIn, linesInFile } from "../support/lines.js";
 import type { Container, Item, ManifestData } from "./schema.js";
@@ -59,8 +58,8 @@ export async function readManifestFile(path: string, bytes: number): Promise<Man
   // Held, the bytes outlive a change of the file. Past a size that would cost too much memory.
   const held = bytes <= MOST_BYTES_HELD ? await readFile(path) : undefined;
   const found = prove(held ? linesIn(held) : linesInFile(path));
-  if (found === "another layout") return readWhole(path, (held ?? (await readFile(path))).toString());
-  if (!found) return undefined;
+  if (found === "another layout") refuseNewerFormat(path, (held ?? (await readFile(path))).toString());
+  if (typeof found !== "object") return undefined;
   const entries = (): Entries =>
     held ? (JSON.parse(held.toString()) as ManifestData) : readAgain(path, found.head.checksum);
   return { ...found, entries };
@@ -97,17 +96,13 @@ function readAgain(path: string, checksum: string): Entries {
   throw new McptestError("fixtures", `${path} has changed since it was opened.`, "Run the command again.");
 }
 
-/** An earlier mcptest indented the file, and took the checksum of the same JSON without white space. */
-function readWhole(path: string, text: string): ManifestSource | undefined {
-  const { checksum, ...content } = parseObject(text) ?? {};
-  if (typeof content.format === "number" && content.format > 1) {
-    throw new McptestError(
-      "fixtures",
-      `${path} has format ${content.format}, which a newer mcptest wrote.`,
-      "Update mcptest, or delete the file and run `mcptest generate`.",
-    );
-  }
-  if (checksum !== digestOf(content)) return undefined;
-  const { containers, items, ...head } = { ...content, checksum } as ManifestData;
-  return { head, size: items.length, entries: () => ({ containers, items }) };
+/** Any other file that is not in our layout has been edited, and is generated again. */
+function refuseNewerFormat(path: string, text: string): void {
+  const { format } = parseObject(text) ?? {};
+  if (typeof format !== "number" || format <= 1) return;
+  throw new McptestError(
+    "fixtures",
+    `${path} has format ${format}, which a newer mcptest wrote.`,
+    "Update mcptest, or delete the file and run `mcptest generate`.",
+  );
 }

@@ -24,7 +24,7 @@ export async function generate(project: Project, options: GenerateOptions): Prom
         options,
         selected?.flatMap(({ kinds }) => kinds),
       )
-    ).generate(false);
+    ).generate();
   });
   return { ...report, ok: !check || report.changes.length === 0 };
 }

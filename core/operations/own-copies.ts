@@ -12,7 +12,7 @@ import type { ProjectConfig } from "../engine/project.js";
 import type { Task } from "../support/reporter.js";
 
 /** All that holds or quotes a fixture. The stamp comes last, so that a removal that was cut off can be finished. */
-const GENERATED = [MANIFEST_FILE, "index.html", "fixtures", ".build-index.jsonl", STAMP_FILE];
+const GENERATED = [MANIFEST_FILE, "index.html", "fixtures", ".stamps.json", ".build-index.jsonl", STAMP_FILE];
 
 /** Removes the copies of the user's own data from the output folder. Fixtures that are all ours stay. */
 export async function planRemovingCopies(config: ProjectConfig, task: Task): Promise<Plan> {

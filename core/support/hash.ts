@@ -12,8 +12,3 @@ export function sha1(data: string | Uint8Array): string {
 export function digestOf(value: unknown): string {
   return sha256(JSON.stringify(value));
 }
-
-/** For where there is one for each item. */
-export function shortDigestOf(value: unknown): string {
-  return hash("sha256", JSON.stringify(value), "base64url");
-}

@@ -33,8 +33,7 @@ test("after an upgrade, verify lists only what really differs", async () => {
   await using project = await Project.create({ ...MAIL_ONLY, seeds: "seeds.ts" });
   await project.write("seeds.ts", moduleWith('const subject = "First";'));
   await project.must("recreate");
-  const index = await project.read("output/.build-index.jsonl");
-  await project.write("output/.build-index.jsonl", index.replaceAll('"recipe":"', '"recipe":"older'));
+  await rm(project.path("output/.stamps.json"));
   await rm(project.path("output/.custom-stamp.json"));
   expect((await project.must("verify")).changes).toEqual([]);
 

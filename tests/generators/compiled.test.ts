@@ -32,7 +32,8 @@ async function compile(): Promise<string> {
   }
   const assets = "generators/page/browser";
   await cp(join(ROOT, assets), join(folder, assets), { recursive: true });
-  await writeFile(join(folder, "package.json"), '{"type": "module"}');
+  for (const path of ["package.json", "dist/vendor"])
+    await cp(join(ROOT, path), join(folder, path), { recursive: true });
   await symlink(join(ROOT, "node_modules"), join(folder, "node_modules"));
   return folder;
 }
@@ -76,15 +77,15 @@ test("another time zone, locale and set of fonts gives the same bytes, even with
 
 test("the sources give the same bytes as the compiled code, also for a second time in one process", async () => {
   const output = await scratch();
-  await (await planFixtures(optionsFor(output))).apply();
+  await (await planFixtures(optionsFor(output))).build();
   for (const folder of ["files/testdata/documents", "files/testdata/video", "mail", "notes"]) {
     await rm(join(output, "fixtures", folder), { recursive: true });
   }
-  await (await planFixtures(optionsFor(output))).apply();
-  // The index records the code, which differs.
+  await (await planFixtures(optionsFor(output))).build();
+  // The stamps record the code, which differs.
   expect(await snapshot(output)).toEqual({
     ...(await snapshot(reference)),
-    ".build-index.jsonl": expect.any(String),
+    ".stamps.json": expect.any(String),
   });
 });
 
@@ -92,16 +93,11 @@ test("a run with nothing to do loads no library that writes a format", async () 
   expect(await generate(reference)).toEqual({ changes: [], packages: ["mime"] });
 });
 
-test("a changed generator rebuilds its files and those that hold them, and loads only their libraries", async () => {
+test("a changed generator is noticed, and only the files whose bytes differ are written", async () => {
   const [code, output] = [await copyOf(compiled), await copyOf(reference)];
-  await appendFile(join(code, "generators/formats/xlsx.js"), "// changed\n");
-  const { changes, packages } = await generate(output, { code });
-  expect(changes).toEqual([
-    "fixtures/files/testdata/documents/solarkasse.xlsx",
-    "fixtures/mail/office-mail.eml",
-    "index.html",
-    "manifest.json",
-  ]);
-  expect(packages).toContain("exceljs");
-  for (const unneeded of ["docx", "sharp", "pdfkit", "zod"]) expect(packages).not.toContain(unneeded);
+  await appendFile(join(code, "generators/formats/task.js"), 'render = () => Buffer.from("changed");\n');
+  const { changes } = await generate(output, { code });
+  expect(changes.slice(-2)).toEqual(["index.html", "manifest.json"]);
+  expect(changes.length).toBeGreaterThan(2);
+  for (const file of changes.slice(0, -2)) expect(await readFile(join(output, file), "utf8")).toBe("changed");
 });

@@ -21,7 +21,7 @@ const plan = await planFixtures({
     detail: () => ++written === Number(killAfter) && process.kill(process.pid, "SIGKILL"),
   },
 });
-await plan.apply();
+const { changes } = await plan.build();
 
 // The debugger reports every script there is, whether it was imported or required.
 const packages = new Set();
@@ -33,5 +33,5 @@ session.on("Debugger.scriptParsed", ({ params }) =>
 session.post("Debugger.enable");
 session.disconnect();
 process.stdout.write(
-  JSON.stringify({ changes: plan.changes.map(({ item }) => item), packages: [...packages].filter(Boolean) }),
+  JSON.stringify({ changes: changes.map(({ item }) => item), packages: [...packages].filter(Boolean) }),
 );

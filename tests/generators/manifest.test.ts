@@ -89,15 +89,6 @@ test("one too large to hold is read again for its items, and not if it has chang
   expect(source.entries).toThrow("has changed since it was opened");
 });
 
-test("an indented manifest of an earlier mcptest still counts, and is written anew", async () => {
-  await generate();
-  const { checksum, ...content } = await parsed();
-  await writeFile(path(), JSON.stringify({ ...content, checksum: digestOf(content) }, null, 2));
-  expect((await Manifest.load(output))?.items).toEqual(content.items);
-  expect(await changes()).toEqual(["update manifest.json"]);
-  expect((await generate()).data.checksum).toBe(checksum);
-});
-
 test("lines come whole, also those longer than a read", async () => {
   const lines = [
     "a\n",

@@ -1,4 +1,4 @@
-import { appendFile, mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
@@ -15,15 +15,21 @@ const ids = (manifest: Manifest): string[] => manifest.items.map(({ id }) => id)
 describe("planning", () => {
   test("writes and installs nothing, and previews every item", async () => {
     const ensure = vi.fn();
-    const { changes, preview } = await planFixtures(
+    const planned = await planFixtures(
       optionsFor(output, { ffmpeg: { find: async () => undefined, ensure } }),
     );
+    expect(planned.preview.get("scanned-pdf")).toMatchObject({
+      size: 0,
+      sha256: "",
+      expect: { textLayer: false },
+    });
+    const { changes, manifest } = await planned.build(true);
     expect(changes).toContainEqual({
       action: "create",
       item: "fixtures/files/testdata/audio/gartenlied.mp3",
     });
-    expect(preview.get("scanned-pdf")).toMatchObject({ size: 0, sha256: "", expect: { textLayer: false } });
-    expect(preview.data.missingKinds).toBeUndefined();
+    expect(manifest.get("scanned-pdf").size).toBeGreaterThan(0);
+    expect(manifest.data.missingKinds).toBeUndefined();
     expect(ensure).not.toHaveBeenCalled();
     await expect(stat(output)).rejects.toMatchObject({ code: "ENOENT" });
   });
@@ -32,15 +38,15 @@ describe("planning", () => {
     const manifest = await generate();
     const inodes = () =>
       Promise.all(
-        ["manifest.json", "index.html", ".build-index.jsonl", LIST].map(
+        ["manifest.json", "index.html", ".stamps.json", LIST].map(
           async (name) => (await stat(join(output, name))).ino,
         ),
       );
     const before = await inodes();
     const second = await plan();
-    expect(second.changes).toEqual([]);
+    expect(second.isCurrent).toBe(true);
     expect(second.preview.data).toEqual(manifest.data);
-    await second.apply();
+    expect((await second.build()).changes).toEqual([]);
     expect(await inodes()).toEqual(before);
     expect((await Manifest.load(output))?.data).toEqual(manifest.data);
   });
@@ -71,7 +77,7 @@ describe("planning", () => {
 });
 
 describe("a changed seed", () => {
-  test("rebuilds its file and the files that hold a copy, and no other", async () => {
+  test("rewrites its file and the files that hold a copy, and no other", async () => {
     await generate();
     expect(await changes(smallAccount("bread"))).toEqual([
       `update ${LIST}`,
@@ -154,7 +160,7 @@ describe("damage", () => {
       fc.pre(!(name === "nothing" && extras.includes(place)));
       await rm(join(output, place), { recursive: true, force: true });
       await replace(join(output, place));
-      expect(await changes()).not.toEqual([]);
+      expect((await plan()).isCurrent).toBe(false);
       await generate();
       expect(await snapshot(output)).toEqual(whole);
       expect(await snapshot(outside)).toEqual(untouched);
@@ -169,15 +175,14 @@ describe("a long run", () => {
     file(`f${index}`, `f/${index}.txt`, { about: "", content: text(String(index)) }),
   );
 
-  test("that is interrupted goes on where it ended, even with half a line in the index", async () => {
+  test("that is interrupted writes no file twice", async () => {
     const interruption = new AbortController();
     const written: string[] = [];
     const detail = (message: string) =>
       written.push(message.replace("Wrote ", "")) === 50 && interruption.abort();
     const options = { signal: interruption.signal, reporter: { ...silentReporter, detail } };
     await expect(generate(many, options)).rejects.toMatchObject({ name: "AbortError" });
-    await appendFile(join(output, ".build-index.jsonl"), '{"file":"fixtures/fi');
-    const left = (await plan(many)).changes.map(({ item }) => item);
+    const left = (await (await plan(many)).build(true)).changes.map(({ item }) => item);
     expect(written.length).toBeLessThan(100);
     expect(left.filter((item) => written.includes(item))).toEqual([]);
     expect(left.length + written.length).toBe(203);
@@ -190,7 +195,7 @@ describe("a long run", () => {
     using clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 100));
     const progress = vi.fn();
     await generate(many, { reporter: { ...silentReporter, progress } });
-    for (const verb of ["checked", "written"])
+    for (const verb of ["checked", "made"])
       expect(progress).toHaveBeenCalledWith(expect.stringMatching(`${verb} \\d+ of 201, about \\d+ s left`));
   });
 });
@@ -206,11 +211,11 @@ describe("with only some kinds", () => {
     expect((await generate()).data.missingKinds).toBeUndefined();
   });
 
-  test("keeps the other items that still hold, and lists the kinds of those that do not", async () => {
+  test("keeps the kinds that the manifest has already", async () => {
     await generate();
     expect(await changes(smallAccount(), { kinds: ["file"] })).toEqual([]);
-    const partial = await generate(smallAccount("milk", "2027-01-04"), { kinds: ["file"] });
-    expect(ids(partial)).toEqual(["list", "other", "letter", "memo"]);
-    expect(partial.data.missingKinds).toEqual(["event"]);
+    const manifest = await generate(smallAccount("milk", "2027-01-04"), { kinds: ["file"] });
+    expect(ids(manifest)).toEqual(["list", "other", "letter", "memo", "party"]);
+    expect(await readFile(join(output, "fixtures/calendar/party.ics"), "utf8")).toContain("20270104");
   });
 });

@@ -25,7 +25,7 @@ let readings: Record<string, Expect>;
 
 beforeAll(async () => {
   const output = await scratch();
-  await (await planFixtures(optionsFor(output))).apply();
+  await (await planFixtures(optionsFor(output))).build();
   manifest = (await Manifest.load(output))!;
   const programs = [await tool("tesseract"), await tool("ffprobe"), await tool("ffmpeg")];
   const readers = fileURLToPath(new URL("readers", import.meta.url));

@@ -54,6 +54,6 @@ export function plan(seeds = smallAccount(), overrides: Partial<FixtureOptions> 
 }
 
 export const generate = async (...args: Parameters<typeof plan>): Promise<Manifest> =>
-  (await plan(...args)).apply();
+  (await (await plan(...args)).build()).manifest;
 export const changes = async (...args: Parameters<typeof plan>): Promise<string[]> =>
-  (await plan(...args)).changes.map(({ action, item }) => `${action} ${item}`);
+  (await (await plan(...args)).build(true)).changes.map(({ action, item }) => `${action} ${item}`);

@@ -18,7 +18,7 @@ async function interrupt(project: Project, signal: NodeJS.Signals): Promise<stri
   return stderr.match(/(?<=^Wrote ).*(?=\n)/gm)!;
 }
 
-test("after a kill and a Ctrl-C, generate makes no file twice and ends with the bytes of an unbroken run", async () => {
+test("after a kill and a Ctrl-C, generate writes no file twice and ends with the bytes of an unbroken run", async () => {
   await using broken = await Project.create(CONFIG, { generated: false });
   await using unbroken = await Project.create(CONFIG, { generated: false });
   const written = [...(await interrupt(broken, "SIGKILL")), ...(await interrupt(broken, "SIGINT"))];

@@ -62,9 +62,9 @@ beforeAll(async () => {
     for (const sample of SAMPLES) seeds.set(`${template}-${sample}`, await awkwardSeed(template, sample));
   const output = await scratch();
   const preset = () => ({ containers: [], seeds: [...seeds.values()] });
-  const manifest = await (
+  const { manifest } = await (
     await planCatalogue(assemble(new Map([["own", preset]]), REFERENCE_DATE), optionsFor(output))
-  ).apply();
+  ).build();
   const readers = fileURLToPath(new URL("../generators/readers", import.meta.url));
   const { stdout } = await promisify(execFile)(
     await readerPython(),

@@ -24,7 +24,7 @@ export const { seeds } = fileQuirks(REFERENCE_DATE, USUAL_COUNTS);
 export async function generate(): Promise<Manifest> {
   const output = await scratch();
   const catalogue = assemble(new Map([["quirks", fileQuirks]]), REFERENCE_DATE);
-  await (await planCatalogue(catalogue, optionsFor(output))).apply();
+  await (await planCatalogue(catalogue, optionsFor(output))).build();
   return (await Manifest.load(output))!;
 }
 

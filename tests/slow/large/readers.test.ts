@@ -25,7 +25,7 @@ async function python(...args: string[]) {
 
 beforeAll(async () => {
   const output = await scratch();
-  await (await planFixtures(optionsFor(output, { presets: ["large"], counts: SAMPLE }))).apply();
+  await (await planFixtures(optionsFor(output, { presets: ["large"], counts: SAMPLE }))).build();
   manifest = (await Manifest.load(output))!;
 });
 
