@@ -1,3 +1,4 @@
+import iconv from "iconv-lite";
 import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
 import { Failure } from "../check.js";
@@ -11,7 +12,7 @@ const MARK_REACH = 24;
 /** A file that is text, as it is or as what it says. */
 export function judgeText(reply: Reply, { expect, marker, deliveredAsFile }: Item, bytes: Buffer): string {
   const charset = ("charset" in expect && expect.charset) || "utf-8";
-  const source = new TextDecoder(charset).decode(bytes);
+  const source = iconv.decode(bytes, charset);
   const lines = source.split("\n");
   const isVerbatim = lines.every((line) => reply.holds(line));
   // The source of a card or a mail has all that a reader has to decode.

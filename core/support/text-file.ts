@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
-import { unlessMissing, McptestError } from "./errors.js";
+import iconv from "iconv-lite";
+import { McptestError, unlessMissing } from "./errors.js";
 
 export interface TextFile {
   /** Without its byte order mark. */
@@ -30,26 +31,23 @@ export async function readTextFile(path: string, limitBytes: number): Promise<Te
   return decodeText(await readLimited(path, limitBytes), path);
 }
 
+/** Undefined unless the bytes are valid in the charset. A byte order mark is dropped. */
+export function decode(bytes: Buffer, charset: string = encodingOf(bytes)): string | undefined {
+  const text = iconv.decode(bytes, charset, { stripBOM: false });
+  // The library replaces or drops what it cannot read.
+  const isValid = iconv.encode(text, charset).equals(bytes);
+  return isValid ? text.replace(/^\uFEFF/, "") : undefined;
+}
+
 export function decodeText(bytes: Buffer, path: string): TextFile {
-  const encoding = encodingOf(bytes);
-  let text: string | undefined;
-  try {
-    text = new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    text = undefined;
-  }
-  if (text === undefined || text.includes("\0")) {
+  const [text, encoding] = [decode(bytes), encodingOf(bytes)];
+  if (text === undefined || text.includes("\0"))
     throw new McptestError("config", `${path} is not text in UTF-8 or UTF-16.`, "Save it as UTF-8.");
-  }
-  const bom = text.startsWith("\uFEFF");
-  return { text: bom ? text.slice(1) : text, encoding, bom };
+  return { text, encoding, bom: bytes.indexOf(iconv.encode("\uFEFF", encoding)) === 0 };
 }
 
 export function encodeText({ text, encoding, bom }: TextFile): Buffer {
-  const whole = bom ? `\uFEFF${text}` : text;
-  if (encoding === "utf-8") return Buffer.from(whole);
-  const bytes = Buffer.from(whole, "utf16le");
-  return encoding === "utf-16le" ? bytes : bytes.swap16();
+  return iconv.encode(text, encoding, { addBOM: bom });
 }
 
 /** UTF-16 shows in its byte order mark, or in the zero byte of a first ASCII character. */

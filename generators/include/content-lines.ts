@@ -1,9 +1,9 @@
 // iCalendar and vCard as lines. A parser would tidy what it reads, and the items must arrive as they were written.
 import ICAL from "ical.js";
 import iconv from "iconv-lite";
-import { encodingOf } from "../../core/support/text-file.js";
+import { decode, encodingOf } from "../../core/support/text-file.js";
 import "../parts/jcal.js";
-import { decodeStrictly, Flaw } from "./source.js";
+import { Flaw } from "./source.js";
 
 export interface Line {
   /** In upper case, and without a group such as "item1." */
@@ -99,7 +99,7 @@ function unended({ name, lineNumber }: Block): Flaw {
 function asBytes(bytes: Buffer): string {
   const encoding = encodingOf(bytes);
   if (encoding === "utf-8") return bytes.toString("latin1");
-  const text = decodeStrictly(bytes, encoding);
+  const text = decode(bytes);
   if (text === undefined) throw new Flaw("is not text in UTF-8 or UTF-16.");
   return Buffer.from(text).toString("latin1");
 }
@@ -142,17 +142,17 @@ function parseLine(text: string, lineNumber: number): Line | undefined {
     value = value
       .replace(/=[ \t]*(\n|$)/g, "")
       .replace(/=([0-9A-F]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-  const decode = (part: string): string => {
+  const textOf = (part: string): string => {
     if (!/[\x80-\xff]/.test(part)) return part;
     const [bytes, charset = ""] = [Buffer.from(part, "latin1"), CHARSET.exec(head)?.[1]];
     // An editor that saves as UTF-8 leaves the label as it was.
-    const decoded = decodeStrictly(bytes);
+    const decoded = decode(bytes, "utf-8");
     if (decoded !== undefined) return decoded;
     if (!/^utf-?8$/i.test(charset) && iconv.encodingExists(charset)) return iconv.decode(bytes, charset);
     throw new Flaw(`is not UTF-8 in line ${lineNumber}, and names no other charset. Save it as UTF-8.`);
   };
   return line(
-    decode(head.replace(QUOTED_PRINTABLE, "").replace(CHARSET, "")),
-    decode(value).replace(/\r\n?/g, "\n"),
+    textOf(head.replace(QUOTED_PRINTABLE, "").replace(CHARSET, "")),
+    textOf(value).replace(/\r\n?/g, "\n"),
   );
 }

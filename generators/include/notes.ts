@@ -2,11 +2,11 @@ import { readFile } from "node:fs/promises";
 import { parse as parsePath } from "node:path";
 import { parseDocument } from "yaml";
 import { isRecord } from "../../core/support/json.js";
-import { encodingOf } from "../../core/support/text-file.js";
+import { decode } from "../../core/support/text-file.js";
 import { note, notebook } from "../../seeds/builders.js";
 import { FIXED_INSTANT, formatInstant, isReal } from "../../seeds/dates.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";
-import { decodeStrictly, Flaw, labelOf, type Source } from "./source.js";
+import { Flaw, labelOf, type Source } from "./source.js";
 
 export function notebookAt(folders: readonly string[]): ContainerSeed {
   return notebook(folders.join("/"));
@@ -17,7 +17,7 @@ export async function readNote(source: Source): Promise<Seed[]> {
   if (folders.length === 0)
     throw new Flaw("must lie in a folder, which names its notebook, such as notes/Ideas/.");
   const bytes = await readFile(path);
-  const body = decodeStrictly(bytes, encodingOf(bytes))?.replace(/\r\n?/g, "\n");
+  const body = decode(bytes)?.replace(/\r\n?/g, "\n");
   if (body === undefined || body.includes("\0"))
     throw new Flaw("is not text in UTF-8 or UTF-16. Save it as UTF-8.");
   const { title, tags, ...others } = frontMatterOf(body, source);

@@ -27,12 +27,3 @@ export async function copyOf({ path }: Source): Promise<{ bytes: Buffer; content
   const bytes = await readFile(path);
   return { bytes, content: { format: "copy", path, size: bytes.length, sha256: sha256(bytes) } };
 }
-
-/** Undefined unless the bytes are valid in that charset. */
-export function decodeStrictly(bytes: Uint8Array, charset = "utf-8"): string | undefined {
-  try {
-    return new TextDecoder(charset, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
