@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Place } from "../../core/engine/overlap.js";
-import { unlessMissing } from "../../core/support/errors.js";
+import { McptestError, unlessMissing } from "../../core/support/errors.js";
 import { resolvePath } from "../../core/support/paths.js";
 import type { Backend, Resolver, WorkerNames } from "../../provisioners/backend.js";
 import { BACKENDS, keyOf } from "../../provisioners/index.js";
@@ -53,7 +53,7 @@ export function workerConfig(config: Config, worker: number): Config {
 
 /** Loaded on demand, since the parser and the schema cost more than a whole reset. */
 async function readConfig(path: string): Promise<ConfigFile> {
-  const [{ readYamlFile }, { checkConfig }, { configSchema }] = await Promise.all([
+  const [{ readYamlFile, TOO_DEEP }, { checkConfig }, { configSchema }] = await Promise.all([
     import("./yaml-file.js"),
     import("./check.js"),
     import("./schema.js"),
@@ -61,8 +61,15 @@ async function readConfig(path: string): Promise<ConfigFile> {
   const late = BACKENDS.flatMap(
     (backend) => backend.lateKeys?.map((key) => `${keyOf(backend)}.${key}`) ?? [],
   );
-  // A reset has to work where the connectors' secrets are not set.
-  return checkConfig(await readYamlFile(path, [...late, "connectors"]), await configSchema());
+  try {
+    // A reset has to work where the connectors' secrets are not set.
+    return checkConfig(await readYamlFile(path, [...late, "connectors"]), await configSchema());
+  } catch (error) {
+    // The parser and the schema both recurse.
+    throw error instanceof RangeError
+      ? new McptestError("config", `${path}: ${TOO_DEEP[0]}`, TOO_DEEP[1])
+      : error;
+  }
 }
 
 function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined): Config {

@@ -1,8 +1,6 @@
 import {
-  CST,
-  Lexer,
   LineCounter,
-  Parser,
+  isAlias,
   isMap,
   isNode,
   isPair,
@@ -17,13 +15,19 @@ import { McptestError } from "../../core/support/errors.js";
 import { lineAt, readTextFile } from "../../core/support/text-file.js";
 import { expandVariables } from "../../core/support/variables.js";
 
-const LIMITS = { bytes: 256 * 1024, depth: 32, entries: 2000, aliases: 100 };
-const ENTRY_SIGNS = ["map-value-ind", "explicit-key-ind", "seq-item-ind", "comma"];
+const LIMITS = { bytes: 256 * 1024, aliases: 100 };
 
 // A pretty error would quote the line, which may hold a password. The level "silent" would let a second
-// document pass unread.
-const PARSING = { prettyErrors: false, logLevel: "error", schema: "core", merge: true } as const;
+// document pass unread. The library's search for repeated keys takes quadratic time.
+const PARSING = {
+  prettyErrors: false,
+  uniqueKeys: false,
+  logLevel: "error",
+  schema: "core",
+  merge: true,
+} as const;
 
+export const TOO_DEEP = ["This is nested too deeply.", "Check that this is the right file."] as const;
 const QUOTE_IT = "Put a value with special characters in single quotes.";
 /** For the errors whose own message would quote the file, or speaks to a programmer. */
 const OWN_WORDS: Partial<Record<ErrorCode, readonly [problem: string, hint: string]>> = {
@@ -35,6 +39,7 @@ const OWN_WORDS: Partial<Record<ErrorCode, readonly [problem: string, hint: stri
     "Check the colon, the space after it and the indentation.",
   ],
   MULTIPLE_DOCS: ["A second YAML document begins here.", "Remove the --- or ... between the two."],
+  RESOURCE_EXHAUSTION: TOO_DEEP,
   TAB_AS_INDENT: ["Tabs are not allowed as indentation.", "Indent with spaces."],
   TAG_RESOLVE_FAILED: ["A value begins with !, which YAML reads as a tag.", QUOTE_IT],
 };
@@ -58,77 +63,49 @@ export async function readYamlFile(path: string, unexpanded: readonly string[]):
     throw new McptestError("config", `${path}, line ${lineAt(text, offset)}: ${problem}`, hint);
   };
 
-  refuseAbsurd(text, fail);
-  refusePasted(text, fail);
   const document = parseDocument(text, { lineCounter, ...PARSING });
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const withoutSource = `${error.message.split(": ")[0] ?? ""}.`;
     fail(error.pos[0], ...(OWN_WORDS[error.code] ?? [withoutSource, `Correct the YAML. ${QUOTE_IT}`]));
   }
-  checkAliases(document, fail);
 
-  visit(document, {
-    Scalar(role, scalar, above) {
-      const keys = above.filter(isPair).map((pair) => String(pair.key));
-      const isLeft = unexpanded.some((key) => `${keys.join(".")}.`.startsWith(`${key}.`));
-      if (role === "key" || typeof scalar.value !== "string" || isLeft) return;
-      const { line } = lineCounter.linePos(scalar.range?.[0] ?? 0);
-      scalar.value = expandVariables(scalar.value, `${path}, line ${line}`);
-    },
-  });
-  const lineOf = (key: KeyPath): number => lineCounter.linePos(offsetOf(document, key)).line;
-  return { path, value: valueOf(document, fail), lineOf };
-}
-
-/** Comes first, because the full parser recurses, and compares each key with all before it. */
-function refuseAbsurd(text: string, fail: Fail): void {
-  const parser = new Parser();
-  const hint = "Check that this is the right file.";
-  let entries = 0;
-  for (const lexeme of new Lexer().lex(text)) {
-    Array.from(parser.next(lexeme));
-    if (parser.stack.filter((token) => CST.isCollection(token)).length > LIMITS.depth) {
-      fail(parser.offset, `This is nested deeper than the limit of ${LIMITS.depth}.`, hint);
-    }
-    if (ENTRY_SIGNS.includes(CST.tokenType(lexeme) ?? "") && ++entries > LIMITS.entries) {
-      fail(parser.offset, `There are more keys and list items than the limit of ${LIMITS.entries}.`, hint);
-    }
-  }
-}
-
-/** What a copy from a web page brings along, and what the parser would blame on something else. */
-function refusePasted(text: string, fail: Fail): void {
-  const space = text.search(/^[ -]*(?:\w+: *)?\u00A0/m);
-  if (space >= 0) fail(space, "This line has a no-break space.", "Type a plain space in its place.");
-  const fence = text.search(/^```/m);
-  if (fence >= 0) fail(fence, "This is a Markdown code fence.", "Remove the lines that begin with ```.");
-}
-
-function checkAliases(document: Document, fail: Fail): void {
-  let aliases = 0;
-  visit(document, {
-    Alias(_, alias, above) {
-      const offset = alias.range?.[0] ?? 0;
-      if (++aliases > LIMITS.aliases) {
-        fail(offset, `There are more aliases than the limit of ${LIMITS.aliases}.`, "Write the values out.");
-      }
-      const anchor = alias.resolve(document);
-      if (!anchor || above.includes(anchor)) {
+  const anchors = new Map<string | undefined, unknown>();
+  visit(document, (role, node, above) => {
+    if (!isNode(node)) return;
+    const offset = node.range?.[0] ?? 0;
+    if (isAlias(node)) {
+      // The library's own error would quote the alias, which may be a password.
+      if (!anchors.has(node.source) || above.some((one) => one === anchors.get(node.source)))
         fail(
           offset,
           "This alias has no anchor, or lies inside it.",
           "Put a value that starts with * in quotes.",
         );
-      }
-    },
+      return;
+    }
+    anchors.set(node.anchor, node);
+    const seen = new Set<unknown>();
+    for (const { key } of isMap(node) ? node.items : []) {
+      if (!isScalar(key)) continue;
+      if (seen.has(key.value))
+        fail(key.range?.[0] ?? 0, "Map keys must be unique.", "Remove one of the two.");
+      seen.add(key.value);
+    }
+    if (role === "key" || !isScalar(node) || typeof node.value !== "string") return;
+    const keys = above.filter(isPair).map((pair) => String(pair.key));
+    if (unexpanded.some((key) => `${keys.join(".")}.`.startsWith(`${key}.`))) return;
+    node.value = expandVariables(node.value, `${path}, line ${lineCounter.linePos(offset).line}`);
   });
+  const lineOf = (key: KeyPath): number => lineCounter.linePos(offsetOf(document, key)).line;
+  return { path, value: valueOf(document, fail), lineOf };
 }
 
 function valueOf(document: Document, fail: Fail): unknown {
   try {
     return document.toJS({ maxAliasCount: LIMITS.aliases });
   } catch (error) {
+    if (error instanceof RangeError) throw error;
     const problem =
       error instanceof ReferenceError
         ? `The aliases expand past the limit of ${LIMITS.aliases}.`
