@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { open, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, systemCode } from "../core/support/errors.js";
 import { inheritOwner, otherOwner, writeAtomically } from "../core/support/files.js";
 import { parseObject } from "../core/support/json.js";
@@ -10,6 +9,7 @@ import { identify, livenessOf, type ProcessIdentity } from "../core/support/proc
 import { kinshipOf, whereaboutsOf, type Kinship, type Whereabouts } from "../core/support/whereabouts.js";
 import { environmentFor } from "./environment.js";
 import { originByWatcher } from "./watcher-origin.js";
+import { poll } from "../core/support/poll.js";
 
 export interface Launch {
   readonly command: readonly string[];
@@ -116,10 +116,8 @@ export class DetachedProcess {
         if (systemCode(error) === "EPERM") await rm(this.recordFile, { force: true });
         else if (systemCode(error) !== "ESRCH") throw error;
       }
-      for (const deadline = Date.now() + GRACE_MS; Date.now() < deadline;) {
-        if ((await livenessOf(record)) !== "running") return;
-        await sleep(10);
-      }
+      const hasEnded = async (): Promise<boolean> => (await livenessOf(record)) !== "running";
+      if (await poll(hasEnded, { everyMs: 10, forMs: GRACE_MS })) return;
     }
     throw new McptestError(
       "program",

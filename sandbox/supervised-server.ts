@@ -1,6 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, unlessMissing } from "../core/support/errors.js";
 import { makeFolder, otherOwner, writeAtomically } from "../core/support/files.js";
 import { withLock } from "../core/support/lock.js";
@@ -9,6 +8,7 @@ import type { Task } from "../core/support/reporter.js";
 import type { LocalServer } from "../core/engine/target.js";
 import { partFromCopies } from "./copied-files.js";
 import { DetachedProcess, type Launch } from "./detached-process.js";
+import { poll } from "../core/support/poll.js";
 
 export interface ServerSpec {
   readonly label: string;
@@ -88,20 +88,19 @@ export class SupervisedServer implements LocalServer {
 
   private async awaitReady(task: Task): Promise<void> {
     const { label, port, folder } = this.spec;
-    const deadline = Date.now() + START_LIMIT_MS;
-    let running = true;
-    while (running && Date.now() < deadline) {
-      const ready = (await isListening(port)) && ((await this.spec.isReady?.(task)) ?? true);
-      running = (await this.process.running()) !== undefined;
-      if (ready && running) return;
-      await sleep(20, undefined, { signal: task.signal });
-    }
+    const look = async (): Promise<"ready" | "ended" | undefined> => {
+      const isReady = (await isListening(port)) && ((await this.spec.isReady?.(task)) ?? true);
+      if (!(await this.process.running())) return "ended";
+      return isReady ? "ready" : undefined;
+    };
+    const outcome = await poll(look, { everyMs: 20, forMs: START_LIMIT_MS, signal: task.signal });
+    if (outcome === "ready") return;
     await this.process.stop();
     const lastLines = (await readFile(this.process.log, "utf8")).trim().split("\n").slice(-6).join("\n");
     const owner = await otherOwner(folder);
     throw new McptestError(
       "program",
-      `${label} ${running ? `was not ready after ${START_LIMIT_MS / 1000} s` : "ended while it was starting"}.\n${lastLines}`.trim(),
+      `${label} ${outcome === undefined ? `was not ready after ${START_LIMIT_MS / 1000} s` : "ended while it was starting"}.\n${lastLines}`.trim(),
       `See ${this.process.log}.` +
         (owner
           ? ` It runs as the folder's owner (uid ${owner.uid}), who must be able to read the program.`

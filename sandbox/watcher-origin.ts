@@ -1,10 +1,10 @@
 // A record of version 0.1.0 does not say in which folder its process was started. The watcher's arguments do.
 import { execFile } from "node:child_process";
 import { readFile, readdir } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { livenessOf, type ProcessIdentity } from "../core/support/process-identity.js";
 import { whereaboutsOf, type Whereabouts } from "../core/support/whereabouts.js";
+import { poll } from "../core/support/poll.js";
 
 const WATCHED_FOLDER = /[\0 ]mcptest-server[\0 ](\/.*?)\/mcptest-server\.json[\0 ]/s;
 /** Joplin may take this long over its last writes. */
@@ -23,8 +23,7 @@ async function watchedFolder(server: ProcessIdentity): Promise<string | undefine
   const folder = WATCHED_FOLDER.exec(await commandLinesOfGroup(server.pid))?.[1];
   if (folder !== undefined) return folder;
   // The watcher has just told its server to end.
-  const deadline = Date.now() + ENDING_MS;
-  while (Date.now() < deadline && (await livenessOf(server)) === "running") await sleep(10);
+  await poll(async () => (await livenessOf(server)) !== "running", { everyMs: 10, forMs: ENDING_MS });
   return undefined;
 }
 

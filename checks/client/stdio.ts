@@ -1,4 +1,4 @@
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -7,6 +7,7 @@ import {
   type JSONRPCMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { spawnGroup } from "../../core/support/process-group.js";
 
 export interface Launch {
   readonly command: readonly string[];
@@ -20,11 +21,6 @@ export class ServerOutput {
   readonly stray: string[] = [];
 }
 
-/**
- * Leaves a watcher in the server's process group, which kills the group when our end of descriptor 3
- * closes. The system closes it even when we are killed, and no handler of ours could run.
- */
-const WATCHED = `(trap '' TERM; read -r _; kill -s KILL 0) <&3 >/dev/null 2>&1 & exec "$@" 3<&-`;
 const GRACE_MS = 500;
 const KEPT_STDERR = 64 * 1024;
 const KEPT_STRAY_LINES = 20;
@@ -49,12 +45,7 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, env, cwd } = this.launch;
-    const child = spawn("/bin/sh", ["-c", WATCHED, "mcptest", ...command], {
-      cwd,
-      env,
-      detached: true,
-      stdio: ["pipe", "pipe", "pipe", "pipe"],
-    });
+    const child = spawnGroup(command, { cwd, env });
     await once(child, "spawn");
     this.child = child;
     child.stdin.on("error", () => undefined);

@@ -1,6 +1,5 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, unlessMissing } from "../../core/support/errors.js";
 import { parseObject } from "../../core/support/json.js";
 import { isListening } from "../../core/support/port.js";
@@ -8,6 +7,7 @@ import { Progress } from "../../core/support/progress.js";
 import type { Context } from "../../core/engine/provisioner.js";
 import { JoplinApi } from "./api.js";
 import type { Profile } from "./profile.js";
+import { poll } from "../../core/support/poll.js";
 
 /** Numbers that move with the writes to a profile. They can be compared only within one epoch. */
 export interface Revision {
@@ -87,12 +87,8 @@ export async function portsServing(profile: Profile): Promise<readonly number[] 
   return paths.includes(join(await realpath(profile.path), "database.sqlite")) ? listeningPorts : undefined;
 }
 
-async function becomesFree(port: number, { signal }: Context): Promise<boolean> {
-  for (let tries = 0; tries < 15; tries++) {
-    await sleep(100, undefined, { signal });
-    if (!(await isListening(port))) return true;
-  }
-  return false;
+function becomesFree(port: number, { signal }: Context): Promise<boolean> {
+  return poll(async () => !(await isListening(port)), { everyMs: 100, forMs: 1500, signal });
 }
 
 const ANY_STATUS = Array.from({ length: 400 }, (_, index) => 200 + index);

@@ -11,6 +11,7 @@ import { exchange } from "../../core/support/http-transport.js";
 import type { Task } from "../../core/support/reporter.js";
 import type { Launch } from "../../sandbox/detached-process.js";
 import { isFree } from "../../sandbox/free-port.js";
+import { poll } from "../../core/support/poll.js";
 
 export interface OcisPlace {
   readonly folder: string;
@@ -149,12 +150,12 @@ export async function removeLeftovers({ folder }: OcisPlace, userId: string): Pr
 /** It waits a little, since an instance whose folder was just deleted takes seconds to end. */
 async function refuseTakenPorts(signal: AbortSignal): Promise<void> {
   let taken: number[] = [];
-  for (let tries = 0; tries < 10; tries++) {
+  const areFree = async (): Promise<boolean> => {
     const free = await Promise.all(FIXED_PORTS.map(isFree));
     taken = FIXED_PORTS.filter((_, index) => !free[index]);
-    if (taken.length === 0) return;
-    await sleep(500, undefined, { signal });
-  }
+    return taken.length === 0;
+  };
+  if (await poll(areFree, { everyMs: 500, forMs: 5000, signal })) return;
   throw new McptestError(
     "refused",
     `oCIS needs fixed ports that are taken (${taken.slice(0, 5).join(", ")}${taken.length > 5 ? " …" : ""}), perhaps by another oCIS.`,

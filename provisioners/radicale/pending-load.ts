@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { roughly } from "../../core/support/progress.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { Job } from "./job.js";
+import { poll } from "../../core/support/poll.js";
 
 const POLL_MS = 500;
 
@@ -13,9 +13,6 @@ export async function hasLanded(
 ): Promise<boolean> {
   if (Date.now() < until)
     reporter.progress(`Radicale: waiting up to ${roughly(until - Date.now())} for the load into ${name}`);
-  while ((await home.collection(name))?.etag === etag) {
-    if (Date.now() >= until) return false;
-    await sleep(POLL_MS, undefined, { signal });
-  }
-  return true;
+  const hasMoved = async (): Promise<boolean> => (await home.collection(name))?.etag !== etag;
+  return poll(hasMoved, { everyMs: POLL_MS, forMs: until - Date.now(), signal });
 }

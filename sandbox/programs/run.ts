@@ -4,20 +4,14 @@ import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { McptestError } from "../../core/support/errors.js";
+import { killGroup, spawnGroup } from "../../core/support/process-group.js";
 import type { Task } from "../../core/support/reporter.js";
 import { redact } from "./redact.js";
 
 const KEPT_LINES = 15;
 
-/**
- * Installers start compilers and downloaders of their own. This shell kills its whole process group once its
- * input closes, which also happens when we are killed. The umask keeps what is installed open to other users.
- */
-const SUPERVISOR = `umask 022
-exec 3<&0 </dev/null
-{ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &
-"$@" 3<&-
-exit $?`;
+/** The umask keeps what is installed open to other users. */
+const OPEN_TO_ALL = ["/bin/sh", "-c", 'umask 022; exec "$@" </dev/null', "sh"];
 
 export interface RunOptions {
   readonly cwd?: string;
@@ -38,9 +32,8 @@ export async function run(
   { cwd, env, noise }: RunOptions = {},
 ): Promise<void> {
   throwIfInterrupted(task);
-  const options = { cwd, env: { ...process.env, ...env }, detached: true };
-  const child = spawn("/bin/sh", ["-c", SUPERVISOR, "sh", command, ...args], options);
-  await follow(child, command, task, () => child.stdin.destroy(), noise);
+  const child = spawnGroup([...OPEN_TO_ALL, command, ...args], { cwd, env: { ...process.env, ...env } });
+  await follow(child, command, task, () => killGroup(child), noise);
 }
 
 /** For sudo, which asks on our terminal, and package managers, which a hard kill would leave broken. */

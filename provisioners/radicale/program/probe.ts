@@ -4,12 +4,12 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { request, type IncomingMessage } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { hash } from "bcryptjs";
 import { messageOf } from "../../../core/support/errors.js";
 import type { Task } from "../../../core/support/reporter.js";
 import { freePort } from "../../../sandbox/free-port.js";
 import { CommandFailed, run, throwIfInterrupted } from "../../../sandbox/programs/run.js";
+import { poll } from "../../../core/support/poll.js";
 
 const PATIENCE_MS = 60_000;
 const POLL_MS = 50;
@@ -51,10 +51,10 @@ async function statusOfLogin(command: string, folder: string, auth: string, task
     .catch((error: unknown) => (silence = signal.aborted ? silence : messageOf(error)))
     .finally(() => end.abort());
   try {
-    while (!signal.aborted) {
-      const status = await propfind(port, auth, signal).catch(() => sleep(POLL_MS));
-      if (status) return status;
-    }
+    const ask = async (): Promise<number | boolean | undefined> =>
+      signal.aborted || propfind(port, auth, signal).catch(() => false);
+    const status = await poll(ask, { everyMs: POLL_MS, forMs: Infinity });
+    if (typeof status === "number") return status;
     throwIfInterrupted(task);
     throw new CommandFailed(silence);
   } finally {
