@@ -7,6 +7,7 @@ import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { VENDORED } from "./vendor.js";
 
 const BUILD_STAMP = "dist/.build-stamp";
 const TSC_STATE = "dist/.tsbuildinfo";
@@ -77,7 +78,7 @@ async function build() {
   await install();
   /** @type {string[]} */
   const sources = readJson("tsconfig.json").include.flatMap(filesAt).filter(isSource);
-  const outputs = [...sources.flatMap(outputsOf), ...BUNDLED];
+  const outputs = [...sources.flatMap(outputsOf), ...BUNDLED, ...VENDORED.map(([, copy]) => copy)];
   removeAllBut("dist", new Set([...outputs, BUILD_STAMP, TSC_STATE]));
 
   const stamp = digestOf(["package.json", "package-lock.json", "tsconfig.json", BUNDLER, ...sources]);
@@ -92,6 +93,7 @@ async function build() {
   await node(["node_modules/typescript/bin/tsc", "--noCheck"]);
   for (const asset of sources.filter((source) => !isTypeScript(source)))
     fs.cpSync(asset, join("dist", asset));
+  for (const [source, copy] of VENDORED) fs.cpSync(source, copy);
   await node([BUNDLER]);
   fs.chmodSync(bin.mcptest, 0o755);
   fs.writeFileSync(BUILD_STAMP, stamp);

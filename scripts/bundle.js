@@ -1,8 +1,7 @@
 // Joins the command line into one CommonJS file. Loading its hundreds of modules one by one would take
 // several times as long as a whole reset. The API in dist/ stays as tsc wrote it.
 import { build } from "esbuild";
-import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 
 const outfile = "dist/bin/mcptest.cjs";
@@ -33,7 +32,7 @@ const ourModules = {
   },
 };
 
-const { metafile, outputFiles } = await build({
+const { metafile } = await build({
   entryPoints: ["dist/scripts/main.js"],
   outfile,
   bundle: true,
@@ -47,15 +46,9 @@ const { metafile, outputFiles } = await build({
   lineLimit: 200,
   legalComments: "none",
   metafile: true,
-  write: false,
   logLevel: "error",
   plugins: [ourModules],
 });
-
-// The launcher runs this as a script, which cannot import by itself.
-const code = (outputFiles[0]?.text ?? "").replace(/\bimport\((?=\s*")/g, "importModule(");
-mkdirSync(dirname(outfile), { recursive: true });
-writeFileSync(outfile, `${code}// ${createHash("sha256").update(code).digest("hex").slice(0, 16)}\n`);
 
 const folders = Object.keys(metafile.inputs).flatMap(
   (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],

@@ -13,7 +13,7 @@ import {
   TextRun,
   WidthType,
   type IRunOptions,
-} from "docx";
+} from "#vendor/docx";
 import type {
   Block,
   DocxContent,

@@ -7,13 +7,12 @@ import { THEME } from "../parts/theme.js";
 const require = createRequire(import.meta.url);
 const { Workbook } = loadBundle();
 
-/** The package's own bundle loads in a quarter of the time that its modules and their dependencies take. */
 function loadBundle(): typeof ExcelJS {
   // It looks for localStorage while it loads, at which newer versions of Node print a warning.
   const storage = Object.getOwnPropertyDescriptor(globalThis, "localStorage");
   Reflect.deleteProperty(globalThis, "localStorage");
   try {
-    return require("exceljs/dist/exceljs.bare.min.js") as typeof ExcelJS;
+    return require("#vendor/exceljs.cjs") as typeof ExcelJS;
   } finally {
     if (storage) Object.defineProperty(globalThis, "localStorage", storage);
   }

@@ -6,8 +6,8 @@ const require = createRequire(import.meta.url);
 
 // Fonts of our own, because the machine's would make the bytes differ.
 const FILES = {
-  regular: require.resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf"),
-  bold: require.resolve("dejavu-fonts-ttf/ttf/DejaVuSans-Bold.ttf"),
+  regular: require.resolve("#vendor/DejaVuSans.ttf"),
+  bold: require.resolve("#vendor/DejaVuSans-Bold.ttf"),
 };
 
 export type Weight = keyof typeof FILES;

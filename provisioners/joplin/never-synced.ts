@@ -13,7 +13,7 @@ export const UNREADABLE = "its database is damaged or another program's, so ther
 export async function signOfSyncInDatabase(profile: string): Promise<string | undefined> {
   const bytes = await unlessMissing(readFile(join(profile, "database.sqlite")));
   if (!bytes?.length) return undefined;
-  const { default: loadSqlite } = await import("sql.js");
+  const { default: loadSqlite } = await import("#vendor/sql");
   // A copy in memory, so that looking can neither lock nor alter the file.
   const database = new (await loadSqlite()).Database(bytes);
   try {

@@ -38,6 +38,7 @@ async function freshClone({ realCompiler = false, node = ">=20.19" } = {}) {
     }),
     "scripts/mcptest.ts": `${printing("mcptest")}if (process.env.FAIL === process.argv[2]) process.exit(4);`,
     "scripts/bundle.js": FAKE_BUNDLER,
+    "scripts/vendor.js": "export const VENDORED = [];",
     "tests/programs/install-tools.ts": "",
     "registry/typescript/bin/tsc": realCompiler ? realTsc : COPYING_TSC,
     "registry/vitest/vitest.mjs": printing("vitest"),
