@@ -1,12 +1,17 @@
 import type { CheckResult, IncompleteOperation } from "../core/operations/check-report.js";
 import { OPERATION_NAMES } from "../project/config/connector-operations.js";
 
+/** The part of a check's id that may name an operation: its head, or the tail of smoke's `time/events.list`. */
+export function operationIn(id: string): string {
+  return id.replace(/^time\//, "").replace(/\/.*/s, "");
+}
+
 /** The operations of which most replies allowed no verdict. Checks that never got as far as a reply do not count. */
 export function incompleteAmong(results: readonly CheckResult[]): IncompleteOperation[] {
   const asked = results.filter(({ status, reason }) => status !== "unchecked" || reason === "reply");
   return [...new Set(asked.map(({ connector }) => connector))].flatMap((connector) =>
     OPERATION_NAMES.flatMap((operation) => {
-      const own = asked.filter((one) => one.connector === connector && one.id.startsWith(`${operation}/`));
+      const own = asked.filter((one) => one.connector === connector && operationIn(one.id) === operation);
       const open = own.filter(({ status }) => status === "unchecked");
       if (2 * open.length <= own.length) return [];
       const detail =

@@ -8,6 +8,7 @@ import { Failure, NoAnswer, NotMapped, Unchecked, Unreadable, type Check } from 
 import type { Connector } from "./connector.js";
 import { knownEntryOf, type KnownFailure } from "./contract/known-failures.js";
 import { evidenceOf } from "./evidence.js";
+import { operationIn } from "./incomplete.js";
 import { fits } from "./text.js";
 import { Trial } from "./trial.js";
 
@@ -164,7 +165,8 @@ function noVerdict(connector: Connector, { id }: Check, error: Unchecked): Verdi
   const detail = connector.setting.secrets.redact(error.message);
   if (error instanceof NotMapped) return { status: "unchecked", reason: "unmapped", detail };
   if (!(error instanceof Unreadable)) return { status: "unchecked", detail };
-  const known = knownEntryOf(connector, id) ?? knownEntryOf(connector, id.replace(/\/.*/s, ""));
+  const operation = operationIn(id);
+  const known = [id, operation, `${operation}/`].map((one) => knownEntryOf(connector, one)).find(Boolean);
   return known
     ? { status: "known", reason: "reply", detail: `${known.reason} (${detail})` }
     : { status: "unchecked", reason: "reply", detail };

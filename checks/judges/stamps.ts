@@ -73,6 +73,11 @@ export function stampsIn(text: string): Stamp[] {
   });
 }
 
+/** Of each zone that the text gives as an offset or a known abbreviation. */
+export function offsetsIn(text: string): number[] {
+  return (text.match(new RegExp(ZONE, "g")) ?? []).map((zone) => offsetOf(zone));
+}
+
 function offsetOf(zone = ""): number {
   const [, sign, hours = 0, minutes = 0] = /([+-])(\d\d??):?(\d\d)?$/.exec(zone) ?? [];
   const stated = (Number(hours) + Number(minutes) / 60) * (sign === "-" ? -1 : 1);

@@ -3,6 +3,7 @@ import { Failure, Unreadable } from "../check.js";
 import type { Reply } from "../client/reply.js";
 import { leavesOf, some } from "../text.js";
 import { isMarked } from "./cuts.js";
+import { misprintsIn } from "./printed.js";
 import { DAY_MS, dayOf, msOf, printedDatesIn, stampsIn, type Stamp } from "./stamps.js";
 import { wallTime, zonesMeantBy, zonesNamedIn } from "./zones.js";
 
@@ -33,10 +34,19 @@ export function requireSpan(reply: Reply, entries: readonly string[], event: Eve
       expected,
       reply,
     );
+  const zones = event.floating || event.allDay ? ["UTC"] : zonesMeantBy(reply, event.timeZone);
+  const walls = zones.map((zone) => wallTime(msOf(span.start), zone));
+  const unreadable = (detail: string): Error => {
+    const start = { instant: event.allDay ? undefined : msOf(span.start), walls };
+    const pieces = misprintsIn(entries.join("\n"), reply.text, own, start);
+    // A series that began earlier may be given at either date.
+    if (pieces.length === 0 || event.seriesStart) return new Unreadable(detail);
+    return new Failure(`The start is wrong: the reply has ${some([...new Set(pieces)])}.`, expected, reply);
+  };
   const [own, isAtNamed] = [ownTextOf(event), timeTest(event, zonesOf(reply, entries, event))];
   if (stamps.every(({ text }) => own.includes(text)) && !entryAt(reply, entries, span, isAtNamed)) {
     if (hasOtherDate(reply, entries, own))
-      throw new Unreadable("The event has no date in ISO 8601 form beside it.");
+      throw unreadable("The event has no date in ISO 8601 form beside it.");
     throw new NoDate("The reply has no date at all.", expected, reply);
   }
 
@@ -54,13 +64,15 @@ export function requireSpan(reply: Reply, entries: readonly string[], event: Eve
   const isNearStart = ({ ms }: Stamp): boolean => Math.abs(ms - msOf(span.start)) <= DAY_MS;
   if (event.allDay) throw wrong("day");
   if (times.some((stamp) => stamp.isQualified && isNearStart(stamp)))
-    throw new Unreadable("The reply's time is not in ISO 8601 form.");
+    throw unreadable("The reply's time is not in ISO 8601 form.");
   if (times.some(saysZone)) throw wrong("start");
 
-  const zones = event.floating ? ["UTC"] : zonesMeantBy(reply, event.timeZone);
-  const days = zones.map((zone) => dayOf(wallTime(msOf(span.start), zone)));
+  const days = walls.map(dayOf);
   if (times.length === 0 && stamps.some(({ day }) => days.includes(day)))
-    throw new Unreadable("The reply has the right day, but no time in ISO 8601 form.");
+    throw unreadable("The reply has the right day, but no time in ISO 8601 form.");
+  // With no title to mark where its entry begins, the days may be those of its neighbours.
+  if (times.length === 0 && event.summary === "" && entries.some((one) => printedDatesIn(one).length > 0))
+    throw unreadable("The reply's time is not in ISO 8601 form.");
   // After a dash, a start looks like the end of a range.
   const hasStart = times.some(({ role }) => role === "other");
   const isRightIn = (zone: string): boolean =>

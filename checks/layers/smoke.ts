@@ -22,8 +22,8 @@ export function markerChecks(connector: Connector): Check[] {
 
 /** One event's time, so that a calendar whose times are all wrong does not pass. */
 export function timeChecks(connector: Connector): Check[] {
-  const verb = (["list", "read"] as const).find((one) => connector.maps(`events.${one}`));
-  return verb ? [{ id: "time/events", run: (trial) => readTime(trial, verb) }] : [];
+  const verb = (["list", "read", "search"] as const).find((one) => connector.maps(`events.${one}`));
+  return verb ? [{ id: `time/events.${verb}`, run: (trial) => readTime(trial, verb) }] : [];
 }
 
 async function readTime(trial: Trial, verb: ReadVerb): Promise<string> {
@@ -32,6 +32,8 @@ async function readTime(trial: Trial, verb: ReadVerb): Promise<string> {
   const reply = await trial.answer(operation, inputs);
   const entries = listingOf(connector, operation, reply).recordsOf(item);
   const event = connector.setting.manifest.expect(item.id, "event");
+  if (verb === "search" && (event.occurrences.length > 1 || event.seriesStart))
+    throw new Unchecked("A hit may give a series at any of its dates.");
   const span =
     verb === "list" && connector.config.recurrence !== "series" ? event.occurrences[0] : firstSpanOf(event);
   if (!span || entries.length === 0) throw new Unchecked(`The reply does not show ${item.id}.`);

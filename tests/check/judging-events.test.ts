@@ -108,6 +108,12 @@ const TIMES: [string, (right: Entry[]) => Entry[], RegExp, object?][] = [
   ...["Tue, 8 Dec 09:30", "December 8, 9:30 AM", "08.12. 09:30", "12/8/26 9:30", "1796718600"].map(
     (printed): [string, (right: Entry[]) => Entry[], RegExp] => [printed, always(printed), /^unchecked/],
   ),
+  ...["8 Dec 2026 17:30 GMT+0900", "Dec 8, 3:30 AM Eastern Time", "8 Dec, 14:00 IST", "8.12.2026, 9.30 Uhr (0:45)", "tomorrow, 9:30", "Dec 8"].map(
+    (printed): [string, (right: Entry[]) => Entry[], RegExp] => [printed, always(printed), /^unchecked/],
+  ),
+  ...["08.12.2026, 16:30", "12/8/2026, 9:30:00 PM", "Tue, 08 Dec 2026 15:30:00 GMT", "2026-12-08 04:30 PM", "2026-12-08 at 16:30", "Dec 08 2026 16:30:00 GMT+0100 (Central European Standard Time)", "January 5, 9:30 AM", "05.01.2026", "1796743800"].map(
+    (printed): [string, (right: Entry[]) => Entry[], RegExp] => [printed, always(printed), /^failed: The start is wrong/],
+  ),
 ];
 
 test.each(TIMES)("judges a time given as %s", async (_, change, verdict, config) => {
@@ -192,4 +198,11 @@ test("fails a year's events that are cut in silence", async () => {
   const id = "events.list/year/timed-event";
   expect(await account.verdict(id, titles)).toMatch(/^passed/);
   expect(await account.verdict(id, titles.slice(0, 5))).toMatch(/does not say that it was cut/);
+});
+
+test("does not blame an untitled event for its neighbours' days, where its own time is printed", async () => {
+  const { description, occurrences } = account.manifest.expect("no-summary", "event");
+  const printed = new Date(occurrences[0]?.start ?? "").toUTCString();
+  const reply = `- Urlaub: 2020-01-01\n- ${printed}: ${description}`;
+  expect(await account.verdict("events.list/no-summary", reply)).toMatch(/^unchecked/);
 });

@@ -114,7 +114,7 @@ describe("times", () => {
   ])("%s fails the smoke layer and the functional one, with the reply", async (TIMES, detail) => {
     await use({ TIMES });
     const { code, report } = await check(project, "--layer", "smoke,functional");
-    for (const id of ["time/events", "events.list/timed-event"])
+    for (const id of ["time/events.list", "events.list/timed-event"])
       expect(report.results.find((one) => one.id === id)).toMatchObject({
         status: "failed",
         detail: expect.stringMatching(detail),
@@ -123,7 +123,16 @@ describe("times", () => {
     expect(code).toBe(2);
   });
 
-  test.each(["functional", "functional,edge"])(
+  test.each([
+    ["right", 0],
+    ["late", 2],
+    ["none", 2],
+  ])("%s, where only a search is mapped, gives the exit code %i", async (TIMES, code) => {
+    await use({ TIMES }, { ops: { "events.search": EVENTS["events.list"] } });
+    expect((await check(project)).code).toBe(code);
+  });
+
+  test.each(["smoke", "functional", "functional,edge"])(
     "with no offset the run of %s is incomplete",
     async (layers) => {
       await use({ TIMES: "bare" });
@@ -136,6 +145,7 @@ describe("times", () => {
 
   test.each(["events.list", "events.list/*"])("unless knownFailures has %s", async (id) => {
     await use({ TIMES: "bare" }, { knownFailures: { [id]: "It prints no offset" } });
+    expect((await check(project)).code).toBe(0);
     const { code, report, having } = await check(project, "--layer", "functional");
     expect(having("known")["events.list/timed-event"]).toContain("It prints no offset");
     expect(report).toMatchObject({ ok: true, incomplete: [], warnings: [] });
