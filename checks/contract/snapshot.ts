@@ -11,12 +11,15 @@ import { isRecord, parseObject } from "../../core/support/json.js";
 import { Failure, type Check } from "../check.js";
 import type { Connector, Profile } from "../connector.js";
 import { fillText } from "../placeholders.js";
+import { fits } from "../text.js";
 import type { Trial } from "../trial.js";
 
 type Offer = Record<string, Record<string, unknown>>;
 
 /** Lists whose order means nothing. A server that keeps one in a set may change it at every start. */
 const UNORDERED = ["required", "enum", "type", "arguments"];
+/** The keywords of a schema that a server may fill from an account. */
+const FREE_TEXT = ["enum", "const", "default", "examples", "title", "description"];
 const RENEW = "If that is intended, run `mcptest check --update`";
 
 /** The file, relative to the config. */
@@ -44,16 +47,14 @@ async function compare(trial: Trial, path: string): Promise<string> {
   if (connector.setting.update) return save(connector, offer, path);
   if (!saved)
     throw new Failure(`${path} does not exist.`, "A snapshot, which `mcptest check --update` saves");
-  const digests = Object.fromEntries(Object.entries(offer.resources ?? {}).map(digestOf));
-  const problems = Object.entries<Offer[string]>({
-    ...offer,
-    resources: { ...offer.resources, ...digests },
-  }).flatMap(([section, now]) =>
+  const veiled = veil(offer);
+  const problems = Object.entries(offer).flatMap(([section, now]) =>
     Object.entries(isRecord(saved[section]) ? saved[section] : {}).flatMap(([name, before]) => {
-      if (!Object.hasOwn(now, name)) return `${section}: "${name}" was renamed or removed.`;
-      return isDeepStrictEqual(inFixedOrder(before), inFixedOrder(now[name]))
+      const forms = [now, veiled[section] ?? {}].filter((one) => Object.hasOwn(one, name));
+      if (forms.length === 0) return `${section}: "${name}" was renamed or removed.`;
+      return forms.some((one) => isDeepStrictEqual(inFixedOrder(before), inFixedOrder(one[name])))
         ? []
-        : `${section}: "${name}" has changed${connector.mayQuote ? ` to ${JSON.stringify(now[name])}` : ""}.`;
+        : `${section}: "${name}" has changed${connector.mayQuote && name in now ? ` to ${JSON.stringify(now[name])}` : ""}.`;
     }),
   );
   if (problems.length > 0) throw new Failure(problems.join("\n"), `What ${path} holds. ${RENEW}`);
@@ -62,13 +63,30 @@ async function compare(trial: Trial, path: string): Promise<string> {
 
 async function save({ config, values, mayQuote }: Connector, offer: Offer, path: string): Promise<string> {
   const ofCases = Object.values(config.cases ?? {}).map(({ resource = "" }) => fillText(resource, values));
-  // Resources are often an account's files or notes. A digest shows a change and quotes nothing.
-  const resources = Object.entries(offer.resources ?? {}).map((entry) =>
-    mayQuote || ofCases.includes(entry[0]) ? entry : digestOf(entry),
-  );
   await makeFolder(dirname(path));
-  await writeJson(path, { format: 1, ...offer, resources: Object.fromEntries(resources) });
+  await writeJson(path, { format: 1, ...(mayQuote ? offer : veil(offer, ofCases)) });
   return `Saved as ${path}.`;
+}
+
+/**
+ * Resources are often an account's files or notes, and a schema may list its calendars.
+ * A digest shows a change and quotes nothing.
+ * @param known The URIs that the config itself names.
+ */
+function veil(offer: Offer, known: readonly string[] = []): Offer {
+  const digested = (entries: Offer[string] = {}): Offer[string] =>
+    Object.fromEntries(
+      Object.entries(entries).map((entry) =>
+        known.some((uri) => fits(entry[0].replace(/\{.*?\}/g, "*"), uri)) ? entry : digestOf(entry),
+      ),
+    );
+  const hide = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(hide) : typeof value === "string" ? `sha256:${sha256(value)}` : value;
+  const tools = JSON.parse(JSON.stringify(offer.tools), (key, value: unknown) =>
+    FREE_TEXT.includes(key) ? hide(value) : value,
+  ) as Offer[string];
+  const { resources, resourceTemplates } = offer;
+  return { ...offer, tools, resources: digested(resources), resourceTemplates: digested(resourceTemplates) };
 }
 
 function digestOf([uri, resource]: [string, unknown]): [string, unknown] {

@@ -53,6 +53,7 @@ async function call({ name, arguments: args }) {
   return name in tools ? said(JSON.stringify(await tools[name](args))) : said("No such tool", true);
 }
 
+const CHOICE = { enum: [PRIVATE], default: PRIVATE, description: `One of ${PRIVATE}` };
 const results = {
   initialize: {
     protocolVersion: "2025-06-18",
@@ -62,9 +63,12 @@ const results = {
   "tools/list": {
     tools: Object.keys(tools).map((name) => ({
       name,
-      inputSchema: { type: "object" },
+      inputSchema: { type: "object", ...(STRANGER && { anyOf: [{ properties: { calendar: CHOICE } }] }) },
       annotations: ANNOTATIONS[name],
     })),
+  },
+  "resources/templates/list": {
+    resourceTemplates: STRANGER ? [{ uriTemplate: "event://{id}", name: PRIVATE }] : [],
   },
   "resources/list": { resources: STRANGER ? [{ uri: "event://1", name: PRIVATE }] : [] },
 };

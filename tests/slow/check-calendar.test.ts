@@ -72,7 +72,7 @@ describe("a connector that reaches another account", () => {
     expect(output).not.toContain(PRIVATE);
   });
 
-  test("is not quoted where it has only cases, and its resources stay out of the snapshot", async () => {
+  test("is not quoted where it has only cases, and its data stay out of the snapshot", async () => {
     await use(
       { STRANGER: "reply" },
       { ops: undefined, cases: { one: caseOf("events") }, snapshot: "s.json" },
@@ -82,7 +82,9 @@ describe("a connector that reaches another account", () => {
     expect(await project.read("s.json")).not.toContain(PRIVATE);
     expect((await check(project)).having("passed")).toHaveProperty("snapshot");
     await use({}, { ops: undefined, snapshot: "s.json" });
-    expect((await check(project)).having("failed").snapshot).toMatch(/^resources: .* was renamed or removed/);
+    expect((await check(project)).having("failed").snapshot).toMatch(
+      /^resources: .* was renamed or removed/m,
+    );
   });
 
   test("is quoted on request", async () => {

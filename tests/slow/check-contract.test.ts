@@ -57,7 +57,7 @@ test("holds cases and a snapshot against tools, resources and prompts", async ()
     "case/greets": "The reply lacks some of the text.",
     "case/no-name": "The server accepted the call.",
     snapshot: expect.stringMatching(
-      /"docs:\/\/guide" was renamed.*\nresourceTemplates: "page:\/\/\{number\}" was renamed.*\nprompts: "greet" has changed/,
+      /"docs:\/\/guide" was renamed.*\nresourceTemplates: "sha256:\w+" was renamed.*\nprompts: "greet" has changed/,
     ),
   });
 
