@@ -43,6 +43,9 @@ test("a read-only test that writes fails, and spoils no other", async () => {
     def test_lies(mcptest):
         (mcptest.connection.mail.root / "trace").touch()
 
+    def test_lies_with_no_fixture():
+        open(os.environ["MCPTEST_MAIL_ROOT"] + "/hidden", "w").close()
+
     def test_fixture_lies(writes_afterwards): ...
 
     def test_reads(mcptest):
@@ -50,7 +53,8 @@ test("a read-only test that writes fails, and spoils no other", async () => {
   const output = await expectExit(1, await startPytest(await mailProject(), source));
   expect(output).toMatch(/marked read-only, .* delete trace in mail/);
   expect(output).toMatch(/FAILED test_it.py::test_lies[^]*\nERROR test_it.py::test_fixture_lies/);
-  expect(output).toContain("1 failed, 2 passed, 1 error");
+  expect(output).toMatch(/marked read-only, .* delete hidden in mail/);
+  expect(output).toContain("2 failed, 2 passed, 1 error");
 });
 
 test.for(["-n0", "-n2"])("with %s each warning is shown once, and fails no test", async (workers) => {

@@ -38,6 +38,14 @@ def mcptest(request: pytest.FixtureRequest) -> Iterator[Account]:
         yield account
 
 
+@pytest.fixture(autouse=True)
+def _mcptest_watch(request: pytest.FixtureRequest) -> None:
+    """A test that is marked read-only is held to it, even if it does not name the account."""
+    __tracebackhide__ = True
+    if request.node.get_closest_marker("mcptest_read_only") and "mcptest" not in request.fixturenames:
+        request.getfixturevalue("mcptest")
+
+
 @pytest.fixture
 def mcptest_item() -> Item:
     """Each manifest item that the test's mcptest_items marker selects."""
