@@ -35,8 +35,8 @@ export function refuseLoad(targets: readonly Target[], { profiles }: Choice): vo
   );
 }
 
-/** The reset is also what shows that an account is still ours. */
-export function requireReset(
+/** --only chooses what is reset, not what is checked. The reset is also what shows that an account is still ours. */
+export function requireTargets(
   targets: readonly Pick<Target, "name" | "label">[],
   { only }: CheckOptions,
 ): void {
@@ -44,24 +44,31 @@ export function requireReset(
   if (!skipped) return;
   throw new McptestError(
     "usage",
-    `--only leaves out ${skipped.label}, which this run uses and so has to reset.`,
+    `--only leaves out ${skipped.label}, which this run uses.`,
     `Add ${skipped.name}, or choose the connectors with --connector.`,
   );
 }
 
-export function warnOfPresets(
-  manifest: Manifest,
-  { layers }: Choice,
-  options: CheckOptions,
-  reporter: Reporter,
-): void {
-  const { presets } = manifest;
-  const [chosen, all] = [unseededIn(manifest, options.presets ?? []), unseededIn(manifest)];
-  if (chosen.length > 0)
-    reporter.warn(`This run resets nothing, so it does not seed ${chosen.join(" and ")}. Add --reset.`);
-  else if (layers.includes("edge") && all.length > 0)
+/** A run that resets nothing would check other data than it was asked to, and could pass. */
+export function requireSeeded(manifest: Manifest, { presets = [], date, scale }: CheckOptions): void {
+  const [flag] = [
+    unseededIn(manifest, presets).length > 0 ? "--preset" : [],
+    date !== undefined && date !== manifest.referenceDate ? "--date" : [],
+    scale !== undefined && scale !== (manifest.data.scale ?? scale) ? "--scale" : [],
+  ].flat();
+  if (flag)
+    throw new McptestError(
+      "usage",
+      `The account was not seeded with that ${flag}, and this run resets nothing.`,
+      "Add --reset.",
+    );
+}
+
+export function warnOfPresets(manifest: Manifest, { layers }: Choice, reporter: Reporter): void {
+  const unseeded = unseededIn(manifest);
+  if (layers.includes("edge") && unseeded.length > 0)
     reporter.warn(
-      `Not seeded, and so not checked: ${all.join(" and ")}. To check them too, add --preset ${[...presets, ...all].join()}.`,
+      `Not seeded, and so not checked: ${unseeded.join(" and ")}. To check them too, add --preset ${[...manifest.presets, ...unseeded].join()}.`,
     );
 }
 

@@ -15,7 +15,7 @@ import { warnOfIdleEntries } from "./contract/known-failures.js";
 import { validateMapping } from "./contract/mapping.js";
 import { stdoutCheck } from "./contract/protocol.js";
 import { withDrift } from "./drift.js";
-import { refuseLoad, requireReset, requireUp, warnOfPresets } from "./guards.js";
+import { refuseLoad, requireSeeded, requireTargets, requireUp, warnOfPresets } from "./guards.js";
 import { incompleteAmong } from "./incomplete.js";
 import { edgeChecks, functionalChecks, proofChecks, setupChecks, smokeChecks } from "./layers/index.js";
 import { loadChecks, mixedChecks, recoveryChecks } from "./layers/stress.js";
@@ -59,12 +59,13 @@ export async function check(
     if (layers.includes("stress") && !options.allowLoad) refuseLoad(await used(), choice);
     const writes = !run.dryRun && layers.some((layer) => layer !== "smoke");
     const resets = writes || (!run.dryRun && options.reset);
-    if (resets) requireReset(await used(), options);
+    requireTargets(await used(), options);
     const resetting = { ...options, signal: run.signal, reporter: run.reporter };
     // The proof is among the checks, where its failure is reported.
     await using turn = resets ? await account.beginTest({ ...resetting, prove: "none" }) : undefined;
 
     const { connection, manifest } = account;
+    if (!resets && !run.dryRun) requireSeeded(manifest, options);
     const { signal, reporter } = run;
     const targets = await used();
     const parts = {
@@ -82,7 +83,7 @@ export async function check(
     const connectors = profiles.map((profile) => new Connector(profile, setting));
     connectors.forEach(validateMapping);
     for (const one of connectors) if (one.config.knownFailures) warnOfIdleEntries(one, everyCheck(one));
-    warnOfPresets(manifest, choice, options, reporter);
+    warnOfPresets(manifest, choice, reporter);
     run.expect(targets);
     if (targets.some(({ name }) => name === "ocis") && connection.ocis.standIn)
       reporter.warn("The files are in the oCIS stand-in, which is no evidence about oCIS itself.");

@@ -13,7 +13,7 @@ import type { Config } from "../project/config/types.js";
 import { accessProblems, type Need } from "./access.js";
 import type { Profile } from "./connector.js";
 import { snapshotOf } from "./contract/snapshot.js";
-import { requireReset } from "./guards.js";
+import { requireTargets } from "./guards.js";
 import { choose } from "./options.js";
 import { needsClient } from "./setting.js";
 
@@ -43,7 +43,7 @@ export function writeUnits(options: UnitOptions): Promise<Report> {
       options.config ?? (process.env.MCPTEST_CONFIG || undefined),
     );
     const { profiles } = choose(config, options);
-    requireReset(
+    requireTargets(
       profiles.flatMap(({ backends }) => backends.map((name) => ({ name, label: name }))),
       options,
     );

@@ -76,6 +76,12 @@ async function writeUnits(flags: Flags, chosen: CheckOptions): Promise<Outcome> 
       "A snapshot that is renewed every night shows no change.",
       "Leave out --update.",
     );
+  if ([chosen.presets?.[0], chosen.date, chosen.scale].some((one) => one !== undefined))
+    throw new McptestError(
+      "usage",
+      "The nightly run takes no --preset, --date or --scale.",
+      "Set them in the config.",
+    );
   const { config, user, at, onFailure, log, junit, systemd } = flags;
   const folder = typeof systemd === "string" ? systemd : ".";
   const report = await (

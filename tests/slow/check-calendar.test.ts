@@ -159,6 +159,9 @@ test.each([
   ["--only=nonsense", '"nonsense" is not a target'],
   ["--preset=nonsense", '"nonsense" is not a preset'],
   ["--date=nonsense", "nonsense"],
+  ["--only=ocis", "--only leaves out Radicale"],
+  ["--preset=base,quirks", "Add --reset"],
+  ["--date=2031-03-03", "Add --reset"],
   ["--at=03:00", "--at needs --systemd"],
 ])("refuses %s", async (flag, message) => {
   await use({});
@@ -203,7 +206,7 @@ describe("the nightly run", () => {
     expect(await project.read("units/mcptest-check.service")).toMatch(
       /\nOnFailure=notify@%n\.service\n\n\[Service\]/,
     );
-    for (const flag of ["--at=25:00", "--only=mail", "--on-failure=a.service\nUser=root"])
+    for (const flag of ["--at=25:00", "--only=mail", "--preset=quirks", "--on-failure=a.service\nUser=root"])
       expect((await writeUnits(flag)).code).toBe(1);
   });
 
