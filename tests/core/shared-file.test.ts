@@ -46,8 +46,11 @@ describe("an edit", () => {
   it.each([0o600, 0o640, 0o666])("keeps the owner, the group and the mode %d", async (mode) => {
     const { path, file, task } = await shared();
     // An ordinary user can give a file only to another of their own groups.
+    const own = await fs.stat(path);
     const [uid, gid] =
-      process.getuid!() === 0 ? [4321, 8765] : [process.getuid!(), process.getgroups!().at(-1)!];
+      own.uid === 0
+        ? [4321, 8765]
+        : [own.uid, process.getgroups!().find((one) => one !== own.gid) ?? own.gid];
     await fs.chown(path, uid, gid);
     await fs.chmod(path, mode);
     await file.edit(task, append);

@@ -1,6 +1,7 @@
 import { chmod, lstat, readFile, readlink, symlink } from "node:fs/promises";
 import { expect } from "vitest";
 import { event } from "./clients.js";
+import { expectOnlyNewKeys, expectOnlyNewLines } from "./only-gained.js";
 import { Project } from "./project.js";
 import { readDrive, readJoplin, readTree } from "./read-back.js";
 import {
@@ -78,9 +79,10 @@ export async function startSharedMachine() {
 
     async expectAnnaUnharmed(): Promise<void> {
       expect(await readAnna()).toEqual(anna);
-      for (const [index, text] of (await readShared()).entries()) {
-        expect(hasOnlyGained(original[index]!, text), text).toBe(true);
-      }
+      const [htpasswd, json, aliases] = await readShared();
+      expectOnlyNewLines(original[0]!, htpasswd!, /^anna:/);
+      expectOnlyNewKeys(original[1]!, json!);
+      expectOnlyNewLines(original[2]!, aliases!, /["']me["']|USER_ALIASES/);
     },
 
     async [Symbol.asyncDispose]() {
@@ -90,11 +92,4 @@ export async function startSharedMachine() {
       await ocis[Symbol.asyncDispose]();
     },
   };
-}
-
-/** Whether every original byte is still there, in its order. */
-function hasOnlyGained(original: string, edited: string): boolean {
-  let found = 0;
-  for (const character of edited) if (character === original[found]) found++;
-  return found === original.length;
 }

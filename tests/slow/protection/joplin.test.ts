@@ -117,29 +117,34 @@ describe("with run: external", () => {
     expect((await project.must("recreate")).changes).toEqual([]);
   });
 
-  test("the unit keeps the profile's name as text, and systemd accepts it", async () => {
+  test("the unit keeps the profile's name as text", async () => {
     const unit = `${profile}/joplin-cli-mcptest.service`;
     expect(await readFile(unit, "utf8")).toContain(`"--profile" "${project.folder}/100%% \\"my\\" $$notes"`);
-    if (process.platform !== "linux") return;
-    const { status, stdout, stderr, error } = spawnSync(await systemdAnalyze(), ["verify", unit], {
-      encoding: "utf8",
-    });
-    expect({ status, said: stdout + stderr, error }).toEqual({ status: 0, said: "", error: undefined });
   });
 
-  test("the commands keep a copy of the old unit, also when run twice", async () => {
-    // They are for systemd, and take GNU's `install`.
-    if (process.platform !== "linux") return;
-    const unit = "joplin-cli-mcptest.service";
-    await project.write(`units/${unit}`, "hand-made");
-    const commands = unitCommands(profile, "mcptest").replace("/etc/systemd/system/", "units/");
-    const script = `sudo() { "$@"; }; systemctl() { echo "$1"; }; ${commands} && ${commands}`;
-    const { stdout } = spawnSync("bash", ["-c", script], { cwd: project.folder, encoding: "utf8" });
-    expect(stdout).toBe("daemon-reload\nenable\nrestart\n".repeat(2));
-    expect(await readdir(project.path("units"))).toEqual([unit, `${unit}.~1~`]);
-    expect(await project.read(`units/${unit}.~1~`)).toBe("hand-made");
-    expect(await project.read(`units/${unit}`)).toContain("Written by mcptest");
-  });
+  // Declared only where systemd and GNU's `install` exist, so that no other system reports them as passed.
+  if (process.platform === "linux")
+    describe("under systemd", () => {
+      test("systemd accepts the unit", async () => {
+        const unit = `${profile}/joplin-cli-mcptest.service`;
+        const { status, stdout, stderr, error } = spawnSync(await systemdAnalyze(), ["verify", unit], {
+          encoding: "utf8",
+        });
+        expect({ status, said: stdout + stderr, error }).toEqual({ status: 0, said: "", error: undefined });
+      });
+
+      test("the commands keep a copy of the old unit, also when run twice", async () => {
+        const unit = "joplin-cli-mcptest.service";
+        await project.write(`units/${unit}`, "hand-made");
+        const commands = unitCommands(profile, "mcptest").replace("/etc/systemd/system/", "units/");
+        const script = `sudo() { "$@"; }; systemctl() { echo "$1"; }; ${commands} && ${commands}`;
+        const { stdout } = spawnSync("bash", ["-c", script], { cwd: project.folder, encoding: "utf8" });
+        expect(stdout).toBe("daemon-reload\nenable\nrestart\n".repeat(2));
+        expect(await readdir(project.path("units"))).toEqual([unit, `${unit}.~1~`]);
+        expect(await project.read(`units/${unit}.~1~`)).toBe("hand-made");
+        expect(await project.read(`units/${unit}`)).toContain("Written by mcptest");
+      });
+    });
 
   test("started as the unit starts it, search is current and mcptest does not stop it", async () => {
     await using server = await serveProfile(profile, port, joplinEnvironment(profile));

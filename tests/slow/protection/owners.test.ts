@@ -1,31 +1,43 @@
-// Root and the folder's owner take turns. Without root, one user plays both.
-import { execFileSync, spawn } from "node:child_process";
-import { chmod, cp, lstat, mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+// Root and the folder's owner take turns. Run as root, the owner is `nobody`. Run as anybody else, sudo gives root.
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { chmod, lstat, mkdir, readFile, readdir, realpath, rm, writeFile } from "node:fs/promises";
+import { join, relative } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Connection, Status } from "../../../dist/index.js";
 import { ALL_OFF, CHECKOUT, Project, resultOf, temporaryFolder } from "../../support/project.js";
 import { startProxy } from "../../support/proxy.js";
-import { freePort, startOcis, startRadicale } from "../../support/servers.js";
+import { freePort, joplinCommand, startOcis, startRadicale } from "../../support/servers.js";
+import { TEST_SETUP } from "../../support/tools.js";
 
-const ME = { uid: process.getuid!(), gid: process.getgid!() };
-const OWNER = ME.uid === 0 ? { uid: 65534, gid: 65534 } : ME;
+const IS_ROOT = process.getuid!() === 0;
+const ROOT = { uid: 0, gid: 0 };
+const OWNER = IS_ROOT ? { uid: 65534, gid: 65534 } : { uid: process.getuid!(), gid: process.getgid!() };
+const SUDO = IS_ROOT ? [] : ["sudo", "-n", "-E", "-H", "env", `PATH=${process.env.PATH}`];
 
 let open: string;
 let project: Project;
 
-async function runAs(user: typeof ME, ...args: string[]) {
-  const env = {
-    ...process.env,
-    MCPTEST_CACHE: join(open, "cache"),
-    ...(user !== ME && { HOME: project.folder }),
-  };
-  const command = [join(open, "dist/scripts/mcptest.cjs"), ...args, "--json"];
-  const result = await resultOf(
-    spawn(process.execPath, command, { cwd: project.folder, env, ...(user !== ME && user) }),
-  );
+async function runAs(user: typeof OWNER, ...args: string[]) {
+  const env = { ...process.env, MCPTEST_CACHE: join(open, "cache") };
+  const command = [process.execPath, join(open, "dist/scripts/mcptest.cjs"), ...args, "--json"];
+  const [program, ...words] = user === ROOT ? [...SUDO, ...command] : command;
+  const identity = user === OWNER && IS_ROOT && { ...OWNER, env: { ...env, HOME: project.folder } };
+  const result = await resultOf(spawn(program!, words, { cwd: project.folder, env, ...identity }));
   expect(result.code, result.stderr).toBe(0);
   return result.json;
+}
+
+function asRoot(...command: string[]) {
+  const [program, ...words] = [...SUDO, ...command];
+  return spawnSync(program!, words, { encoding: "utf8" });
+}
+
+/** As hard links where that is possible, which saves copying hundreds of megabytes. */
+function copyInto(folder: string, ...sources: string[]): void {
+  mkdirSync(folder, { recursive: true });
+  if (spawnSync("cp", ["-RPl", ...sources, folder]).status !== 0)
+    execFileSync("cp", ["-RPf", ...sources, folder]);
 }
 
 async function notTheOwners(): Promise<string[]> {
@@ -35,14 +47,19 @@ async function notTheOwners(): Promise<string[]> {
 }
 
 beforeAll(async () => {
+  // With one user in both parts, every assertion here would hold whatever the product did.
+  const { stdout } = asRoot("id", "-u");
+  expect(stdout, "These tests need root. Run `sudo -v` first, or run them as root.").toBe("0\n");
   // The checkout and the usual cache may lie in a home that the other user cannot enter.
   open = await temporaryFolder();
-  for (const name of ["dist", "node_modules", "package.json"]) {
-    await cp(join(CHECKOUT, name), join(open, name), {
-      recursive: true,
-      filter: (path) => !path.endsWith("/.cache"),
-    });
-  }
+  copyInto(open, join(CHECKOUT, "dist"), join(CHECKOUT, "package.json"));
+  // Other tests write to the caches among them just now.
+  const packages = (await readdir(join(CHECKOUT, "node_modules"))).filter((name) => !name.startsWith("."));
+  copyInto(join(open, "node_modules"), ...packages.map((name) => join(CHECKOUT, "node_modules", name)));
+  // Root installs Radicale, on a Python that the owner can run. Joplin would take a minute, and is brought along.
+  const [, main] = await joplinCommand();
+  const joplin = join(TEST_SETUP.cache, relative(TEST_SETUP.cache, main!).split("/")[0]!);
+  copyInto(join(open, "cache"), joplin, await realpath(joplin));
   const config = {
     joplin: { profile: "profiles/mcptest", port: await freePort() },
     mail: { root: "mail" },
@@ -53,14 +70,14 @@ beforeAll(async () => {
   execFileSync("chown", ["-R", `${OWNER.uid}:${OWNER.gid}`, project.folder]);
 });
 afterAll(async () => {
-  await project.remove();
-  await rm(open, { recursive: true });
+  await project?.remove();
+  if (open) expect(asRoot("rm", "-rf", open).stderr).toBe("");
 });
 
 test("all that root makes belongs to the folder's owner, and the servers run as that user", async () => {
-  await runAs(ME, "recreate");
+  await runAs(ROOT, "recreate");
   expect(await notTheOwners()).toEqual([]);
-  const pids = ((await runAs(ME, "status")) as unknown as Status).targets.flatMap(({ pid }) => pid ?? []);
+  const pids = ((await runAs(ROOT, "status")) as unknown as Status).targets.flatMap(({ pid }) => pid ?? []);
   const uids = pids.map((pid) => Number(execFileSync("ps", ["-o", "uid=", "-p", String(pid)])));
   expect(uids).toEqual([OWNER.uid, OWNER.uid, OWNER.uid]);
 });
@@ -75,7 +92,7 @@ test("the owner can stop, start and reset what root has set up", async () => {
 test("runs of both at once take turns", async () => {
   await runAs(OWNER, "destroy", "--yes");
   expect(await project.read("config.json")).toBe('{ "radicale_users": { "anna": "x" } }');
-  const reports = await Promise.all([ME, OWNER, ME, OWNER].map((user) => runAs(user, "recreate")));
+  const reports = await Promise.all([ROOT, OWNER, ROOT, OWNER].map((user) => runAs(user, "recreate")));
   expect(reports.filter(({ changes }) => changes.length > 0)).toHaveLength(1);
   expect(await notTheOwners()).toEqual([]);
 });
@@ -100,7 +117,7 @@ test("the owner needs no access to the certificate of a server that root has set
     ocis: { ...ocis.config, url: files.url, caFile },
     radicale: { ...radicale.config, url: calendars.url, caFile },
   });
-  await runAs(ME, "recreate");
+  await runAs(ROOT, "recreate");
   await chmod(secrets, 0);
   try {
     for (const command of ["reset", "verify"]) expect((await runAs(OWNER, command)).changes).toEqual([]);

@@ -1,12 +1,13 @@
 // Each test leaves the account set up or removed, and Anna is checked after every one.
-import { once } from "node:events";
 import { readdir, rm } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { changesOf, type Project } from "../../support/project.js";
+import { changesOf, resultOf, type Project } from "../../support/project.js";
 import { clientsOf, readAccount, readTree, type Snapshot } from "../../support/read-back.js";
 import { startSharedMachine, type SharedMachine } from "../../support/shared-machine.js";
+
+const KILLER = fileURLToPath(new URL("../../support/kill-at-step.cjs", import.meta.url));
 
 let machine: SharedMachine;
 let project: Project;
@@ -114,25 +115,24 @@ test("runs that start at once take turns", async () => {
   expect(await readBack()).toEqual(seeded);
 });
 
-/** Whether the kill came before the command's end. */
-async function killDuring(command: keyof typeof steps, share: number, lateMs: number): Promise<boolean> {
-  const child = project.spawn([command, "--verbose", ...(command === "destroy" ? ["--yes"] : [])]);
-  let left = Math.floor(steps[command] * share);
-  child.stderr!.on("data", (text: Buffer) => {
-    left -= text.toString().split("\n").length - 1;
-    if (left <= 0) void sleep(lateMs).then(() => child.kill("SIGKILL"));
-  });
-  return (await once(child, "close"))[1] === "SIGKILL";
+async function killDuring(command: keyof typeof steps, share: number, requests: number): Promise<void> {
+  const KILL_AFTER = JSON.stringify([Math.floor(steps[command] * share), requests]);
+  const env = { KILL_AFTER, NODE_OPTIONS: `--require ${JSON.stringify(KILLER)}` };
+  const child = project.spawn([command, "--verbose", ...(command === "destroy" ? ["--yes"] : [])], { env });
+  const { stderr } = await resultOf(child);
+  expect(child.signalCode, `${command} after ${KILL_AFTER}:\n${stderr}`).toBe("SIGKILL");
 }
 
 test("after a SIGKILL at any of 24 seeded points, the next run converges", async () => {
-  // Squared, since the early steps are those that write logins and shared files.
   const points = fc.sample(fc.noBias(fc.tuple(fc.nat(850), fc.nat(12))), { seed: 20261207, numRuns: 24 });
-  const kills: boolean[] = [];
-  const kill = async (command: keyof typeof steps): Promise<void> => {
-    const [thousandths, lateMs] = points.pop()!;
-    kills.push(await killDuring(command, (thousandths / 1000) ** 2, lateMs));
+  /** Takes and gives the share of the command's steps that is still to do. */
+  const kill = async (command: keyof typeof steps, left = 1): Promise<number> => {
+    const [thousandths, requests] = points.pop()!;
+    // Squared, since the early steps are those that write logins and shared files.
+    const share = left * (thousandths / 1000) ** 2;
+    await killDuring(command, share, requests);
     await machine.expectAnnaUnharmed();
+    return left - share;
   };
   while (points.length > 0) {
     await damage();
@@ -144,10 +144,8 @@ test("after a SIGKILL at any of 24 seeded points, the next run converges", async
     await project.must("destroy", "--yes");
     expect(await machine.readShared()).toEqual(machine.original);
 
-    await kill("recreate");
-    await kill("recreate");
+    await kill("recreate", await kill("recreate"));
     await project.must("recreate");
     expect(await readBack()).toEqual(seeded);
   }
-  expect(kills.filter(Boolean).length).toBeGreaterThanOrEqual(20);
 });
