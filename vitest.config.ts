@@ -1,14 +1,16 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./tests/support/longest-first.js";
 
 export default defineConfig({
   test: {
     // Generous limits: they catch a hang and say nothing about speed.
     testTimeout: 120_000,
     hookTimeout: 600_000,
-    // Most tests wait for a server, so a second worker pays even on two cores.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Tests wait for servers, disks and downloads, so it takes three workers to keep two cores busy.
+    maxWorkers: Math.max(3, availableParallelism()),
+    sequence: { sequencer: LongestFirst },
     // A machine can run only one real oCIS at a time.
     fileParallelism: !process.env.MCPTEST_OCIS_COMMAND,
     // Set where the tests are themselves run through `mcptest exec`, and they would lead to that project.

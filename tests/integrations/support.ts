@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
 import { ensureCopy } from "../../sandbox/programs/private-copy.js";
 import { virtualenv } from "../../sandbox/programs/virtualenv.js";
-import { ALL_OFF, BIN, CHECKOUT, Project, resultOf, type Result } from "../support/project.js";
+import { ALL_OFF, BIN, CHECKOUT, NO_DOWNLOADS, Project, resultOf, type Result } from "../support/project.js";
 import { TEST_SETUP } from "../support/tools.js";
 
 export const REQUIREMENTS = fileURLToPath(new URL("requirements.txt", import.meta.url));
@@ -58,6 +58,7 @@ export async function startPytest(
   await project.write("test_it.py", `import os, pathlib, subprocess, pytest\n${dedent(source)}`);
   const command = [await pytestPython(), "-m", "pytest", "-p", "pytest_mcptest.plugin", "--rootdir=."];
   const pytest = launch(project.folder, [...command, "--strict-markers", ...args], {
+    ...NO_DOWNLOADS,
     PYTHONPATH: join(CHECKOUT, "integrations/pytest"),
     MCPTEST_COMMAND: `"${process.execPath}" "${BIN}"`,
     ...env,
@@ -93,7 +94,7 @@ export async function startVitest(
   for (const [index, source] of files.entries()) await project.write(`${index}.test.mjs`, IMPORTS + source);
   const vitest = project.path("node_modules/vitest/vitest.mjs");
   const command = [process.execPath, vitest, "run", "--root", project.folder];
-  return endedWithTest(launch(project.path(".."), command, env));
+  return endedWithTest(launch(project.path(".."), command, { ...NO_DOWNLOADS, ...env }));
 }
 
 /** Options for `openAccount`, as source: one more mail, and one fewer. */

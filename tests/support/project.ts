@@ -18,6 +18,9 @@ export const SANDBOX_OCIS = OCIS_COMMAND ? { command: OCIS_COMMAND } : {};
 /** Spread this into a config, and turn on what the test needs. */
 export const ALL_OFF = { radicale: false, ocis: false, joplin: false, mail: false, serverConfig: false };
 
+/** For a process that downloads nothing. Loading extra certificates more than doubles the time that Node takes to start. */
+export const NO_DOWNLOADS = { NODE_EXTRA_CA_CERTS: undefined };
+
 export interface Result {
   code: number | null;
   stdout: string;
@@ -49,6 +52,7 @@ export async function temporaryFolder(): Promise<string> {
 /** A folder with a config of its own, so that no test can pick up a user's. */
 export class Project {
   env: NodeJS.ProcessEnv = {};
+  private mayHaveServers = false;
 
   private constructor(readonly folder: string) {}
 
@@ -67,6 +71,8 @@ export class Project {
   }
 
   configure(config: object): Promise<void> {
+    const { radicale, ocis, joplin } = config as Record<string, unknown>;
+    this.mayHaveServers ||= [radicale, ocis, joplin].some((backend) => backend !== false);
     return this.write("mcptest.yaml", stringify({ date: DATE, ...config }));
   }
 
@@ -86,7 +92,13 @@ export class Project {
   }
 
   spawn(args: string[], options: SpawnOptions = {}): ChildProcess {
-    const env = { ...process.env, XDG_DATA_HOME: this.path("../data"), ...this.env, ...options.env };
+    const env = {
+      ...process.env,
+      ...NO_DOWNLOADS,
+      XDG_DATA_HOME: this.path("../data"),
+      ...this.env,
+      ...options.env,
+    };
     return spawn(process.execPath, [BIN, ...args], { cwd: this.folder, stdio: "pipe", ...options, env });
   }
 
@@ -107,7 +119,7 @@ export class Project {
   }
 
   async remove(): Promise<void> {
-    await this.run("stop");
+    if (this.mayHaveServers) await this.run("stop");
     await rm(dirname(this.folder), { recursive: true, force: true, maxRetries: 5 });
   }
 
@@ -118,14 +130,18 @@ export class Project {
 
 let generated: Promise<string> | undefined;
 
-/** Kept between runs. `generate` itself finds what is stale in it, and makes parallel tests take turns. */
+/** Made once for each build. `generate` itself makes parallel tests take turns. */
 function generatedOutput(): Promise<string> {
   return (generated ??= (async () => {
     const folder = join(CHECKOUT, "node_modules/.cache/mcptest-tests");
+    const [output, stamp] = [join(folder, "output"), join(folder, "made-by")];
+    const build = `${await readFile(join(CHECKOUT, "dist/.build-stamp"), "utf8")} ${process.version} ${DATE}`;
+    if ((await readFile(stamp, "utf8").catch(() => "")) === build) return output;
     await mkdir(folder, { recursive: true });
     await writeFile(join(folder, "mcptest.yaml"), "", { flag: "a" });
     await (await openAccount({ config: join(folder, "mcptest.yaml") })).generate({ date: DATE });
-    return join(folder, "output");
+    await writeFile(stamp, build);
+    return output;
   })());
 }
 
