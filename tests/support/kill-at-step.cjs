@@ -1,5 +1,6 @@
 // Preloaded into a command, which then kills itself. A signal from outside could come after the command's end.
 const { createHook } = require("node:async_hooks");
+const process = require("node:process");
 
 /** The kill comes after this many lines on stderr, and then this many requests to the file system or a server. */
 let [lines, requests] = JSON.parse(process.env.KILL_AFTER);
