@@ -21,8 +21,7 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u202b\u202
 
 /** The text with spaces for its tabs. Throws at a character that would come out as a box or out of order. */
 export function drawable(text: string, font: Font): string {
-  // A keyboard puts a variation selector after a symbol such as ✔, which is drawn all the same.
-  for (const character of text.replace(/[\t\n]|(?<=\p{Emoji})[\ufe0e\ufe0f]/gu, "")) {
+  for (const character of text.replace(/[\t\n]/g, "")) {
     if (!font.hasGlyphForCodePoint(character.codePointAt(0) ?? 0))
       throw UnfitText.at(text, character, `which the font ${font.fullName} lacks`);
     if (/\p{Default_Ignorable_Code_Point}/u.test(character))
