@@ -1,8 +1,8 @@
 // Seeds with awkward text in every field that takes it.
 import { expect } from "vitest";
+import { silentReporter } from "../../core/support/reporter.js";
 import { loadOwnSeeds } from "../../generators/own-seeds.js";
-import { Recipes } from "../../generators/recipes.js";
-import { Workshop } from "../../generators/workshop.js";
+import { makeAll } from "../../generators/workshop.js";
 import type { Seed } from "../../seeds/seed.js";
 import { filled, TEMPLATES } from "./templates.js";
 
@@ -40,22 +40,17 @@ export const AWKWARD: Record<string, string> = {
   empty: "",
 };
 
-const recipes = new Recipes();
-
 /** Throws what `generate` would, without its work on the output folder. */
 export async function made(seed: unknown): Promise<Seed> {
   const [loaded] = (await loadOwnSeeds([seed], "2026-12-07")) as [Seed];
-  const unused = () => Promise.reject(new Error("not needed"));
-  const signal = new AbortController().signal;
-  const workshop = new Workshop({
-    recipes,
-    work: [],
-    stock: new Map(),
-    read: unused,
-    ffmpeg: unused,
-    signal,
-  });
-  if (loaded.content.format !== "recording") await workshop.bytesOf(recipes.of(loaded.content));
+  const nothing = async () => undefined;
+  const order = {
+    encoder: nothing,
+    keep: nothing,
+    signal: new AbortController().signal,
+    reporter: silentReporter,
+  };
+  await makeAll([{ file: loaded.id, source: "own", content: loaded.content }], order);
   return loaded;
 }
 
