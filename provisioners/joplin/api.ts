@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { McptestError } from "../../core/support/errors.js";
 import { HttpClient, type HttpRequest } from "../../core/support/http.js";
 import type { HttpResponse } from "../../core/support/http-transport.js";
@@ -62,17 +61,16 @@ export class JoplinApi {
   }
 
   async upload(id: string, filename: string, data: Buffer): Promise<void> {
-    const boundary = randomUUID();
-    const part = (header: string): string =>
-      `--${boundary}\r\nContent-Disposition: form-data; ${header}\r\n\r\n`;
-    // Joplin takes only the extension from the name, which leaves nothing that would need escaping.
-    const extension = /\.\w+$/.exec(filename)?.[0] ?? "";
-    const head = `${part('name="props"')}${asciiJson({ id })}\r\n${part(`name="data"; filename="file${extension}"`)}`;
+    const form = new FormData();
+    form.set("props", asciiJson({ id }));
+    // Joplin takes only the extension from the name.
+    form.set("data", new Blob([new Uint8Array(data)]), `file${/\.\w+$/.exec(filename)?.[0] ?? ""}`);
+    const encoded = new Response(form);
     await this.send({
       method: "POST",
       path: "resources",
-      headers: { "content-type": `multipart/form-data; boundary=${boundary}` },
-      body: Buffer.concat([Buffer.from(head), data, Buffer.from(`\r\n--${boundary}--\r\n`)]),
+      headers: Object.fromEntries(encoded.headers),
+      body: Buffer.from(await encoded.arrayBuffer()),
       expect: [200],
     });
   }

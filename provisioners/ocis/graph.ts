@@ -1,6 +1,7 @@
-import { Client, ResponseType, type GraphRequest } from "@microsoft/microsoft-graph-client";
+import { Client, ResponseType, type Context, type GraphRequest } from "@microsoft/microsoft-graph-client";
 import { McptestError } from "../../core/support/errors.js";
-import type { HttpClient, HttpRequest } from "../../core/support/http.js";
+import { sendWithFetch } from "../../core/support/fetch-adapter.js";
+import type { HttpClient } from "../../core/support/http.js";
 import type { HttpResponse } from "../../core/support/http-transport.js";
 import { isRecord, parseObject } from "../../core/support/json.js";
 
@@ -10,8 +11,8 @@ export interface GraphAnswer<T> extends Pick<HttpResponse, "status" | "headers">
 }
 
 /**
- * One Graph call. The Graph client builds the request and our client sends it: the stock middleware
- * removes the Authorization header for every host but Microsoft's.
+ * One Graph call, with a middleware of our own: the stock one removes the Authorization header for every
+ * host but Microsoft's.
  *
  * @param tolerate Statuses other than success that the caller can deal with.
  */
@@ -21,28 +22,14 @@ export async function graph<T>(
   call: (request: GraphRequest) => Promise<unknown>,
   tolerate: readonly number[] = [],
 ): Promise<GraphAnswer<T>> {
-  let sent!: Promise<HttpResponse>;
-  const client = Client.initWithMiddleware({
-    baseUrl: http.urlOf("graph"),
-    middleware: {
-      execute: async (context) => {
-        const { method = "GET", headers, body } = context.options as Partial<HttpRequest>;
-        sent = http.send({
-          method,
-          path: (context.request as string).slice(http.urlOf("").length),
-          headers: { "content-type": "application/json", ...(headers?.prefer && { prefer: headers.prefer }) },
-          body,
-          expect: [200, 201, 204, 400, 403, 405, 409, ...tolerate],
-        });
-        // The client would wrap our error in one of its own, so the outcome is taken from `sent` below.
-        await sent.catch(() => undefined);
-        context.response = new Response(null, { status: 204 });
-      },
-    },
+  const expect = [200, 201, 204, 400, 403, 405, 409, ...tolerate];
+  const { status, headers, body } = await sendWithFetch(http, { expect }, (fetch) => {
+    const execute = async (context: Context): Promise<void> => {
+      context.response = await fetch(context.request, context.options);
+    };
+    const client = Client.initWithMiddleware({ baseUrl: http.urlOf("graph"), middleware: { execute } });
+    return call(client.api(path).responseType(ResponseType.RAW));
   });
-  await call(client.api(path).responseType(ResponseType.RAW));
-
-  const { status, headers, body } = await sent;
   const content = parseObject(body.toString());
   if (tolerate.includes(status) || status === 204) return { status, headers, value: undefined };
   if (status < 300 && content) return { status, headers, value: content as T };

@@ -1,4 +1,5 @@
 import { createObject, deleteObject, updateObject } from "tsdav";
+import { sendWithFetch } from "../../core/support/fetch-adapter.js";
 import type { HttpResponse } from "../../core/support/http-transport.js";
 import { XML_HEADERS, xmlElement } from "../../core/support/webdav.js";
 import { CALDAV, CARDDAV, type Home, type LiveCollection } from "./home.js";
@@ -66,18 +67,14 @@ export class Writer {
   /** Like `emptyCollection`, with items. It is sent once, since Radicale finishes it even if nobody waits. */
   replaceCollection(
     { name, kind, etag }: LiveCollection,
-    body: string,
+    data: string,
     extraMs: number,
   ): Promise<HttpResponse> {
-    const { http } = this.home;
-    return http.withTimeout(http.service.timeoutMs + extraMs).send({
-      method: "PUT",
-      path: this.home.pathOf(name),
-      headers: { ...typeOf(kind), "if-match": etag },
-      body,
-      expect: [201, 204, 400, 403, 412, 413, 500],
-      once: true,
-    });
+    const http = this.home.http.withTimeout(this.home.http.service.timeoutMs + extraMs);
+    const url = http.urlOf(this.home.pathOf(name));
+    return sendWithFetch(http, { expect: [201, 204, 400, 403, 412, 413, 500], once: true }, (fetch) =>
+      updateObject({ url, data, etag, headers: typeOf(kind), fetch }),
+    );
   }
 
   /**
@@ -124,23 +121,8 @@ export class Writer {
     await this.send(this.home.pathOf(collection, name), [200, 204, 404], deleteObject);
   }
 
-  /** tsdav builds the request and our client sends it, since tsdav has no deadline and checks no status. */
-  private async send(path: string, expect: number[], call: Call): Promise<HttpResponse> {
+  private send(path: string, expect: number[], call: Call): Promise<HttpResponse> {
     const { http } = this.home;
-    let answer!: HttpResponse;
-    await call({
-      url: http.urlOf(path),
-      fetch: async (_url, { method = "GET", headers, body } = {}) => {
-        answer = await http.send({
-          method,
-          path,
-          headers: headers as Record<string, string>,
-          body: body as string | undefined,
-          expect,
-        });
-        return new Response(null, { status: answer.status });
-      },
-    });
-    return answer;
+    return sendWithFetch(http, { expect }, (fetch) => call({ url: http.urlOf(path), fetch }));
   }
 }
