@@ -53,9 +53,9 @@ export class Refusals {
   }
 
   /** Throws if anything was refused, where the keys are paths. */
-  assertNoneAmong(backend: string, manifest: Manifest, kind: Item["kind"]): void {
+  assertNoneAmong(backend: string, manifest: Manifest, ...kinds: Item["kind"][]): void {
     if (this.size === 0) return;
-    const items = manifest.ofKind(kind).filter(({ path }) => this.causeAt(path) !== undefined);
+    const items = manifest.ofKind(...kinds).filter(({ path }) => this.causeAt(path) !== undefined);
     const explained = new Set(items.flatMap(({ path }) => [...foldersAbove(path), path]));
     throw refusedItems(backend, [
       ...items.map((item): Refusal => ({ item, cause: this.causeAt(item.path) ?? "" })),

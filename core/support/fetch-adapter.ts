@@ -27,7 +27,11 @@ export async function sendWithFetch(
 async function send(http: HttpClient, terms: Terms, url: string, init: RequestInit): Promise<HttpResponse> {
   const root = http.urlOf("");
   if (!url.startsWith(root))
-    throw new McptestError("refused", `A request for ${http.service.name} led away from ${root}.`, "Check its address.");
+    throw new McptestError(
+      "refused",
+      `A request for ${http.service.name} led away from ${root}.`,
+      "Check its address.",
+    );
   return http.send({
     ...terms,
     method: init.method ?? "GET",

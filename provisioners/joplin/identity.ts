@@ -65,7 +65,7 @@ async function revisionOf(api: JoplinApi, folder: string, context: Context): Pro
     const { profile, revision, indexing } = ((status === 200 && parseObject(body.toString())) ||
       {}) as Answer;
     if (profile !== folder) return undefined;
-    if (!indexing) return revision?.epoch === undefined ? undefined : revision;
+    if (!indexing) return revision;
     progress ??= new Progress(context.reporter, "Joplin: indexed notes", indexing.total);
     progress.advance(indexing.done - last.done);
     if (indexing.pulse !== last.pulse) last = { ...indexing, at: Date.now() };

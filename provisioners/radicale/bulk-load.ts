@@ -8,12 +8,10 @@ import { hasRealAttendee } from "./invitations.js";
 import type { Repair } from "./job.js";
 import { hasLanded } from "./pending-load.js";
 
-/** Radicale's own time in milliseconds, for choosing a way and for the estimate. */
-const COST = { inBulk: 1.5, request: 6, uidSearchPerItem: 0.04 };
-/** A server may be this many times slower before a load counts as failed. */
-const SLOWEST = 30;
+/** The time that a load gets before it counts as failed. Radicale itself needs about 1.5 ms an item. */
+const DEADLINE_MS_PER_ITEM = 45;
 /** How long a load whose answer was lost may take to show, before it counts as never received. */
-const UNHEARD = { leastMs: 5000, timesAsLong: 4 };
+const UNHEARD = { leastMs: 5000, msPerItem: 6, timesAsLong: 4 };
 /** With fewer, a load would save next to nothing. */
 export const FEWEST_CHANGES = 50;
 const TELL_MS = 3000;
@@ -26,38 +24,29 @@ export interface Damage {
 
 type Outcome = "loaded" | "overtaken" | "refused" | "too large" | "forbidden";
 
-function creating(count: number, among: number): number {
-  return count * (COST.request + COST.uidSearchPerItem * (among - count / 2));
-}
-
-function costOf(parts: readonly Part[], size: number): number {
-  const followUps = parts.filter(({ whole }) => whole === undefined).length + parts.filter(isMisnamed).length;
-  return parts.length * COST.inBulk + followUps * COST.request + creating(size - parts.length, size);
-}
-
-function isMisnamed(part: Part): boolean {
-  return !namesOnArrival(part).includes(part.name);
-}
-
 /**
- * Replaces the collection in one request, where that is quicker than mending it item by item and the server
- * takes it. Gives the parts that went in, or "overtaken" if the collection is no longer as it was seen.
+ * Replaces the collection in one request, where it has many changes and the server takes it.
+ * Gives the parts that went in, or "overtaken" if the collection is no longer as it was seen.
  */
 export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[] | "overtaken" | undefined> {
   const { seeded, manifest, context } = repair;
   const { missing, changed, extra } = damage;
   let { collection } = repair;
-  let oneByOne = creating(missing, seeded.size) + (changed + extra) * COST.request;
-  const isAllowed = repair.alone || seeded.size <= MOST_WRITES || missing + changed + extra > MOST_WRITES;
-  const mayPay = missing + changed + extra >= FEWEST_CHANGES && seeded.size * COST.inBulk < oneByOne;
-  if (!isAllowed || !mayPay || repair.loaded.has(collection.name)) return undefined;
+  const changes = missing + changed + extra;
+  const isAllowed = repair.alone || seeded.size <= MOST_WRITES || changes > MOST_WRITES;
+  // Only a new item makes Radicale search the whole collection. Any other change is cheap.
+  const lacksMany = missing >= FEWEST_CHANGES;
+  const pays = lacksMany || changes >= Math.max(FEWEST_CHANGES, seeded.size / 4);
+  if (!isAllowed || !pays || repair.loaded.has(collection.name)) return undefined;
 
   const read = await mapLimited([...seeded], FILES_AT_ONCE, async ([name, item]) => {
     return { name, item, text: (await manifest.read(item)).toString() };
   });
   let parts = partsOf(read.filter(({ text }) => repair.alone || !hasRealAttendee(text)));
   let inPlace: Part[] | undefined;
-  while (costOf(parts, seeded.size) < oneByOne) {
+  // A load must leave less to do than the repair. All that a placeholder spares is that search.
+  const leftToDo = (): number => seeded.size - parts.filter(({ whole }) => lacksMany || whole).length;
+  while (inPlace || leftToDo() < changes) {
     const outcome = await send(repair, collection, parts);
     if (outcome === "overtaken") return outcome;
     if (outcome === "forbidden") {
@@ -74,7 +63,6 @@ export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[]
       // Some versions store a name that they then refuse in any request, so only another load removes it.
       parts = parts.filter((part) => !stranded.has(part));
       collection = (await repair.home.collection(collection.name)) ?? collection;
-      oneByOne = Infinity;
     } else if (parts.some(({ whole }) => whole !== undefined)) {
       // Radicale does not say which item it objects to. Their own PUTs will.
       parts = parts.map(({ name, item }) => ({ name, item }));
@@ -88,24 +76,21 @@ export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[]
 
 async function send(repair: Repair, collection: LiveCollection, parts: readonly Part[]): Promise<Outcome> {
   const { home, writer, evidence, context } = repair;
-  const estimate = parts.length * COST.inBulk;
   const { etag } = collection;
-  evidence.loading = { etag, until: Date.now() + UNHEARD.leastMs + UNHEARD.timesAsLong * estimate };
+  evidence.loading = { etag, until: Date.now() + UNHEARD.leastMs + UNHEARD.msPerItem * parts.length };
   await repair.checkpoint();
 
   const started = performance.now();
   const ticker = setInterval(() => {
-    const spent = performance.now() - started;
-    const outlook =
-      spent < estimate
-        ? `about ${roughly(estimate - spent)} left`
-        : `${roughly(spent)} so far, of an estimated ${roughly(estimate)}`;
-    context.reporter.progress(`Radicale: loading ${parts.length} items into ${collection.name}, ${outlook}`);
+    const spent = roughly(performance.now() - started);
+    context.reporter.progress(
+      `Radicale: loading ${parts.length} items into ${collection.name}, ${spent} so far`,
+    );
   }, TELL_MS);
   let status: number;
   try {
     const body = bodyOf(collection.kind === "calendar", parts);
-    ({ status } = await writer.replaceCollection(collection, body, SLOWEST * estimate));
+    ({ status } = await writer.replaceCollection(collection, body, DEADLINE_MS_PER_ITEM * parts.length));
   } catch (error) {
     if (!(error instanceof McptestError) || error.code !== "unreachable") throw error;
     // A proxy may give up while Radicale goes on, and a server may hang up on a body over its limit.

@@ -45,7 +45,7 @@ export async function planCollection(
   listed: LiveCollection | undefined,
   { loading, ...recorded }: CollectionEvidence = { propertyNames: [], items: {} },
 ): Promise<CollectionPlan> {
-  const { home, deep, refused } = job;
+  const { home, deep, refusals } = job;
   const { path } = wanted;
   const isOutdated = loading && loading.etag === listed?.etag && (await hasLanded(job, path, loading));
   const live = isOutdated ? await home.collection(path) : listed;
@@ -76,7 +76,7 @@ export async function planCollection(
   if (live) await recognise(job, live, toRead, evidence, recorded.items);
 
   const lacking = [...seeded.keys()].filter((name) => !evidence.items[name]);
-  const stale = lacking.filter((name) => !refused.has(`${path}/${name}`));
+  const stale = lacking.filter((name) => refusals.causeOf(`${path}/${name}`) === undefined);
   const extra = [...etags.keys()].filter((name) => !seeded.has(name));
   const changes: Change[] = [
     ...(wrongProperties ? [{ action: live ? "update" : "create", item: `${path}/` } as const] : []),

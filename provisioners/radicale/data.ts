@@ -3,7 +3,8 @@ import { McptestError } from "../../core/support/errors.js";
 import { inTurn, settling, type Change, type Plan } from "../../core/engine/plan.js";
 import { Progress } from "../../core/support/progress.js";
 import type { Context } from "../../core/engine/provisioner.js";
-import { listed, refusedItems } from "../../core/engine/refused-items.js";
+import { Refusals } from "../../core/engine/refusals.js";
+import { listed } from "../../core/engine/refused-items.js";
 import { warnOfAltered } from "./altered-warnings.js";
 import { planCollection } from "./collection-plan.js";
 import type { Evidence } from "./evidence.js";
@@ -26,8 +27,8 @@ function byCollection(items: readonly DavItem[]): Map<string, Map<string, DavIte
   return collections;
 }
 
-export async function planData(given: Omit<Job, "refused" | "doubted" | "loaded">): Promise<Plan> {
-  const job: Job = { ...given, refused: new Map(), doubted: new Set(), loaded: new Set() };
+export async function planData(given: Omit<Job, "refusals" | "loaded">): Promise<Plan> {
+  const job: Job = { ...given, refusals: new Refusals(), loaded: new Set() };
   const { home, context, manifest } = job;
   const items = manifest.ofKind("event", "task", "contact");
   const itemsIn = byCollection(items);
@@ -112,8 +113,8 @@ export async function planData(given: Omit<Job, "refused" | "doubted" | "loaded"
     const apply = async (): Promise<void> => {
       if (changes.length > 0) await repair();
       await record();
-      if (changes.length === 0 && job.refused.size > 0)
-        throw refusedItems("Radicale", [...job.refused.values()]);
+      if (changes.length === 0)
+        job.refusals.assertNoneAmong("Radicale", manifest, "event", "task", "contact");
     };
     return { changes, apply };
   };

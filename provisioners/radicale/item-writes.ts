@@ -1,5 +1,6 @@
 import { mapLimited } from "../../core/support/concurrency.js";
 import { sha256 } from "../../core/support/hash.js";
+import type { HttpResponse } from "../../core/support/http-transport.js";
 import { Progress } from "../../core/support/progress.js";
 import { contradictions } from "./answer-key.js";
 import { wholeText } from "./bulk-body.js";
@@ -8,9 +9,9 @@ import { AT_ONCE } from "./home.js";
 import { hasRealAttendee } from "./invitations.js";
 import type { DavItem, Repair } from "./job.js";
 import { PRODID, compare } from "./read-back.js";
-import { causeOf } from "./refusal-cause.js";
 
 const REFUSALS = [400, 409, 412, 413];
+const MOST_QUOTED_LENGTH = 120;
 
 /**
  * Writes each item that the evidence lacks, and reads back what Radicale made of it.
@@ -22,8 +23,10 @@ export async function writeItems(
   etags: ReadonlyMap<string, string>,
   known: CollectionEvidence["items"],
 ): Promise<void> {
-  const { collection, seeded, evidence, context } = repair;
-  const stale = [...seeded].filter(([name, { path }]) => !evidence.items[name] && !repair.refused.has(path));
+  const { collection, seeded, evidence, refusals, context } = repair;
+  const stale = [...seeded].filter(
+    ([name, { path }]) => !evidence.items[name] && refusals.causeOf(path) === undefined,
+  );
   const progress = new Progress(context.reporter, `Radicale: writing ${collection.name}, item`, stale.length);
   const written = new Map<string, string>();
   const unseen = new Map<string, DavItem>();
@@ -47,7 +50,7 @@ export async function writeItems(
     const contradicted = differences.length > 0 ? contradictions(item, fixture, content.toString()) : [];
     if (contradicted.length > 0) {
       const cause = `it is stored with another ${contradicted.join(", ")}, so its \`expect\` would not hold`;
-      repair.refused.set(item.path, { item, cause });
+      refusals.add(item.path, cause);
       untrue.push(name);
       continue;
     }
@@ -72,13 +75,13 @@ async function write(
   item: DavItem,
   etag?: string,
 ): Promise<string | undefined> {
-  const { writer, collection, manifest, evidence, doubted } = repair;
+  const { writer, collection, manifest, evidence, refusals } = repair;
   const { prodid } = evidence;
   const text = (await manifest.read(item)).toString();
   // The builders and the import leave no such address, but a seed can be written without them.
   if (!repair.alone && hasRealAttendee(text)) {
     const cause = "it has an attendee with a real address, whom the server may mail. Add .invalid to it";
-    repair.refused.set(item.path, { item, cause });
+    refusals.add(item.path, cause);
     if (etag !== undefined) await writer.deleteItem(collection.name, name);
     return undefined;
   }
@@ -87,18 +90,27 @@ async function write(
       ? text.replace(PRODID, () => prodid)
       : text;
   // With an item of ours, a 500 is the server's fault and ends the run.
-  const refusals = item.source === undefined ? REFUSALS : [...REFUSALS, 500];
-  const response = await writer.putItem(collection, name, data, etag, refusals);
+  const tolerated = item.source === undefined ? REFUSALS : [...REFUSALS, 500];
+  const response = await writer.putItem(collection, name, data, etag, tolerated);
   const { status } = response;
   if (status < 300) return response.headers.etag;
 
   // Radicale lets no PUT change the UID that a name holds.
   const holdsOtherUid = status === 409 && etag !== undefined;
-  const mayPass = status !== 400 && status !== 413 && !doubted.has(item.path);
-  if (mayPass && !holdsOtherUid) doubted.add(item.path);
-  if (!mayPass && !holdsOtherUid)
-    repair.refused.set(item.path, { item, cause: causeOf(response, name, text) });
+  if (!holdsOtherUid) {
+    // Any status but 400 and 413 may be due to another writer, so the item gets a second try.
+    refusals.noteWrite(item.path);
+    if (status !== 400 && status !== 413 && !refusals.isHopeless(item.path)) return undefined;
+    refusals.add(item.path, `${statusOf(response)}. The reason is in ${repair.log ?? "Radicale's log"}.`);
+  }
   // Neither a placeholder nor an older version may pass for the item.
-  if (etag !== undefined && (holdsOtherUid || !mayPass)) await writer.deleteItem(collection.name, name);
+  if (etag !== undefined) await writer.deleteItem(collection.name, name);
   return undefined;
+}
+
+/** With what the server or a proxy said, less its markup. */
+function statusOf({ status, body }: HttpResponse): string {
+  const answer = body.toString();
+  const words = /no-uid-conflict/.exec(answer)?.[0] ?? answer.replace(/(<[^<>]*>|\s)+/g, " ").trim();
+  return words ? `${status} (${words.slice(0, MOST_QUOTED_LENGTH)})` : String(status);
 }

@@ -1,7 +1,7 @@
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { ItemOf } from "../../core/manifest/schema.js";
 import type { Context } from "../../core/engine/provisioner.js";
-import type { Refusal } from "../../core/engine/refused-items.js";
+import type { Refusals } from "../../core/engine/refusals.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { Home, LiveCollection } from "./home.js";
 import type { Writer } from "./writer.js";
@@ -13,6 +13,8 @@ export interface Access {
   readonly context: Context;
   /** No real user waits while the server is busy, and it sends no mail. */
   readonly alone: boolean;
+  /** The server's log file, where we know it. */
+  readonly log?: string;
 }
 
 /** What all rounds of looking and repairing share. */
@@ -20,10 +22,8 @@ export interface Job extends Access {
   readonly manifest: Manifest;
   readonly deep: boolean;
   readonly recreating: boolean;
-  /** By path. These are not tried again. */
-  readonly refused: Map<string, Refusal>;
-  /** The paths of items that got an answer which another writer could explain, once. */
-  readonly doubted: Set<string>;
+  /** By path. */
+  readonly refusals: Refusals;
   /** The collections that have had their bulk load. */
   readonly loaded: Set<string>;
 }

@@ -32,7 +32,7 @@ class RadicaleProvisioner implements Provisioner {
   ) {
     this.subject = `The Radicale account "${context.user}" (${settings.htpasswd})`;
     this.login = new HtpasswdLogin(settings, context, () => failsOnLogin(home));
-    this.access = { home, context, alone: settings.knownSetup ?? false };
+    this.access = { home, context, alone: settings.knownSetup ?? false, log: settings.log };
   }
 
   async inspect(): Promise<Ownership> {

@@ -4,12 +4,14 @@ import { unlessMissing } from "../../core/support/errors.js";
 import { writeAtomically } from "../../core/support/files.js";
 import type { LocalServer } from "../../core/engine/target.js";
 import { cacheFor, configuredCommand } from "../../sandbox/commands.js";
+import { DetachedProcess } from "../../sandbox/detached-process.js";
 import type { Slot } from "../../sandbox/slot.js";
 import { SupervisedServer } from "../../sandbox/supervised-server.js";
 
 export interface SandboxRadicale {
   readonly url: string;
   readonly htpasswd: string;
+  readonly log: string;
   readonly server: LocalServer;
 }
 
@@ -42,5 +44,5 @@ export function sandboxRadicale(slot: Slot, command?: readonly string[]): Sandbo
       };
     },
   });
-  return { url: `http://127.0.0.1:${port}`, htpasswd, server };
+  return { url: `http://127.0.0.1:${port}`, htpasswd, log: new DetachedProcess(folder).log, server };
 }

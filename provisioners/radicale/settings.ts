@@ -11,4 +11,6 @@ export interface RadicaleSettings {
   readonly trust?: () => Promise<Trust>;
   /** The server is known to read this htpasswd, to predefine no collections and to have no real users. */
   readonly knownSetup?: boolean;
+  /** The server's log file, where we know it. */
+  readonly log?: string;
 }

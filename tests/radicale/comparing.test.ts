@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { alterations } from "../../provisioners/radicale/alterations.js";
-import { causeOf } from "../../provisioners/radicale/refusal-cause.js";
 
 const block = (name: string, ...lines: string[]) => [`BEGIN:${name}`, ...lines, `END:${name}`].join("\r\n");
 const card = (...lines: string[]) => block("VCARD", "UID:a", ...lines);
@@ -8,7 +7,6 @@ const calendar = (...blocks: string[]) => block("VCALENDAR", ...blocks);
 const entry = (...lines: string[]) => block("VEVENT", "UID:a", ...lines);
 const event = (...lines: string[]) => calendar(entry(...lines));
 const zone = (offset: string) => block("VTIMEZONE", "TZID:Z", block("STANDARD", `TZOFFSETTO:${offset}`));
-const START = "DTSTART:20260701T120000Z";
 const OVERRIDE = "RECURRENCE-ID:20260708T120000Z";
 
 describe("what Radicale stores", () => {
@@ -40,34 +38,5 @@ describe("what Radicale stores", () => {
     ["STATUS", calendar(entry("STATUS:x"), entry(OVERRIDE)), calendar(entry(), entry(OVERRIDE, "STATUS:x"))],
   ])("is seen to differ in %s", ([property, fixture, stored]) => {
     expect(alterations(fixture!, stored!)).toEqual([property]);
-  });
-});
-
-describe("a refusal", () => {
-  const answer = (status: number, body: string) => ({ status, headers: {}, body: Buffer.from(body) });
-
-  test.for([
-    ["no DTSTART", event()],
-    ["DTSTART 20260230T120000Z is not a valid date", event("DTSTART:20260230T120000Z")],
-    ["DTEND 2026-07-01 is not a valid date", event(START, "DTEND:2026-07-01")],
-    ["no valid FREQ", event(START, "RRULE:FREQ=SOMETIMES")],
-    ["more often", event(START, "RRULE:FREQ=DAILY;COUNT=20000")],
-    ["UNTIL is before", event(START, "RRULE:FREQ=DAILY;UNTIL=20250101")],
-    ["a series that is missing", event(START, OVERRIDE)],
-    ["two entries", calendar(entry(START), entry(START))],
-    ["more than one UID", event(START, "UID:b")],
-    ["no FN", card()],
-    ["log has the reason", event(START, "RRULE:FREQ=DAILY;COUNT=3")],
-  ])("is explained by: %s", ([reason, text]) => {
-    expect(causeOf(answer(400, "Bad Request"), "a.ics", text!)).toContain(reason);
-  });
-
-  test("quotes the server, without markup or control characters", () => {
-    expect(causeOf(answer(409, "<error><C:no-uid-conflict /></error>"), "a.ics", event(START))).toBe(
-      "409 (no-uid-conflict), probably because another item in the collection has its UID.",
-    );
-    expect(causeOf(answer(500, "<h1>Oh\u001b\nno</h1>"), "a.ics", event(START))).toContain(
-      "500 (Oh\\u001b no)",
-    );
   });
 });

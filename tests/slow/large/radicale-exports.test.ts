@@ -51,14 +51,16 @@ test.for([
     await project.write("data/contacts/phone.vcf", [...cards(120), photo].join(""));
     await project.write("data/calendar/other.ics", calendarOf(...eventOf("fails", UTC)));
     radicale.proxy.fault = (request) =>
-      /^PUT .*\/fails\.ics$/.test(request) ? { status: 500, body: "Out of luck" } : undefined;
+      /^PUT .*\/fails\.ics$/.test(request) ? { status: 500, body: "<h1>Out\u001b\nof luck</h1>" } : undefined;
 
     const first = await project.run("recreate", "--allow-load", "--json");
     expect([first.code, ...first.json.error!.message.split("\n")], first.stderr).toEqual([
       1,
       expect.stringContaining("Radicale refused 2 items"),
-      expect.stringMatching(/calendar\/other\.ics.*: 500 \(Out of luck\)/),
-      expect.stringMatching(/calendar\/work\.ics.*both.*: 400 \(Bad Request\), .*DTEND and DURATION/),
+      expect.stringMatching(/calendar\/other\.ics.*: 500 \(Out\\u001b of luck\)/),
+      expect.stringMatching(
+        /calendar\/work\.ics.*both.*: 400 \(Bad Request\)\. The reason is in Radicale's log/,
+      ),
     ]);
     const altered = (file: string, ...changes: string[]) =>
       `Radicale does not store ${file} as it is. It changed ${changes.map((change) => change.replace(" ", ` in ${file}/`)).join("; ")}.`;
@@ -102,7 +104,7 @@ test("a card that makes Radicale refuse the whole load is found", async () => {
   const { code, json } = await project.run("recreate", "--allow-load", "--json");
   expect([code, json.error?.message]).toEqual([
     1,
-    expect.stringMatching(/refused an item.*\n.*contacts\/phone\.vcf.*big.*: 412.*max_resource_size/),
+    expect.stringMatching(/refused an item.*\n.*contacts\/phone\.vcf.*big.*: 412.*Radicale's log/),
   ]);
   expect(await radicale.stored("contacts-test")).toHaveLength(300);
   expect(await storedText(radicale, "contacts-test")).not.toContain("Placeholder");

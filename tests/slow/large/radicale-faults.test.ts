@@ -22,11 +22,9 @@ test("a long load tells how far it has come", async () => {
   const account = await radicale.project.open();
   await expect(
     account.recreate({ allowLoad: true, signal: stop.signal, reporter: { progress } }),
-  ).rejects.toThrow();
+  ).rejects.toMatchObject({ code: "interrupted" });
   expect(lines).toContainEqual(
-    expect.stringMatching(
-      /^Radicale: loading 120 items into large-calendar, \d+ s so far, of an estimated 1 s$/,
-    ),
+    expect.stringMatching(/^Radicale: loading 120 items into large-calendar, \d+ s so far$/),
   );
 });
 
