@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   generators: ["core", "seeds"],
   sandbox: ["core"],
   provisioners: ["core", "sandbox"],
-  checks: ["core", "provisioners", "project/config"],
+  checks: ["core", "provisioners", "generators", "project/config"],
   project: ["core", "provisioners", "sandbox", "generators", "checks"],
   scripts: ["core", "index.ts", "provisioners/index.ts", "checks"],
   integrations: ["index.ts", "core/support"],
@@ -39,6 +39,16 @@ export default {
       "a backend does not import another",
       { path: "^provisioners/([^/]+)/", pathNot: "^provisioners/server-config/" },
       { path: "^provisioners/[^/]+/", pathNot: "^provisioners/$1/" },
+    ),
+    forbid(
+      "checks/ loads generators/ with import(), so that a check which plants nothing does not pay for them",
+      { path: "^checks/" },
+      { path: "^generators/", dependencyTypesNot: ["dynamic-import"] },
+    ),
+    forbid(
+      "load a backend's store with import(), so that a reset does not pay for it",
+      {},
+      { path: "^provisioners/[^/]+/store\\.ts$", dependencyTypesNot: ["dynamic-import"] },
     ),
     forbid(
       "load checks/ and generators/ with import(), so that a reset does not pay for them",

@@ -3,7 +3,7 @@ import { DAY_MS } from "./judges/stamps.js";
 import type { Values } from "./placeholders.js";
 import { SCRATCH_FOLDER } from "./stores/folder.js";
 import { mailboxOf, scratchPathOf } from "./stores/maildir.js";
-import type { Fields } from "./stores/store.js";
+import type { Fields } from "./stores/adapter.js";
 import type { Subject } from "./subjects.js";
 
 /** After the seeded single events, and still inside a client's search window. */

@@ -69,6 +69,7 @@ export async function check(
     const { signal, reporter } = run;
     const targets = await used();
     const parts = {
+      project,
       config: project.config,
       connection,
       manifest,

@@ -7,8 +7,8 @@ import type { Planted, ProofReader } from "../core/operations/proof.js";
 import type { Task } from "../core/support/reporter.js";
 import { proofDraftOf, scratchWindowOf } from "./drafts.js";
 import { Secrets } from "../core/support/secrets.js";
-import { backendStore, type Backends } from "./stores/index.js";
-import type { Fields, Stored } from "./stores/store.js";
+import { backendAdapter, type Backends } from "./stores/index.js";
+import type { Fields, Found } from "./stores/adapter.js";
 import { SUBJECTS, folderOf, type Subject } from "./subjects.js";
 import { unfold } from "./text.js";
 import { randomWord } from "./trial.js";
@@ -34,7 +34,7 @@ async function plantAndRead(
 ): Promise<void> {
   const { kind } = SUBJECTS[subject];
   // Files go into the drive's root, where a plain listing shows them.
-  const store = await backendStore(subject, backends, task, "");
+  const store = await backendAdapter(subject, backends, task, "");
   const [marker, proof] = [randomWord(), randomWord()];
   const draft = { ...proofDraftOf(subject, backends.manifest, marker, proof), path: `${marker}.txt` };
   try {
@@ -70,7 +70,7 @@ function subjectFor(kind: Kind, { targets }: Backends): Subject {
   );
 }
 
-function placeOf(kind: Kind, { address }: Stored, draft: Fields): Pick<Planted, "id" | "path" | "folder"> {
+function placeOf(kind: Kind, { address }: Found, draft: Fields): Pick<Planted, "id" | "path" | "folder"> {
   const id = String(address["item.uid"]);
   if (kind === "note") return { id, path: id, folder: draft["notebook.id"] ?? "" };
   const given = String(address["item.path"]);

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { unlessMissing } from "../core/support/errors.js";
 import type { Manifest } from "../core/manifest/manifest.js";
 import type { Task } from "../core/support/reporter.js";
+import type { Project } from "../core/engine/project.js";
 import type { Target } from "../core/engine/target.js";
 import { readTextFile } from "../core/support/text-file.js";
 import type { Config, Connection } from "../project/config/types.js";
@@ -13,6 +14,7 @@ const SERVER_CONFIG_LIMIT_BYTES = 8 * 1024 * 1024;
 
 /** What all connectors of one run share. */
 export interface Setting extends Task {
+  readonly project: Project;
   readonly config: Config;
   readonly connection: Connection;
   readonly manifest: Manifest;

@@ -8,8 +8,8 @@ import { collectionOf } from "./collections.js";
 import type { Connector } from "./connector.js";
 import { subjectsShownBy } from "./markers.js";
 import { fillFields, placeholdersIn, type Values } from "./placeholders.js";
-import { storeFor } from "./stores/index.js";
-import type { Store } from "./stores/store.js";
+import { adapterFor } from "./stores/index.js";
+import type { StoreAdapter } from "./stores/adapter.js";
 import type { Subject } from "./subjects.js";
 import { fits } from "./text.js";
 
@@ -37,8 +37,8 @@ export class Trial implements Limits {
     return this.otherLink ?? this.connector.link;
   }
 
-  store(subject: Subject, signal = this.signal): Promise<Store> {
-    return storeFor(subject, this.connector, { signal, reporter: this.connector.setting.reporter });
+  store(subject: Subject, signal = this.signal): Promise<StoreAdapter> {
+    return adapterFor(subject, this.connector, { signal, reporter: this.connector.setting.reporter });
   }
 
   /** A word that is nowhere yet. Whatever holds it is removed when the check ends. */

@@ -236,6 +236,7 @@ export class TestAccount implements AsyncDisposable {
     const { project, connection, manifest } = this;
     const { planting } = await forTests();
     return {
+      project,
       config: project.config,
       connection,
       manifest,

@@ -83,7 +83,7 @@ export interface Service {
 /** One section of the config, joined to its servers. */
 export interface Wiring<Part> extends Pick<
   Target,
-  "label" | "handOver" | "open" | "guard" | "recoverSecrets"
+  "label" | "handOver" | "open" | "store" | "guard" | "recoverSecrets"
 > {
   /** Reports name the first. */
   readonly services: Readonly<Record<string, Service>>;

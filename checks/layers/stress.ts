@@ -5,7 +5,7 @@ import { messageOf } from "../../core/support/errors.js";
 import { Failure, Unchecked, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { draftOf } from "../drafts.js";
-import type { Store } from "../stores/store.js";
+import type { StoreAdapter } from "../stores/adapter.js";
 import { operationOf, type Subject } from "../subjects.js";
 import type { Trial } from "../trial.js";
 import { readSample, sampleOf } from "./sample.js";
@@ -154,11 +154,13 @@ async function requireResponsive(trial: Trial, when: string): Promise<void> {
 async function bareBurst(
   trial: Trial,
   subject: Subject,
-  work: (store: Store, index: number) => Promise<unknown>,
+  work: (store: StoreAdapter, index: number) => Promise<unknown>,
 ): Promise<Burst> {
   const signal = AbortSignal.any([trial.signal, AbortSignal.timeout(trial.timeoutMs)]);
   setMaxListeners(0, signal);
   const store = await trial.store(subject, signal);
+  // The first call pays for the store's guards, which are no part of the backend's time.
+  await work(store, AT_ONCE).catch(() => undefined);
   return burst((index) => work(store, index));
 }
 

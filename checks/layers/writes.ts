@@ -4,7 +4,7 @@ import { Failure, Unchecked, type Check } from "../check.js";
 import type { Connector } from "../connector.js";
 import { changesOf, draftOf, laterTimes } from "../drafts.js";
 import { requirePassages } from "../judges/items.js";
-import type { Fields, Stored } from "../stores/store.js";
+import type { Fields, Found } from "../stores/adapter.js";
 import { operationOf, type Subject } from "../subjects.js";
 import { clip } from "../text.js";
 import type { Trial } from "../trial.js";
@@ -12,7 +12,7 @@ import type { Trial } from "../trial.js";
 /** They say where an item goes, or are made from one another. */
 const DERIVED = ["folder", "name", "givenName", "familyName", "notebook.title", "notebook.path"];
 
-export async function findOne(trial: Trial, subject: Subject, marker: string): Promise<Stored> {
+export async function findOne(trial: Trial, subject: Subject, marker: string): Promise<Found> {
   const store = await trial.store(subject);
   const [stored, ...more] = await store.find(marker);
   if (stored && more.length === 0) return stored;
@@ -21,7 +21,7 @@ export async function findOne(trial: Trial, subject: Subject, marker: string): P
 }
 
 /** Makes an item in the backend, without the connector: a draft, or a copy of a seeded one. */
-export async function plant(trial: Trial, subject: Subject, original?: Item): Promise<[string, Stored]> {
+export async function plant(trial: Trial, subject: Subject, original?: Item): Promise<[string, Found]> {
   const [marker, store] = [trial.newMarker(subject), await trial.store(subject)];
   await (original
     ? store.copy?.(original, marker)
@@ -34,7 +34,7 @@ export function sentFields(connector: Connector, operation: Operation, fields: F
 }
 
 /** @param sent Each must be stored. @param before Each other field must be as it was. */
-export function requireStored({ fields }: Stored, sent: Fields, before?: Fields): void {
+export function requireStored({ fields }: Found, sent: Fields, before?: Fields): void {
   const renames = DERIVED.some((name) => name in sent);
   const expected = { ...before, ...sent };
   const names = Object.keys(before ? { ...fields, ...expected } : sent).filter(

@@ -1,6 +1,6 @@
 import ICAL from "ical.js";
 import { unfold } from "../text.js";
-import type { Fields } from "./store.js";
+import type { Fields } from "./adapter.js";
 
 type Component = InstanceType<typeof ICAL.Component>;
 type Property = InstanceType<typeof ICAL.Property>;
@@ -18,12 +18,6 @@ const NAMES: Record<DavSubject, Readonly<Record<string, string>>> = {
   tasks: { summary: "title", description: "description", due: "due" },
   contacts: { fn: "name", email: "email", tel: "phone", note: "note" },
 };
-const TYPES: Partial<Record<string, string>> = {
-  dtstart: "date-time",
-  dtend: "date-time",
-  due: "date-time",
-  tel: "phone-number",
-};
 /** A client may set these with any write. */
 const BOOKKEEPING = [
   "dtstamp",
@@ -37,25 +31,6 @@ const BOOKKEEPING = [
 ];
 /** These mean the same as no property. */
 const DEFAULTS = ["transp:OPAQUE", "class:PUBLIC", "status:CONFIRMED", "status:NEEDS-ACTION", "priority:0"];
-
-/** A new item. Its times are in UTC, since a VTIMEZONE would change that zone for all users of a Radicale. */
-export function serialize(subject: DavSubject, uid: string, fields: Fields): string {
-  const properties = Object.entries(NAMES[subject]).flatMap(([property, name]) =>
-    name in fields ? [[property, {}, TYPES[property] ?? "text", fields[name]]] : [],
-  );
-  const text = (name: string, value: unknown): unknown[] => [name, {}, "text", value];
-  if (subject === "contacts") {
-    const name = text("n", [fields.familyName, fields.givenName, "", "", ""]);
-    return ICAL.stringify(["vcard", [text("version", "3.0"), text("uid", uid), name, ...properties], []]);
-  }
-  const stamp = ["dtstamp", {}, "date-time", "2026-01-01T00:00:00Z"];
-  const entry = [subject === "events" ? "vevent" : "vtodo", [text("uid", uid), stamp, ...properties], []];
-  return ICAL.stringify([
-    "vcalendar",
-    [text("version", "2.0"), text("prodid", "-//mcptest//check//EN")],
-    [entry],
-  ]);
-}
 
 /** What an item means, in a form that stays the same when a client only writes it differently. */
 export function fieldsOf(subject: DavSubject, data: string): Fields {

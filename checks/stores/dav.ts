@@ -1,92 +1,64 @@
 import { posix } from "node:path";
-import { messageOf } from "../../core/support/errors.js";
-import type { HttpClient } from "../../core/support/http.js";
-import type { HttpResponse } from "../../core/support/http-transport.js";
+import type { Store, Stored } from "../../core/engine/store.js";
 import type { Item } from "../../core/manifest/schema.js";
+import { messageOf } from "../../core/support/errors.js";
 import { encodePath } from "../../core/support/paths.js";
-import { XML_HEADERS, parseMultistatus, textOf, xmlElement } from "../../core/support/webdav.js";
 import type { Values } from "../placeholders.js";
+import { SUBJECTS, folderOf } from "../subjects.js";
 import { unfold } from "../text.js";
-import { fieldsOf, serialize, type DavSubject } from "./dav-fields.js";
-import type { Fields, Store, Stored } from "./store.js";
+import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
+import { fieldsOf, type DavSubject } from "./dav-fields.js";
+import { renderDav } from "./render.js";
 
-const CALDAV = "{urn:ietf:params:xml:ns:caldav}";
-const CARDDAV = "{urn:ietf:params:xml:ns:carddav}";
-const CALENDAR = {
-  query: `${CALDAV}calendar-query`,
-  data: `${CALDAV}calendar-data`,
-  extension: ".ics",
-  type: "text/calendar",
-};
-const ADDRESS_BOOK = {
-  query: `${CARDDAV}addressbook-query`,
-  data: `${CARDDAV}address-data`,
-  extension: ".vcf",
-  type: "text/vcard",
-};
-
-/** Events, tasks or contacts in one collection. */
-export class DavStore implements Store {
+/** Events, tasks or contacts. New ones go to the collection that the connection names. */
+export class DavAdapter extends BackendAdapter implements StoreAdapter {
   readonly label: string;
-  private readonly format: typeof CALENDAR;
+  private readonly collection: string;
 
-  /** @param http Its URL is the test user's home. */
   constructor(
+    open: () => Promise<Store>,
     private readonly subject: DavSubject,
-    private readonly http: HttpClient,
-    private readonly collection: string,
+    private readonly collectionUrl: string,
   ) {
-    this.label = `${collection} in ${http.service.name}`;
-    this.format = subject === "contacts" ? ADDRESS_BOOK : CALENDAR;
+    super(open);
+    this.collection = posix.basename(collectionUrl);
+    this.label = `${this.collection} in Radicale`;
   }
 
   async addressOf(item: Item, live: boolean): Promise<Values> {
-    const etag = live ? (await this.fetch(item)).headers.etag : undefined;
-    return this.address(item.path, "uid" in item ? item.uid : undefined, etag);
+    const { kind, path } = item;
+    const listed = live ? await (await this.store()).list(kind, folderOf(path)) : [];
+    return this.address(
+      listed.find((one) => one.path === path) ?? item,
+      "uid" in item ? item.uid : undefined,
+    );
   }
 
-  fetch({ path }: Item): Promise<HttpResponse> {
-    return this.http.send({ method: "GET", path: encodePath(path), expect: [200] });
-  }
-
-  plant(marker: string, fields: Fields): Promise<void> {
-    return this.put(marker, serialize(this.subject, marker, fields));
+  async plant(marker: string, fields: Fields): Promise<void> {
+    await this.put(marker, await renderDav(this.subject, marker, fields));
   }
 
   /** From the server's own text, so that it gets no time zone that it does not have already. */
   async copy(item: Item, marker: string): Promise<void> {
-    const data = unfold((await this.fetch(item)).body.toString())
+    const text = unfold((await this.fetch(item)).toString())
       .replace(/^UID[;:].*/gm, `UID:${marker}`)
       .replaceAll(item.marker ?? marker, marker);
     const isNamedByUid = "uid" in item && posix.parse(item.path).name === item.uid;
-    await this.put(isNamedByUid ? marker : `not-the-uid-${marker}`, data);
+    await this.put(isNamedByUid ? marker : `not-the-uid-${marker}`, Buffer.from(text));
   }
 
-  async find(marker: string): Promise<Stored[]> {
-    const { query, data } = this.format;
-    const { body } = await this.http.send({
-      method: "REPORT",
-      path: `${encodePath(this.collection)}/`,
-      headers: { ...XML_HEADERS, depth: "1" },
-      body: xmlElement(query, xmlElement("{DAV:}prop", xmlElement("{DAV:}getetag") + xmlElement(data))),
-      expect: [207],
-    });
-    return parseMultistatus(this.http, body).flatMap((entry) => {
-      const text = textOf(entry, data) ?? "";
+  async find(marker: string): Promise<Found[]> {
+    const listed = await (await this.store()).list(SUBJECTS[this.subject].kind, this.collection);
+    return listed.flatMap((stored) => {
+      const text = stored.bytes?.toString() ?? "";
       if (!unfold(text).includes(marker)) return [];
-      const fields = this.read(text);
-      const path = `${this.collection}/${entry.name}`;
-      return [{ address: this.address(path, fields.uid, textOf(entry, "{DAV:}getetag")), fields }];
+      const fields = this.parse(text);
+      return [{ path: stored.path, address: this.address(stored, fields.uid), fields }];
     });
-  }
-
-  async remove({ address }: Stored): Promise<void> {
-    const path = encodePath(`${this.collection}/${String(address["item.name"])}`);
-    await this.http.send({ method: "DELETE", path, expect: [200, 204, 404] });
   }
 
   /** What a connector has damaged is a finding about it, and no error of ours. */
-  private read(text: string): Fields {
+  private parse(text: string): Fields {
     try {
       return fieldsOf(this.subject, text);
     } catch (error) {
@@ -94,26 +66,20 @@ export class DavStore implements Store {
     }
   }
 
-  private async put(name: string, body: string): Promise<void> {
-    const { extension, type } = this.format;
-    await this.http.send({
-      method: "PUT",
-      path: encodePath(`${this.collection}/${name}${extension}`),
-      headers: { "content-type": `${type}; charset=utf-8`, "if-none-match": "*" },
-      body,
-      // 412 answers the repeat of a request that had arrived.
-      expect: [201, 412],
-    });
+  private async put(name: string, bytes: Buffer): Promise<void> {
+    const { kind } = SUBJECTS[this.subject];
+    const path = `${this.collection}/${name}${kind === "contact" ? ".vcf" : ".ics"}`;
+    await (await this.store()).put({ kind, path }, bytes);
   }
 
-  private address(path: string, uid: string | undefined, etag: string | undefined): Values {
-    const url = this.http.urlOf(encodePath(path));
+  private address({ path, etag }: Stored, uid: string | undefined): Values {
+    const url = new URL(`../${encodePath(path)}`, this.collectionUrl);
     return {
       "item.id": uid,
       "item.uid": uid,
       "item.name": posix.basename(path),
-      "item.path": new URL(url).pathname,
-      "item.url": url,
+      "item.path": url.pathname,
+      "item.url": url.href,
       "item.etag": etag,
     };
   }

@@ -1,98 +1,82 @@
 import { posix } from "node:path";
-import { mapLimited } from "../../core/support/concurrency.js";
-import type { HttpClient } from "../../core/support/http.js";
+import type { Store, Stored } from "../../core/engine/store.js";
 import type { Item } from "../../core/manifest/schema.js";
+import { mapLimited } from "../../core/support/concurrency.js";
 import { encodePath } from "../../core/support/paths.js";
-import { propfind, textOf, type DavEntry } from "../../core/support/webdav.js";
 import type { Values } from "../placeholders.js";
+import { folderOf } from "../subjects.js";
+import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
 import { SCRATCH_FOLDER, fileAddress } from "./folder.js";
-import type { Fields, Store, Stored } from "./store.js";
 
-const FILE_ID = "{http://owncloud.org/ns}fileid";
-const ETAG = "{DAV:}getetag";
-const TRASHED_FROM = "{http://owncloud.org/ns}trashbin-original-location";
 const AT_ONCE = 4;
-/** Long ago, since an overwrite that keeps the mtime makes every later PUT fail in oCIS. */
-const PLANTED_MTIME = "1767225600";
+/** Long ago, since a connector's overwrite that kept the mtime would make every later PUT fail in oCIS. */
+const PLANTED_TIME = "2026-01-01T00:00:00Z";
+
+interface Drive {
+  readonly server: string;
+  readonly user: string;
+  readonly webdavUrl: string;
+  /** Where `find` looks. */
+  readonly folder: string;
+}
 
 /** The files in the personal drive. */
-export class DriveStore implements Store {
+export class DriveAdapter extends BackendAdapter implements StoreAdapter {
   readonly label: string;
 
-  /**
-   * @param http Its URL names the drive by its id, which leaves out what others have shared.
-   * @param folder Where `find` looks.
-   */
   constructor(
-    private readonly http: HttpClient,
-    private readonly trash: HttpClient,
-    private readonly user: string,
-    private readonly folder: string,
+    open: () => Promise<Store>,
+    private readonly drive: Drive,
   ) {
-    this.label = `the test user's drive in ${http.service.name}`;
+    super(open);
+    this.label = `the test user's drive in ${drive.server}`;
   }
 
-  async addressOf({ path }: Item, live: boolean): Promise<Values> {
-    const listing = live ? await propfind(this.http, encodePath(path), 0, [FILE_ID, ETAG]) : undefined;
-    return this.address(path, listing?.self);
-  }
-
-  async fetch({ path }: Pick<Item, "path">): Promise<Buffer> {
-    return (await this.http.send({ method: "GET", path: encodePath(path), expect: [200], download: true }))
-      .body;
+  async addressOf({ kind, path }: Item, live: boolean): Promise<Values> {
+    const listed = live ? await (await this.store()).list(kind, folderOf(path)) : [];
+    return this.address(listed.find((one) => one.path === path) ?? { kind, path });
   }
 
   async plant(_: string, { path = "", content = "" }: Fields): Promise<void> {
-    const put = {
-      method: "PUT",
-      path: encodePath(path),
-      headers: { "x-oc-mtime": PLANTED_MTIME },
-      body: content,
-    };
-    if ((await this.http.send({ ...put, expect: [201, 204, 409] })).status !== 409) return;
-    await this.http.send({ method: "MKCOL", path: SCRATCH_FOLDER, expect: [201, 405] });
-    await this.http.send({ ...put, expect: [201, 204] });
+    await (await this.store()).put({ kind: "file", path, modified: PLANTED_TIME }, Buffer.from(content));
   }
 
-  async find(marker: string): Promise<Stored[]> {
-    const { children = [] } = (await propfind(this.http, this.folder, 1, [FILE_ID, ETAG])) ?? {};
-    const entries = children.filter(({ name }) => name.includes(marker));
-    return mapLimited(entries, AT_ONCE, async (entry) => {
-      const path = posix.join(this.folder, entry.name);
-      const content = (await this.fetch({ path })).toString();
-      return { address: this.address(path, entry), fields: { path, content } };
+  async find(marker: string): Promise<Found[]> {
+    const store = await this.store();
+    const files = (await store.list("file", this.drive.folder)).filter(({ path }) => path.includes(marker));
+    return mapLimited(files, AT_ONCE, async (file) => {
+      const { path } = file;
+      return {
+        path,
+        address: this.address(file),
+        fields: { path, content: (await store.read(path)).toString() },
+      };
     });
   }
 
-  async remove({ fields: { path = SCRATCH_FOLDER } }: Stored): Promise<void> {
-    await this.http.send({ method: "DELETE", path: encodePath(path), expect: [204, 404] });
-  }
-
   async sweep(marker = SCRATCH_FOLDER): Promise<void> {
-    if (this.folder === SCRATCH_FOLDER) await this.remove({ address: {}, fields: { path: SCRATCH_FOLDER } });
-    const { children = [] } = (await propfind(this.trash, "", 1, [TRASHED_FROM])) ?? {};
-    for (const entry of children.filter((one) => textOf(one, TRASHED_FROM)?.includes(marker)))
-      await this.trash.send({ method: "DELETE", path: encodePath(entry.name), expect: [204, 404] });
+    const store = await this.store();
+    if (this.drive.folder === SCRATCH_FOLDER) await store.remove(SCRATCH_FOLDER);
+    await store.purge?.((path) => path.includes(marker));
   }
 
   /** Out of the home and back into it, so that even a connector that follows them reads only our file. */
   async escapesTo(marker: string): Promise<string[]> {
     const path = `${SCRATCH_FOLDER}/${marker.slice(0, 8)}.txt`;
     await this.plant(marker, { path, content: marker });
-    const drive = decodeURIComponent(posix.basename(this.http.service.url));
-    const ways = [this.user, drive, "webdav"].map((home) => `../${home}/${path}`);
+    const id = decodeURIComponent(posix.basename(this.drive.webdavUrl));
+    const ways = [this.drive.user, id, "webdav"].map((home) => `../${home}/${path}`);
     // Where a connector doubles the slash after the home's URL, the first `..` only undoes that.
     return [...ways, ...ways.map((way) => `../${way}`)];
   }
 
-  private address(path: string, entry?: DavEntry): Values {
-    const id = entry && textOf(entry, FILE_ID);
+  private address({ path, etag, properties }: Stored): Values {
     return {
       ...fileAddress(path),
-      "item.id": id,
-      "item.uid": id,
-      "item.url": this.http.urlOf(encodePath(path)),
-      "item.etag": entry && textOf(entry, ETAG),
+      "item.id": properties?.fileid,
+      "item.uid": properties?.fileid,
+      "item.url": this.drive.webdavUrl + encodePath(path),
+      "item.etag": etag,
     };
   }
 }

@@ -7,7 +7,7 @@ import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Item } from "../../core/manifest/schema.js";
 import type { Values } from "../placeholders.js";
 import { folderOf } from "../subjects.js";
-import type { Fields, Store, Stored } from "./store.js";
+import type { Fields, Found, StoreAdapter } from "./adapter.js";
 
 /** Where a run's own files go, in a drive or a folder. */
 export const SCRATCH_FOLDER = "mcptest-scratch";
@@ -35,7 +35,7 @@ async function writeNew(path: string, content: string | Buffer): Promise<void> {
 }
 
 /** The files in `{files.dir}`. */
-export class FolderStore implements Store {
+export class FolderAdapter implements StoreAdapter {
   readonly label = "the scratch copy of the files";
 
   constructor(private readonly root: string) {}
@@ -52,16 +52,17 @@ export class FolderStore implements Store {
     return writeNew(join(this.root, path), content);
   }
 
-  async find(marker: string): Promise<Stored[]> {
+  async find(marker: string): Promise<Found[]> {
     const names = (await unlessMissing(readdir(join(this.root, SCRATCH_FOLDER)))) ?? [];
     const paths = names.filter((name) => name.includes(marker)).map((name) => `${SCRATCH_FOLDER}/${name}`);
     return mapLimited(paths, FILES_AT_ONCE, async (path) => ({
+      path,
       address: this.address(path),
       fields: { path, content: await readFile(join(this.root, path), "utf8") },
     }));
   }
 
-  remove({ fields: { path = SCRATCH_FOLDER } }: Stored): Promise<void> {
+  remove({ path }: Found): Promise<void> {
     return rm(join(this.root, path), { force: true });
   }
 

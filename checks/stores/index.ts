@@ -1,58 +1,46 @@
-import { posix } from "node:path";
-import { HttpClient, basicAuth } from "../../core/support/http.js";
+import { openStore } from "../../core/engine/open-store.js";
+import type { Store } from "../../core/engine/store.js";
 import type { Task } from "../../core/support/reporter.js";
-import { trustOf } from "../../core/support/ca-file.js";
-import { JoplinApi } from "../../provisioners/joplin/api.js";
 import type { Connector } from "../connector.js";
 import type { Setting } from "../setting.js";
-import { folderOf, type Subject } from "../subjects.js";
-import { DriveStore } from "./drive.js";
-import { FolderStore, SCRATCH_FOLDER } from "./folder.js";
-import { MaildirStore, scratchPathOf } from "./maildir.js";
-import { NoteStore } from "./notes.js";
-import type { Store } from "./store.js";
+import { SUBJECTS, folderOf, type Subject } from "../subjects.js";
+import type { StoreAdapter } from "./adapter.js";
+import { DriveAdapter } from "./drive.js";
+import { FolderAdapter, SCRATCH_FOLDER } from "./folder.js";
+import { MaildirAdapter, scratchPathOf } from "./maildir.js";
+import { NoteAdapter } from "./notes.js";
 
-export type Backends = Pick<Setting, "config" | "connection" | "manifest" | "targets">;
+export type Backends = Pick<Setting, "project" | "config" | "connection" | "manifest" | "targets">;
 
-export async function storeFor(subject: Subject, connector: Connector, task: Task): Promise<Store> {
-  if (subject === "files" && connector.usesFolder) return new FolderStore(connector.filesDir);
-  return backendStore(subject, connector.setting, task);
+export async function adapterFor(subject: Subject, connector: Connector, task: Task): Promise<StoreAdapter> {
+  if (subject === "files" && connector.usesFolder) return new FolderAdapter(connector.filesDir);
+  return backendAdapter(subject, connector.setting, task);
 }
 
-/** Each store is rooted in the test user's own place, and has only that user's rights. */
-export async function backendStore(
+/** The items come from the backend's store, and their URLs from the connection, as a client is told them. */
+export async function backendAdapter(
   subject: Subject,
-  { config, connection, manifest, targets }: Backends,
+  { project, config, connection, manifest, targets }: Backends,
   task: Task,
-  fileFolder = SCRATCH_FOLDER,
-): Promise<Store> {
-  const { user, timeoutMs } = config;
-  const client = async (backend: "radicale" | "ocis", url: string, caFile?: string): Promise<HttpClient> => {
-    const name = targets.find((target) => target.name === backend)?.label ?? backend;
-    const trust = await trustOf({ caFile, insecure: config[backend]?.insecure }, config.state);
-    const headers = basicAuth(user, connection[backend].password);
-    return new HttpClient({ name, url, headers, trust, timeoutMs }, task);
-  };
+  folder = SCRATCH_FOLDER,
+): Promise<StoreAdapter> {
+  const { backend } = SUBJECTS[subject];
+  const open = (): Promise<Store> => openStore(project, backend, task);
 
   switch (subject) {
     case "files": {
-      const { webdavUrl, caFile } = connection.ocis;
-      const trashUrl = new URL(`../trash-bin/${posix.basename(webdavUrl)}/`, webdavUrl).href;
-      const at = (url: string): Promise<HttpClient> => client("ocis", url, caFile ?? undefined);
-      return new DriveStore(await at(webdavUrl), await at(trashUrl), user, fileFolder);
+      const { webdavUrl } = connection.ocis;
+      const server = targets.find(({ name }) => name === backend)?.label ?? backend;
+      return new DriveAdapter(open, { server, user: config.user, webdavUrl, folder });
     }
-    case "notes": {
-      const { url, token } = connection.joplin;
-      return new NoteStore(new JoplinApi(Number(new URL(url).port), token, { ...task, timeoutMs }));
-    }
+    case "notes":
+      return new NoteAdapter(open);
     case "mail":
-      return new MaildirStore(connection.mail.root, folderOf(scratchPathOf(manifest)));
+      return new MaildirAdapter(open, folderOf(folderOf(scratchPathOf(manifest))));
     default: {
       const { calendarUrl, addressbookUrl } = connection.radicale;
-      const collection = subject === "contacts" ? addressbookUrl : calendarUrl;
-      const home = await client("radicale", new URL("..", collection).href, config.radicale?.caFile);
-      const { DavStore } = await import("./dav.js");
-      return new DavStore(subject, home, posix.basename(collection));
+      const { DavAdapter } = await import("./dav.js");
+      return new DavAdapter(open, subject, subject === "contacts" ? addressbookUrl : calendarUrl);
     }
   }
 }

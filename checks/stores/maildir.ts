@@ -1,12 +1,12 @@
-import { readFile, readdir, rm } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { McptestError } from "../../core/support/errors.js";
-import { writeAtomically } from "../../core/support/files.js";
+import type { Store } from "../../core/engine/store.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Item } from "../../core/manifest/schema.js";
 import type { Values } from "../placeholders.js";
 import { folderOf, maildirKeyOf, placeOf } from "../subjects.js";
-import type { Fields, Store, Stored } from "./store.js";
+import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
+import { renderMail } from "./render.js";
 
 /** The mailbox of a message at ACCOUNT/FOLDER/cur/NAME, under its decoded name. */
 export function mailboxOf({ path, expect }: Pick<Item, "path"> & Partial<Item>): {
@@ -30,46 +30,32 @@ export function scratchPathOf(manifest: Manifest): string {
 }
 
 /** The messages below the mail root. */
-export class MaildirStore implements Store {
+export class MaildirAdapter extends BackendAdapter implements StoreAdapter {
   readonly label = "the test user's Maildir";
 
-  /** @param inbox The `cur` folder for new messages, relative to the root. */
+  /** @param mailbox For new messages. */
   constructor(
-    private readonly root: string,
-    private readonly inbox: string,
-  ) {}
+    open: () => Promise<Store>,
+    private readonly mailbox: string,
+  ) {
+    super(open);
+  }
 
   addressOf({ path, expect }: Item): Promise<Values> {
     return Promise.resolve(address(path, expect.type === "mail" ? expect.messageId : undefined));
   }
 
-  fetch({ path }: Item): Promise<Buffer> {
-    return readFile(join(this.root, path));
+  async plant(marker: string, fields: Fields): Promise<void> {
+    const modified = new Date().toISOString();
+    const path = `${this.mailbox}/cur/${Math.floor(Date.now() / 1000)}.${marker}.mcptest:2,S`;
+    const bytes = await renderMail(messageIdOf(marker), modified, fields);
+    await (await this.store()).put({ kind: "mail", path, modified }, bytes);
   }
 
-  plant(marker: string, { title = "", body = "" }: Fields): Promise<void> {
-    const message = [
-      "From: mcptest <check@mcptest.example>",
-      "To: mcptest <check@mcptest.example>",
-      `Date: ${new Date().toUTCString().replace("GMT", "+0000")}`,
-      `Message-ID: ${messageIdOf(marker)}`,
-      `Subject: ${title}`,
-      "Content-Type: text/plain; charset=utf-8",
-      "",
-      `${body}\n`,
-    ];
-    const name = `${Math.floor(Date.now() / 1000)}.${marker}.mcptest:2,S`;
-    return writeAtomically(join(this.root, this.inbox, name), message.join("\n"));
-  }
-
-  async find(marker: string): Promise<Stored[]> {
-    return (await readdir(join(this.root, this.inbox)))
-      .filter((name) => name.includes(marker))
-      .map((name) => ({ address: address(`${this.inbox}/${name}`, messageIdOf(marker)), fields: {} }));
-  }
-
-  remove(stored: Stored): Promise<void> {
-    return rm(join(this.root, this.inbox, String(stored.address["item.name"])), { force: true });
+  async find(marker: string): Promise<Found[]> {
+    return (await (await this.store()).list("mail", this.mailbox))
+      .filter(({ path }) => path.includes(marker))
+      .map(({ path }) => ({ path, address: address(path, messageIdOf(marker)), fields: {} }));
   }
 }
 

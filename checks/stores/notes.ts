@@ -1,47 +1,30 @@
+import { randomBytes } from "node:crypto";
 import type { Item } from "../../core/manifest/schema.js";
-import type { JoplinApi } from "../../provisioners/joplin/api.js";
 import type { Values } from "../placeholders.js";
-import type { Fields, Store, Stored } from "./store.js";
-
-const COLUMNS = ["id", "title", "body", "parent_id", "is_todo", "todo_due", "todo_completed"];
+import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
 
 /** The notes in the test profile. One in the trash counts as deleted. */
-export class NoteStore implements Store {
+export class NoteAdapter extends BackendAdapter implements StoreAdapter {
   readonly label = "the test profile in Joplin";
 
-  constructor(private readonly api: JoplinApi) {}
-
   addressOf(item: Item): Promise<Values> {
-    return Promise.resolve(address(idOf(item)));
+    return Promise.resolve(address("uid" in item ? item.uid : item.id));
   }
 
-  fetch(item: Item): Promise<unknown> {
-    return this.api.get(`notes/${idOf(item)}`, [200], { fields: COLUMNS.join() });
+  async plant(_: string, { title = "", body = "", "notebook.id": notebookUid = "" }: Fields): Promise<void> {
+    const [uid, now] = [randomBytes(16).toString("hex"), new Date().toISOString()];
+    const note = { kind: "note", uid, notebookUid, title, created: now, modified: now } as const;
+    await (await this.store()).put(note, Buffer.from(body));
   }
 
-  plant(_: string, { title, body, "notebook.id": notebook }: Fields): Promise<void> {
-    return this.api.write("POST", "notes", { title, body, parent_id: notebook });
+  async find(marker: string): Promise<Found[]> {
+    const notes = (await (await this.store()).search?.(marker)) ?? [];
+    return notes.map(({ path, bytes, properties: { parent_id: notebook = "", ...properties } = {} }) => ({
+      path,
+      address: address(path),
+      fields: { ...properties, body: bytes?.toString() ?? "", "notebook.id": notebook },
+    }));
   }
-
-  /** A query that begins with a slash reads the notes themselves, while the search index lags behind. */
-  async find(marker: string): Promise<Stored[]> {
-    return (await this.api.list("search", COLUMNS, { query: `/${marker}` }))
-      .filter(({ title, body }) => `${title} ${body}`.includes(marker))
-      .map(({ id, parent_id: notebook, ...row }) => ({
-        address: address(id),
-        fields: Object.fromEntries(
-          Object.entries({ ...row, "notebook.id": notebook }).map(([name, value]) => [name, String(value)]),
-        ),
-      }));
-  }
-
-  remove(stored: Stored): Promise<void> {
-    return this.api.delete(`notes/${String(stored.address["item.id"])}`);
-  }
-}
-
-function idOf(item: Item): string {
-  return "uid" in item ? item.uid : item.id;
 }
 
 function address(id: string): Values {

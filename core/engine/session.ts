@@ -126,7 +126,11 @@ async function completeSecrets(
 }
 
 /** Only `recreate` finds out whose an account is. All else trusts the record that it leaves. */
-export function assertRecorded(project: Project, { secrets }: Session, member: Member): void {
+export function assertRecorded(
+  project: Project,
+  { secrets }: Pick<Session, "secrets">,
+  member: Omit<Member, "provisioner">,
+): void {
   if (member.record.exists && member.name in secrets) return;
   const lacking = member.record.exists
     ? `${project.credentials.path} has no secret for`

@@ -1,5 +1,6 @@
 import type { Container, Kind } from "../manifest/schema.js";
 import type { Context, Provisioner, Secrets } from "./provisioner.js";
+import type { Store } from "./store.js";
 import type { Task } from "../support/reporter.js";
 
 /** A program that we start and stop. */
@@ -41,6 +42,8 @@ export interface Target {
   /** Whether it describes the other targets, and so is written after them and removed before them. */
   readonly last?: boolean;
   open(context: Context): Promise<Provisioner>;
+  /** For a target that holds items. Throws unless the account still carries our mark. */
+  store?(context: Context): Promise<Store>;
   /**
    * Throws where this target shows that work on the others could harm real data. It stands in for the
    * provisioner's own look when `only` leaves the target out.

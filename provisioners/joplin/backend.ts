@@ -51,6 +51,7 @@ export const joplin = defineBackend<Keys, JoplinSection, JoplinConnection>({
       location: profile,
       handOver: isExternal ? unitCommands(profile, user) : undefined,
       open: async (context) => (await import("./provisioner.js")).openJoplin(settings, context),
+      store: async (context) => (await import("./store.js")).openStore(settings, context),
       async recoverSecrets(adopting): Promise<Secrets> {
         const stored = new (await import("./profile.js")).Profile(profile, user);
         const token = adopting || (await stored.readMark()) ? await stored.token() : undefined;

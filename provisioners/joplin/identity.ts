@@ -56,6 +56,17 @@ export async function identify(
   );
 }
 
+/** Like `identify`, where Joplin has to run. */
+export async function connect(profile: Profile, port: number, context: Context): Promise<Identity> {
+  const identity = await identify(profile, port, context);
+  if (identity) return identity;
+  throw new McptestError(
+    "unreachable",
+    `Joplin does not run on port ${port}.`,
+    "Start it, and run the command again.",
+  );
+}
+
 /** Waits for the search index, which takes long after a kill. Undefined unless our preload names this folder. */
 async function revisionOf(api: JoplinApi, folder: string, context: Context): Promise<Revision | undefined> {
   let progress: Progress | undefined;

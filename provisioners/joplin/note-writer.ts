@@ -61,10 +61,7 @@ export class SingleWriter implements NoteWriter {
   ) {}
 
   async save(note: NoteWrite): Promise<void> {
-    const { id, ...fields } = await withBody(note, this.manifest);
-    // A POST would download the images that the body links to, and rewrite it. A PUT does neither.
-    if (!note.exists) await this.api.write("POST", "notes", { id, parent_id: fields.parent_id });
-    await this.api.write("PUT", `notes/${id}`, fields);
+    await writeNote(this.api, await withBody(note, this.manifest), note.exists);
   }
 
   remove(id: string): Promise<void> {
@@ -74,6 +71,12 @@ export class SingleWriter implements NoteWriter {
   flush(): Promise<void> {
     return Promise.resolve();
   }
+}
+
+export async function writeNote(api: JoplinApi, { id, ...fields }: Row, exists: boolean): Promise<void> {
+  // A POST would download the images that the body links to, and rewrite it. A PUT does neither.
+  if (!exists) await api.write("POST", "notes", { id, parent_id: fields.parent_id });
+  await api.write("PUT", `notes/${id}`, fields);
 }
 
 async function withBody({ row, fixture }: NoteWrite, manifest: Manifest): Promise<Row> {

@@ -1,3 +1,4 @@
+import type { NotePlacement } from "../../core/engine/store.js";
 import type { Fixture, ContainerOf, ItemOf } from "../../core/manifest/schema.js";
 
 /** The fields that a reset holds to their seeded values. */
@@ -106,7 +107,7 @@ export function seededNotes(
   };
 }
 
-function noteFields(note: ItemOf<"note">, withOwnTimes: boolean): Fields {
+export function noteFields(note: NotePlacement, withOwnTimes: boolean): Fields {
   return {
     ...UNSET_NOTE,
     title: note.title,

@@ -17,6 +17,10 @@ export class Profile extends MarkedFolder {
     super(path, "joplin", user);
   }
 
+  get subject(): string {
+    return `The Joplin profile ${this.path}`;
+  }
+
   /** Empty where the file is missing or broken, as Joplin takes it too. */
   async settings(): Promise<Record<string, unknown>> {
     return (await this.readJson(SETTINGS_FILE)) ?? {};
@@ -39,7 +43,7 @@ export class Profile extends MarkedFolder {
     if (sign === undefined) return;
     throw new McptestError(
       "refused",
-      `The Joplin profile ${this.path} may hold real notes: ${sign}.`,
+      `${this.subject} may hold real notes: ${sign}.`,
       "A profile that has ever synchronised is never used, even with --adopt. Set `joplin.profile` to a new folder.",
     );
   }

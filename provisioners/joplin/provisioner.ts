@@ -9,7 +9,7 @@ import { commandLine } from "../../core/support/shell.js";
 import { refuseOtherFiles, refuseUnlessProfile } from "./adoptable.js";
 import { JoplinApi } from "./api.js";
 import { planData } from "./data.js";
-import { identify, portsServing, type Identity } from "./identity.js";
+import { connect, identify, portsServing, type Identity } from "./identity.js";
 import { Profile } from "./profile.js";
 import { joplinEnvironment, unitCommands, type JoplinSettings } from "./settings.js";
 import { planUpkeep } from "./upkeep.js";
@@ -26,7 +26,7 @@ class JoplinProvisioner implements Provisioner {
     private readonly context: Context,
     private readonly profile: Profile,
   ) {
-    this.subject = `The Joplin profile ${profile.path}`;
+    this.subject = profile.subject;
   }
 
   async inspect(): Promise<Ownership> {
@@ -80,15 +80,7 @@ class JoplinProvisioner implements Provisioner {
   }
 
   private async connect(): Promise<Identity> {
-    const { port } = this.settings;
-    const identity = await identify(this.profile, port, this.context);
-    if (!identity) {
-      throw new McptestError(
-        "unreachable",
-        `Joplin does not run on port ${port}.`,
-        "Start it, and run the command again.",
-      );
-    }
+    const identity = await connect(this.profile, this.settings.port, this.context);
     if (identity.revision === undefined) {
       const { path } = this.profile;
       this.context.reporter.warn(

@@ -24,6 +24,7 @@ export const mail = defineBackend<Keys, MailSection, MailConnection>({
       services: { mail: { address: root } },
       sandbox: section.root ? undefined : name,
       open: async (context) => (await import("./provisioner.js")).openMail({ root }, context),
+      store: async (context) => (await import("./store.js")).openStore({ root }, context),
       connection: () => ({ root }),
     };
   },

@@ -72,6 +72,7 @@ function wiringOf(
     label: settings.label,
     services: { ocis: { address: settings.url } },
     open: async (context) => (await import("./provisioner.js")).openOcis(settings, context),
+    store: async (context) => (await import("./store.js")).openStore(settings, context),
     connection({ told: { ocis: url = "" }, secret: password, evidence }) {
       if (!evidence) return undefined;
       const webdavUrl = `${url}/${drivePath((evidence as OcisEvidence).driveId)}`;

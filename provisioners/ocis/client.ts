@@ -6,7 +6,14 @@ import type { OcisSettings } from "./settings.js";
 const BASIC_AUTH =
   "Basic auth is off unless PROXY_ENABLE_BASIC_AUTH=true, and a server that is still starting refuses every login.";
 
-export function userClient(settings: OcisSettings, context: Context): Promise<HttpClient> {
+export async function userClient(settings: OcisSettings, context: Context): Promise<HttpClient> {
+  if (context.user.toLowerCase() === settings.admin.user.toLowerCase()) {
+    throw new McptestError(
+      "refused",
+      `The test user "${context.user}" is the administrator of ${settings.label}.`,
+      "Set `user` to another name.",
+    );
+  }
   const hint = `\`mcptest recreate\` sets its password. It has no app token, so it needs Basic auth. ${BASIC_AUTH}`;
   return client(settings, context, context.user, context.secret, hint);
 }

@@ -47,8 +47,7 @@ export async function planData(
     } satisfies OcisEvidence);
   if (isAsLeft && known.has("")) return { changes: [], apply: record };
 
-  // Our record may be out of date. Looking the drive up again checks the mark, or refuses.
-  if (root.owner !== MARK && recorded) await (await import("./user.js")).findPersonalDrive(http, context);
+  if (recorded) await assertMarked(http, context, root);
 
   let looks = 0;
   const look = async (): Promise<Plan> => {
@@ -125,6 +124,11 @@ export async function openDrive(
     `${http.service.name} has no WebDAV for the personal drive of "${context.user}" (404).`,
     "Check that a proxy in front passes /dav/spaces/ on.",
   );
+}
+
+/** Our record may be out of date. Looking the drive up again checks the mark, or refuses. */
+export async function assertMarked(http: HttpClient, context: Context, root: Folder): Promise<void> {
+  if (root.owner !== MARK) await (await import("./user.js")).findPersonalDrive(http, context);
 }
 
 function describe(

@@ -20,13 +20,13 @@ const PROPERTIES = [
   ...EXTRACTED,
 ];
 const TOO_EARLY = 425;
-/** The folder above was deleted or stored under another name, which the next look shows. */
 const NO_PARENT = 409;
 /** Answers about one item's name, size or type. */
 const REFUSING = [400, 413, 414, 415, 422];
 
 /** Why the server would not take an item. Undefined where it did. */
 export type Refused = string | undefined;
+export const NO_FOLDER = "its folder is missing (409)";
 
 /** WebDAV shows no finer time. */
 export const wholeSeconds = (instant: string): number => Math.floor(Date.parse(instant) / 1000);
@@ -89,16 +89,15 @@ export class Drive {
 
   /** @param wentAstray Whether an earlier upload was taken and is not there. The next look then judges this one too. */
   async upload(
-    { path, sha1, modified }: ItemOf<"file">,
+    { path, sha1, modified }: Pick<ItemOf<"file">, "path" | "sha1" | "modified">,
     body: Buffer,
-    wentAstray: boolean,
+    wentAstray = false,
   ): Promise<Refused> {
     const headers = { "oc-checksum": `SHA1:${sha1}`, "x-oc-mtime": String(wholeSeconds(modified)) };
     // If it landed on another file with its mtime, every later PUT there fails.
     const expect = [201, 204, NO_PARENT, ...REFUSING, ...(wentAstray ? [500] : [])];
-    return refusalOf(
-      await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect }),
-    );
+    const response = await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect });
+    return response.status === NO_PARENT ? NO_FOLDER : refusalOf(response);
   }
 
   async makeFolder(path: string): Promise<Refused> {
@@ -133,9 +132,14 @@ export class Drive {
 
   /** Where each item in the trash used to be. */
   async listTrash(): Promise<string[]> {
-    const location = `${OC}trashbin-original-location`;
-    const listing = await propfind(this.http, this.trashPath, 1, [location]);
-    return listing?.children.map((entry) => textOf(entry, location) ?? entry.name) ?? [];
+    return (await this.trashEntries()).map(({ from }) => from);
+  }
+
+  async deleteFromTrash(matches: (path: string) => boolean): Promise<void> {
+    for (const { key } of (await this.trashEntries()).filter(({ from }) => matches(from))) {
+      const path = `${this.trashPath}/${encodeURIComponent(key)}`;
+      await this.http.send({ method: "DELETE", path, expect: [204, 404] });
+    }
   }
 
   async emptyTrash(): Promise<void> {
@@ -144,6 +148,12 @@ export class Drive {
 
   get trashPath(): string {
     return `remote.php/dav/spaces/trash-bin/${encodeId(this.id)}`;
+  }
+
+  private async trashEntries(): Promise<{ key: string; from: string }[]> {
+    const location = `${OC}trashbin-original-location`;
+    const { children = [] } = (await propfind(this.http, this.trashPath, 1, [location])) ?? {};
+    return children.map((entry) => ({ key: entry.name, from: textOf(entry, location) ?? entry.name }));
   }
 
   private urlPath(path: string): string {

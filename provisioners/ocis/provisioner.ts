@@ -1,4 +1,3 @@
-import { McptestError } from "../../core/support/errors.js";
 import type { HttpClient } from "../../core/support/http.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Plan } from "../../core/engine/plan.js";
@@ -9,13 +8,6 @@ import { excuseOwnWrites, openDrive, planData } from "./data.js";
 import type { OcisSettings } from "./settings.js";
 
 export async function openOcis(settings: OcisSettings, context: Context): Promise<Provisioner> {
-  if (context.user.toLowerCase() === settings.admin.user.toLowerCase()) {
-    throw new McptestError(
-      "refused",
-      `The test user "${context.user}" is the administrator of ${settings.label}.`,
-      "Set `user` to another name.",
-    );
-  }
   return new OcisProvisioner(settings, context, await userClient(settings, context));
 }
 

@@ -5,7 +5,7 @@ import type { Manifest } from "../../core/manifest/manifest.js";
 import { Progress } from "../../core/support/progress.js";
 import type { Refusals } from "../../core/engine/refusals.js";
 import type { Reporter } from "../../core/support/reporter.js";
-import { AT_ONCE, type Drive, type Refused } from "./drive.js";
+import { AT_ONCE, NO_FOLDER, type Drive, type Refused } from "./drive.js";
 import type { Differences } from "./scan.js";
 import { endShare, type Share } from "./shares.js";
 import { parentOf } from "./tree.js";
@@ -28,7 +28,8 @@ export async function repair(
   const create = async (path: string, write: () => Promise<Refused>): Promise<void> => {
     if (refusals.causeAt(path) !== undefined) return;
     const cause = await write();
-    if (cause === undefined) refusals.noteWrite(path);
+    // A missing folder was deleted or stored under another name, which the next look shows.
+    if (cause === undefined || cause === NO_FOLDER) refusals.noteWrite(path);
     else refusals.add(path, cause);
   };
   const astray = new Set(missingFiles.filter(({ path }) => refusals.wasWritten(path)));

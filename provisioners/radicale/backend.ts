@@ -56,6 +56,7 @@ function wiringOf(settings: RadicaleSettings, { user }: Site): Wiring<RadicaleCo
     label: "Radicale",
     services: { radicale: { address: settings.url } },
     open: async (context) => (await import("./provisioner.js")).openRadicale(settings, context),
+    store: async (context) => (await import("./store.js")).openStore(settings, context),
     connection({ told: { radicale: url = "" }, secret: password }) {
       const calendarUrl = `${url}/${user}/calendar-test/`;
       const addressbookUrl = `${url}/${user}/contacts-test/`;

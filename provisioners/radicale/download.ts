@@ -13,6 +13,11 @@ export interface StoredItem {
   readonly content: Buffer;
 }
 
+interface Options {
+  /** Leaves out an item that is gone, which is otherwise an error. */
+  readonly mayVanish?: boolean;
+}
+
 const ITEMS_PER_REPORT = 250;
 
 const VOCABULARY = {
@@ -26,25 +31,36 @@ export async function* download(
   reporter: Reporter,
   collection: LiveCollection,
   names: readonly string[],
+  options: Options = {},
 ): AsyncIterable<StoredItem[]> {
   const progress = new Progress(reporter, `Radicale: reading ${collection.name}, item`, names.length);
   for (let start = 0; start < names.length; start += ITEMS_PER_REPORT) {
     const batch = names.slice(start, start + ITEMS_PER_REPORT);
     const reported = batch.length > 1 ? await multiget(home, collection, batch) : [];
     const byName = new Map(reported.map((item) => [item.name, item]));
-    yield await mapLimited(
+    const items = await mapLimited(
       batch,
       AT_ONCE,
-      async (name) => byName.get(name) ?? (await get(home, collection, name)),
+      async (name) => byName.get(name) ?? (await get(home, collection, name, options)),
     );
+    yield items.filter((item) => item !== undefined);
     progress.advance(batch.length);
   }
 }
 
-async function get(home: Home, collection: LiveCollection, name: string): Promise<StoredItem> {
+export async function get(
+  home: Home,
+  collection: LiveCollection,
+  name: string,
+  { mayVanish }: Options,
+): Promise<StoredItem | undefined> {
   const path = home.pathOf(collection.name, name);
-  const { headers, body } = await home.http.send({ method: "GET", path, expect: [200] });
-  return { name, etag: headers.etag ?? "", content: body };
+  const { status, headers, body } = await home.http.send({
+    method: "GET",
+    path,
+    expect: mayVanish ? [200, 404] : [200],
+  });
+  return status === 200 ? { name, etag: headers.etag ?? "", content: body } : undefined;
 }
 
 /** XML does not carry every character as it is, so this gives only the items that their ETag proves exact. */

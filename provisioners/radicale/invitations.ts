@@ -3,7 +3,7 @@
 // when the calendar is replaced by an empty one, or when the whole home is deleted.
 import { reservedAddress } from "../../core/manifest/reserved-address.js";
 import { contentLines } from "./content-lines.js";
-import { download } from "./download.js";
+import { download, type StoredItem } from "./download.js";
 import type { LiveCollection } from "./home.js";
 import type { Access } from "./job.js";
 
@@ -14,6 +14,8 @@ export interface Invitation {
   /** As it is written there. */
   readonly uid: string;
 }
+
+export const REAL_ATTENDEE = "an attendee with a real address, whom the server may mail";
 
 export function hasRealAttendee(text: string): boolean {
   return contentLines(text).some(
@@ -31,13 +33,14 @@ export async function invitationsIn(
   if (alone || collection.kind !== "calendar") return [];
   const found: Invitation[] = [];
   const wanted = names ?? [...(await home.items(collection)).keys()];
-  for await (const batch of download(home, context.reporter, collection, wanted)) {
-    for (const { name, etag, content } of batch) {
-      const text = content.toString();
-      if (!hasRealAttendee(text)) continue;
-      const uid = contentLines(text).find((line) => line.name === "UID" && line.within.length === 2);
-      found.push({ name, etag, uid: uid?.value ?? "" });
-    }
-  }
+  for await (const batch of download(home, context.reporter, collection, wanted))
+    found.push(...batch.flatMap((item) => invitationOf(item) ?? []));
   return found;
+}
+
+export function invitationOf({ name, etag, content }: StoredItem): Invitation | undefined {
+  const text = content.toString();
+  if (!hasRealAttendee(text)) return undefined;
+  const uid = contentLines(text).find((line) => line.name === "UID" && line.within.length === 2);
+  return { name, etag, uid: uid?.value ?? "" };
 }

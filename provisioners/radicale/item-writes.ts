@@ -6,7 +6,7 @@ import { contradictions } from "./answer-key.js";
 import { wholeText } from "./bulk-body.js";
 import type { CollectionEvidence } from "./evidence.js";
 import { AT_ONCE } from "./home.js";
-import { hasRealAttendee } from "./invitations.js";
+import { REAL_ATTENDEE, hasRealAttendee } from "./invitations.js";
 import type { DavItem, Repair } from "./job.js";
 import { PRODID, compare } from "./read-back.js";
 
@@ -80,8 +80,7 @@ async function write(
   const text = (await manifest.read(item)).toString();
   // The builders and the import leave no such address, but a seed can be written without them.
   if (!repair.alone && hasRealAttendee(text)) {
-    const cause = "it has an attendee with a real address, whom the server may mail. Add .invalid to it";
-    refusals.add(item.path, cause);
+    refusals.add(item.path, `it has ${REAL_ATTENDEE}. Add .invalid to it`);
     if (etag !== undefined) await writer.deleteItem(collection.name, name);
     return undefined;
   }

@@ -1,4 +1,5 @@
-import { McptestError } from "../../core/support/errors.js";
+import { McptestError, systemCode } from "../../core/support/errors.js";
+import { markIsGone } from "../../core/engine/mark.js";
 import type { Context } from "../../core/engine/provisioner.js";
 import { SharedFile } from "../../core/support/shared-file.js";
 import { encodingOf } from "../../core/support/text-file.js";
@@ -20,6 +21,7 @@ const LOADED_AT_START = ["bcrypt", "argon2"];
 /** The test user's line in the htpasswd file, and our mark above it. */
 export class HtpasswdLogin {
   readonly file: SharedFile;
+  readonly subject: string;
 
   constructor(
     private readonly settings: RadicaleSettings,
@@ -27,10 +29,20 @@ export class HtpasswdLogin {
     private readonly serverFails: () => Promise<boolean>,
   ) {
     this.file = new SharedFile(settings.htpasswd);
+    this.subject = `The Radicale account "${context.user}" (${settings.htpasswd})`;
   }
 
   async find(): Promise<Login> {
     return findLogin(this.decode(await this.file.read()), this.context.user, this.context.recorded);
+  }
+
+  /** Our record may be out of date. Where this user may not read the htpasswd, it and the password have to do. */
+  async assertMarked(mayBeOnTrial = false): Promise<void> {
+    const login = await this.find().catch((error: unknown) => {
+      if (systemCode(error) !== "EACCES") throw error;
+    });
+    const isOnTrial = mayBeOnTrial && login?.standing === "is trying";
+    if (login && login.standing !== "manages" && !isOnTrial) throw markIsGone(this.subject);
   }
 
   /** Judged here and not by the server, which may remember a failed login for a while. */

@@ -1,6 +1,5 @@
-import { McptestError, systemCode } from "../../core/support/errors.js";
+import { McptestError } from "../../core/support/errors.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
-import { markIsGone } from "../../core/engine/mark.js";
 import { NOTHING_TO_DO, type Plan } from "../../core/engine/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/engine/provisioner.js";
 import { planData, recordedSize } from "./data.js";
@@ -30,8 +29,8 @@ class RadicaleProvisioner implements Provisioner {
     private readonly context: Context,
     private readonly home: Home,
   ) {
-    this.subject = `The Radicale account "${context.user}" (${settings.htpasswd})`;
     this.login = new HtpasswdLogin(settings, context, () => failsOnLogin(home));
+    this.subject = this.login.subject;
     this.access = { home, context, alone: settings.knownSetup ?? false, log: settings.log };
   }
 
@@ -100,7 +99,7 @@ class RadicaleProvisioner implements Provisioner {
 
   async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
     const plan = await planData({ ...this.access, manifest, deep, recreating: this.inspected });
-    if (plan.changes.length > 0 && !this.context.adopting) await this.assertMarked();
+    if (plan.changes.length > 0 && !this.context.adopting) await this.login.assertMarked(this.inspected);
     return plan;
   }
 
@@ -114,7 +113,7 @@ class RadicaleProvisioner implements Provisioner {
     const { changes } = planUnsharing(this.access, canLook ? await sharesOf(this.access) : []);
     const apply = async (): Promise<void> => {
       if (standing === "manages") {
-        await this.assertMarked();
+        await this.login.assertMarked(this.inspected);
         await this.login.write("manages");
         await this.removeData();
       }
@@ -131,15 +130,6 @@ class RadicaleProvisioner implements Provisioner {
 
   private async foreign(): Promise<ForeignAccount> {
     return new (await import("./foreign-account.js")).ForeignAccount(this.access, this.settings.htpasswd);
-  }
-
-  /** Our record may be out of date. Where this user may not read the htpasswd, it and the password have to do. */
-  private async assertMarked(): Promise<void> {
-    const login = await this.login.find().catch((error: unknown) => {
-      if (systemCode(error) !== "EACCES") throw error;
-    });
-    const isTrial = this.inspected && login?.standing === "is trying";
-    if (login && login.standing !== "manages" && !isTrial) throw markIsGone(this.subject);
   }
 
   /** Our login and its mark were removed by hand, which leaves the data. Nothing shows any more whose that is. */

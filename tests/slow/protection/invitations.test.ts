@@ -2,6 +2,10 @@
 import { readFile, readdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openStore } from "../../../dist/core/engine/open-store.js";
+import { silentReporter } from "../../../dist/core/support/reporter.js";
+import { loadConfig } from "../../../dist/project/config/config.js";
+import { WiredProject } from "../../../dist/project/project.js";
 import { calendarOf, eventOf } from "../../own-data/exports.js";
 import { startMailSink } from "../../support/mail-sink.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
@@ -60,6 +64,24 @@ async function seedWithRealAddress(project: Project): Promise<void> {
   record.evidence.collections["calendar-test"].items["review.ics"] = { sha256: "0".repeat(64), etag };
   await project.write(RECORD, JSON.stringify(record));
 }
+
+test("the store mails nobody real when it writes, replaces or removes an event", async () => {
+  await using radicale = await mailingRadicale();
+  const { project, realMails } = radicale;
+  await project.must("recreate");
+  const home = clientsOf(await project.open()).radicale;
+  for (const uid of ["review", "other"]) await home.must("PUT", `calendar-test/${uid}.ics`, invitation(uid));
+  expect(realMails()).toEqual([REAL]);
+
+  const task = { signal: new AbortController().signal, reporter: silentReporter };
+  const store = await openStore(new WiredProject(await loadConfig(project.folder)), "radicale", task);
+  const put = (text: string) => store.put({ kind: "event", path: REVIEW }, Buffer.from(text));
+  await expect(put(invitation("review"))).rejects.toMatchObject({ code: "refused" });
+  await put(invitation("review").replace(REAL, "boss@example.org"));
+  await store.remove("calendar-test/other.ics");
+  expect(realMails()).toEqual([]);
+  expect(changesOf((await project.run("verify", "--json")).json)).toEqual([`delete ${REVIEW}`]);
+});
 
 test("seeding, repairing and removing mail nobody real, whatever a test has left", async () => {
   await using radicale = await mailingRadicale({ include: "data" });
