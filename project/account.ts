@@ -1,4 +1,4 @@
-import type { Ground } from "../checks/proof.js";
+import type { Ground } from "../checks/run/proof.js";
 import type { CheckOptions, CheckReport } from "../core/operations/check-report.js";
 import { McptestError } from "../core/support/errors.js";
 import { LEASE_VARIABLE, type Lease } from "../core/support/lease.js";
@@ -140,7 +140,7 @@ export class TestAccount implements AsyncDisposable {
     try {
       await this.refresh();
       const task = this.taskOf({});
-      await (await import("../checks/proof.js")).prove(kind, read, await this.groundOf(task), task);
+      await (await import("../checks/run/proof.js")).prove(kind, read, await this.groundOf(task), task);
     } finally {
       if (lease) await this.giveBack(lease);
     }
@@ -154,7 +154,7 @@ export class TestAccount implements AsyncDisposable {
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
   check(options: CheckOptions = {}): Promise<CheckReport> {
     return this.track(
-      import("../checks/index.js").then(({ check }) => check(this.project, this, this.withDefaults(options))),
+      import("../checks/run/index.js").then(({ check }) => check(this.project, this, this.withDefaults(options))),
     );
   }
 
@@ -225,7 +225,7 @@ export class TestAccount implements AsyncDisposable {
     const names = this.unproven;
     if (names.length === 0) return false;
     const task = this.taskOf(options);
-    const proof = Promise.all([import("../checks/proof-connectors.js"), this.groundOf(task)]);
+    const proof = Promise.all([import("../checks/run/proof-connectors.js"), this.groundOf(task)]);
     this.unproven = await this.track(
       proof.then(([{ proveConnectors }, ground]) => proveConnectors({ names, scope }, ground, task)),
     );

@@ -3,9 +3,9 @@ import type { AuthProvider } from "@modelcontextprotocol/client";
 import { resolvePath } from "../../core/support/paths.js";
 import { McptestError } from "../../core/support/errors.js";
 import type { ConnectorConfig } from "../../project/config/connector-schema.js";
-import { fillText, type Values } from "../placeholders.js";
+import { fillText, type Values } from "../mapping/placeholders.js";
 import { namesCredential } from "../../core/support/secrets.js";
-import type { Setting } from "../setting.js";
+import type { Setting } from "../mapping/setting.js";
 import { TokenSource } from "./oauth.js";
 import type { Launch } from "./stdio.js";
 

@@ -11,7 +11,7 @@ import {
   type RequestOptions,
 } from "@modelcontextprotocol/client";
 import { McptestError, messageOf, systemCode } from "../../core/support/errors.js";
-import { Failure, InvalidAnswer, LoginRefused, NoAnswer } from "../check.js";
+import { Failure, InvalidAnswer, LoginRefused, NoAnswer } from "../verdict.js";
 import type { Endpoint } from "./endpoint.js";
 import type { Answer } from "./reply.js";
 import { ServerOutput, StdioTransport } from "./stdio.js";

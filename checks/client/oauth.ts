@@ -3,7 +3,7 @@ import { HttpClient, basicAuth } from "../../core/support/http.js";
 import type { HttpResponse } from "../../core/support/http-transport.js";
 import { parseObject } from "../../core/support/json.js";
 import type { Task } from "../../core/support/reporter.js";
-import { Failure, LoginRefused } from "../check.js";
+import { Failure, LoginRefused } from "../verdict.js";
 import type { Secrets } from "../../core/support/secrets.js";
 
 export interface ClientCredentials {

@@ -1,6 +1,6 @@
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { idsOf, itemsOf, placeOf, titleOf, type Subject } from "../subjects.js";
+import { idsOf, itemsOf, placeOf, titleOf, type Subject } from "../mapping/subjects.js";
 import { append, collapse, leavesOf } from "../text.js";
 
 /** A Latin word, or any one other character, since some scripts have no spaces. */

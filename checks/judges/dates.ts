@@ -1,6 +1,6 @@
 // When a mail was sent, and when a task or a to-do is due.
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, Unreadable } from "../check.js";
+import { Failure, Unreadable } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
 import { some } from "../text.js";
 import { isMarked } from "./cuts.js";

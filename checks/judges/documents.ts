@@ -1,7 +1,7 @@
 import iconv from "iconv-lite";
 import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure } from "../check.js";
+import { Failure } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
 import { collapse, leavesOf, some } from "../text.js";
 import { forbidAbsent, passagesOf, requirePassages } from "./items.js";

@@ -1,7 +1,7 @@
 // What must not be wrong wherever an item shows: in a list, among hits, or read alone. Fields may be missing.
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, Unreadable } from "../check.js";
+import { Failure, Unreadable } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
 import { leavesOf, some } from "../text.js";
 import { isMarked } from "./cuts.js";

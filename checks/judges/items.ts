@@ -1,5 +1,5 @@
 import type { Expect } from "../../core/manifest/expect/index.js";
-import { Failure } from "../check.js";
+import { Failure } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
 import { leavesOf, some } from "../text.js";
 

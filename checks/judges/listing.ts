@@ -1,7 +1,7 @@
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure } from "../check.js";
+import { Failure } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
-import { titleOf, withoutIds } from "../subjects.js";
+import { titleOf, withoutIds } from "../mapping/subjects.js";
 import { some } from "../text.js";
 import type { Census, Mention, Sign } from "./census.js";
 import { saysCut } from "./cuts.js";

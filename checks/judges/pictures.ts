@@ -1,4 +1,4 @@
-import { Unchecked } from "../check.js";
+import { Unchecked } from "../verdict.js";
 
 /** The mean difference in grey, of 255, that scaling and compression stay below. */
 const SAME_PICTURE = 6;

@@ -1,8 +1,8 @@
 import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, Unchecked } from "../check.js";
+import { Failure, Unchecked } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
-import { withoutIds } from "../subjects.js";
+import { withoutIds } from "../mapping/subjects.js";
 import type { Census } from "./census.js";
 import { saysCut } from "./cuts.js";
 import { requireDate } from "./dates.js";

@@ -1,5 +1,5 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
-import { Failure } from "../check.js";
+import { Failure } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
 import { saysCut } from "./cuts.js";
 import { whichPages } from "./pictures.js";

@@ -1,5 +1,5 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
-import { Failure, Unreadable } from "../check.js";
+import { Failure, Unreadable } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
 import { leavesOf, some } from "../text.js";
 import { isMarked } from "./cuts.js";

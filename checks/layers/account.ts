@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { Failure, type Check } from "../check.js";
-import type { Connector } from "../connector.js";
-import { changesOf, draftOf, laterTimes, proofDraftOf, windowOf } from "../drafts.js";
-import { operationOf, type Subject } from "../subjects.js";
-import { randomWord, type Trial } from "../trial.js";
+import { Failure, type Check } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
+import { changesOf, draftOf, laterTimes, proofDraftOf, windowOf } from "../stores/drafts.js";
+import { operationOf, type Subject } from "../mapping/subjects.js";
+import { randomWord, type Trial } from "../client/trial.js";
 import { readVerbsOf } from "./sample.js";
 import { findOne, plant, sentFields } from "./writes.js";
 

@@ -1,18 +1,18 @@
 import type { Item } from "../../core/manifest/schema.js";
 import type { Operation } from "../../project/config/connector-operations.js";
-import { Failure, Unreadable } from "../check.js";
+import { Failure, Unreadable } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
-import { requireReach } from "../collections.js";
-import type { Connector } from "../connector.js";
+import { requireReach } from "../mapping/collections.js";
+import type { Connector } from "../client/connector.js";
 import { Census } from "../judges/census.js";
 import { isMarked, saysCut } from "../judges/cuts.js";
 import { judgeEntry } from "../judges/entries.js";
 import { Listing } from "../judges/listing.js";
-import type { Values } from "../placeholders.js";
-import { placeValuesOf } from "../scopes.js";
-import { titleOf } from "../subjects.js";
+import type { Values } from "../mapping/placeholders.js";
+import { placeValuesOf } from "./scopes.js";
+import { titleOf } from "../mapping/subjects.js";
 import { some } from "../text.js";
-import { USUAL_LIMIT, type Trial } from "../trial.js";
+import { USUAL_LIMIT, type Trial } from "../client/trial.js";
 
 /** Among more items and folders than these, a server may run out of time or steps before it has found anything. */
 const MANY = 300;

@@ -1,13 +1,13 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { sha256 } from "../../core/support/hash.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, Unchecked, type Check } from "../check.js";
+import { Failure, Unchecked, type Check } from "../verdict.js";
 import type { Reply } from "../client/reply.js";
-import type { Connector } from "../connector.js";
+import type { Connector } from "../client/connector.js";
 import { judgeFile } from "../judges/content.js";
 import { forbidAbsent, forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";
 import { collapse } from "../text.js";
-import type { Trial } from "../trial.js";
+import type { Trial } from "../client/trial.js";
 import { addressOf } from "./asking.js";
 
 type Holder = ExpectOf<"mail" | "note">;

@@ -1,9 +1,9 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, Unchecked, type Check } from "../check.js";
-import { mayBeHidden, spreadOver } from "../chosen.js";
-import { requireReach } from "../collections.js";
-import type { Connector } from "../connector.js";
+import { Failure, Unchecked, type Check } from "../verdict.js";
+import { mayBeHidden, spreadOver } from "./chosen.js";
+import { requireReach } from "../mapping/collections.js";
+import type { Connector } from "../client/connector.js";
 import type { Listing } from "../judges/listing.js";
 import { DAY_MS, msOf } from "../judges/stamps.js";
 import { NoDate, firstSpanOf, forbidOtherDates, requireSpan, type Span } from "../judges/times.js";
@@ -15,9 +15,9 @@ import {
   scopeKeyOf,
   wideSpanOf,
   windowAround,
-} from "../scopes.js";
-import { titleOf } from "../subjects.js";
-import type { Trial } from "../trial.js";
+} from "./scopes.js";
+import { titleOf } from "../mapping/subjects.js";
+import type { Trial } from "../client/trial.js";
 import { askForAll, cutVerdict, judgeShown, listingOf, requireAllOrNotice, requireAnswer } from "./asking.js";
 
 type Event = ExpectOf<"event">;

@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, type Check } from "../check.js";
-import { mayBeHidden } from "../chosen.js";
-import { requireReach } from "../collections.js";
-import type { Connector } from "../connector.js";
+import { Failure, type Check } from "../verdict.js";
+import { mayBeHidden } from "./chosen.js";
+import { requireReach } from "../mapping/collections.js";
+import type { Connector } from "../client/connector.js";
 import { saysCut } from "../judges/cuts.js";
 import { forbidStackTrace } from "../judges/items.js";
-import { coveredWith, placeValuesOf, scopeKeyOf } from "../scopes.js";
-import { folderOf, isEdge, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
+import { coveredWith, placeValuesOf, scopeKeyOf } from "./scopes.js";
+import { folderOf, isEdge, operationOf, placeOf, subjectOf, type Subject } from "../mapping/subjects.js";
 import { some } from "../text.js";
-import type { Trial } from "../trial.js";
+import type { Trial } from "../client/trial.js";
 import { askForAll, cutVerdict, judgeShown, listingOf, requireAllOrNotice, requireAnswer } from "./asking.js";
 import { readSample } from "./sample.js";
 

@@ -1,12 +1,12 @@
 import { McptestError } from "../../core/support/errors.js";
-import { Failure, LoginRefused, NoAnswer, type Check } from "../check.js";
+import { Failure, LoginRefused, NoAnswer, type Check } from "../verdict.js";
 import { oauthOf, type Access } from "../client/endpoint.js";
 import { Link } from "../client/link.js";
-import type { Connector } from "../connector.js";
+import type { Connector } from "../client/connector.js";
 import { requireRefusal } from "../judges/items.js";
-import { placeholdersIn, type Values } from "../placeholders.js";
+import { placeholdersIn, type Values } from "../mapping/placeholders.js";
 import { isSecretName } from "../../core/support/secrets.js";
-import { Trial, randomWord } from "../trial.js";
+import { Trial, randomWord } from "../client/trial.js";
 import { listingOf } from "./asking.js";
 import { readSample, sampleCall } from "./sample.js";
 

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Item } from "../../core/manifest/schema.js";
-import type { Connector } from "../connector.js";
+import type { Connector } from "../client/connector.js";
 import { passagesOf } from "../judges/items.js";
-import { operationOf, subjectOf, titleOf, type Subject } from "../subjects.js";
+import { operationOf, subjectOf, titleOf, type Subject } from "../mapping/subjects.js";
 import { append } from "../text.js";
 
 export function searchesTitles(connector: Connector, subject: Subject): boolean {

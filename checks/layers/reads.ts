@@ -1,11 +1,11 @@
 import type { Item } from "../../core/manifest/schema.js";
-import type { Check } from "../check.js";
-import type { Connector } from "../connector.js";
+import type { Check } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
 import { Census } from "../judges/census.js";
 import { judgeFile } from "../judges/content.js";
 import { judgeRead } from "../judges/reading.js";
-import { operationOf, subjectOf, type Subject } from "../subjects.js";
-import type { Trial } from "../trial.js";
+import { operationOf, subjectOf, type Subject } from "../mapping/subjects.js";
+import type { Trial } from "../client/trial.js";
 import { addressOf } from "./asking.js";
 
 export function readChecks(connector: Connector, subject: Subject, items: readonly Item[]): Check[] {

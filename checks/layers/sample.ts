@@ -2,15 +2,15 @@
 import { McptestError } from "../../core/support/errors.js";
 import type { Item } from "../../core/manifest/schema.js";
 import type { Operation } from "../../project/config/connector-operations.js";
-import { Unchecked } from "../check.js";
-import { mayBeHidden } from "../chosen.js";
+import { Unchecked } from "../verdict.js";
+import { mayBeHidden } from "./chosen.js";
 import type { Reply } from "../client/reply.js";
-import { fixedCollection } from "../collections.js";
-import type { Connector } from "../connector.js";
-import type { Values } from "../placeholders.js";
-import { coveredWith, scopeOf } from "../scopes.js";
-import { READ_VERBS, itemsOf, operationOf, placeOf, subjectOf, type Subject } from "../subjects.js";
-import type { Trial } from "../trial.js";
+import { fixedCollection } from "../mapping/collections.js";
+import type { Connector } from "../client/connector.js";
+import type { Values } from "../mapping/placeholders.js";
+import { coveredWith, scopeOf } from "./scopes.js";
+import { READ_VERBS, itemsOf, operationOf, placeOf, subjectOf, type Subject } from "../mapping/subjects.js";
+import type { Trial } from "../client/trial.js";
 import { addressOf, listingOf, requireAllOrNotice } from "./asking.js";
 import { queryFor } from "./queries.js";
 

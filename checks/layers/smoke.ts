@@ -1,11 +1,11 @@
 // The reads with which the smoke layer begins.
-import { Failure, Unchecked, type Check } from "../check.js";
-import { mayBeHidden } from "../chosen.js";
-import type { Connector } from "../connector.js";
+import { Failure, Unchecked, type Check } from "../verdict.js";
+import { mayBeHidden } from "./chosen.js";
+import type { Connector } from "../client/connector.js";
 import { firstSpanOf, requireSpan } from "../judges/times.js";
-import { coveredWith } from "../scopes.js";
-import type { Subject } from "../subjects.js";
-import type { Trial } from "../trial.js";
+import { coveredWith } from "./scopes.js";
+import type { Subject } from "../mapping/subjects.js";
+import type { Trial } from "../client/trial.js";
 import { listingOf } from "./asking.js";
 import { judgeSample, sampleCall, type ReadVerb } from "./sample.js";
 

@@ -2,12 +2,12 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Latency } from "../../core/operations/check-report.js";
 import { messageOf } from "../../core/support/errors.js";
-import { Failure, Unchecked, type Check } from "../check.js";
-import type { Connector } from "../connector.js";
-import { draftOf } from "../drafts.js";
+import { Failure, Unchecked, type Check } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
+import { draftOf } from "../stores/drafts.js";
 import type { StoreAdapter } from "../stores/adapter.js";
-import { operationOf, type Subject } from "../subjects.js";
-import type { Trial } from "../trial.js";
+import { operationOf, type Subject } from "../mapping/subjects.js";
+import type { Trial } from "../client/trial.js";
 import { readSample, sampleOf } from "./sample.js";
 
 const AT_ONCE = 50;

@@ -1,13 +1,13 @@
 import type { Item } from "../../core/manifest/schema.js";
 import type { Operation } from "../../project/config/connector-operations.js";
-import { Failure, Unchecked, type Check } from "../check.js";
-import type { Connector } from "../connector.js";
-import { changesOf, draftOf, laterTimes } from "../drafts.js";
+import { Failure, Unchecked, type Check } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
+import { changesOf, draftOf, laterTimes } from "../stores/drafts.js";
 import { requirePassages } from "../judges/items.js";
 import type { Fields, Found } from "../stores/adapter.js";
-import { operationOf, type Subject } from "../subjects.js";
+import { operationOf, type Subject } from "../mapping/subjects.js";
 import { clip } from "../text.js";
-import type { Trial } from "../trial.js";
+import type { Trial } from "../client/trial.js";
 
 /** They say where an item goes, or are made from one another. */
 const DERIVED = ["folder", "name", "givenName", "familyName", "notebook.title", "notebook.path"];

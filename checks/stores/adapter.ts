@@ -1,6 +1,6 @@
 import type { Store } from "../../core/engine/store.js";
 import type { Item } from "../../core/manifest/schema.js";
-import type { Values } from "../placeholders.js";
+import type { Values } from "../mapping/placeholders.js";
 
 /** An item's content. Fields that an operation can set are named like its placeholders. */
 export type Fields = Readonly<Record<string, string>>;

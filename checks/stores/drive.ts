@@ -3,8 +3,8 @@ import type { Store, Stored } from "../../core/engine/store.js";
 import type { Item } from "../../core/manifest/schema.js";
 import { mapLimited } from "../../core/support/concurrency.js";
 import { encodePath } from "../../core/support/paths.js";
-import type { Values } from "../placeholders.js";
-import { folderOf } from "../subjects.js";
+import type { Values } from "../mapping/placeholders.js";
+import { folderOf } from "../mapping/subjects.js";
 import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
 import { SCRATCH_FOLDER, fileAddress } from "./folder.js";
 

@@ -5,8 +5,8 @@ import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
 import { unlessMissing } from "../../core/support/errors.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Item } from "../../core/manifest/schema.js";
-import type { Values } from "../placeholders.js";
-import { folderOf } from "../subjects.js";
+import type { Values } from "../mapping/placeholders.js";
+import { folderOf } from "../mapping/subjects.js";
 import type { Fields, Found, StoreAdapter } from "./adapter.js";
 
 /** Where a run's own files go, in a drive or a folder. */

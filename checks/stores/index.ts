@@ -1,9 +1,9 @@
 import { openStore } from "../../core/engine/open-store.js";
 import type { Store } from "../../core/engine/store.js";
 import type { Task } from "../../core/support/reporter.js";
-import type { Connector } from "../connector.js";
-import type { Setting } from "../setting.js";
-import { SUBJECTS, folderOf, type Subject } from "../subjects.js";
+import type { Connector } from "../client/connector.js";
+import type { Setting } from "../mapping/setting.js";
+import { SUBJECTS, folderOf, type Subject } from "../mapping/subjects.js";
 import type { StoreAdapter } from "./adapter.js";
 import { DriveAdapter } from "./drive.js";
 import { FolderAdapter, SCRATCH_FOLDER } from "./folder.js";

@@ -3,8 +3,8 @@ import { McptestError } from "../../core/support/errors.js";
 import type { Store } from "../../core/engine/store.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Item } from "../../core/manifest/schema.js";
-import type { Values } from "../placeholders.js";
-import { folderOf, maildirKeyOf, placeOf } from "../subjects.js";
+import type { Values } from "../mapping/placeholders.js";
+import { folderOf, maildirKeyOf, placeOf } from "../mapping/subjects.js";
 import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
 import { renderMail } from "./render.js";
 

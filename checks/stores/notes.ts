@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Item } from "../../core/manifest/schema.js";
-import type { Values } from "../placeholders.js";
+import type { Values } from "../mapping/placeholders.js";
 import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
 
 /** The notes in the test profile. One in the trash counts as deleted. */

@@ -85,7 +85,7 @@ async function writeUnits(flags: Flags, chosen: CheckOptions): Promise<Outcome> 
   const { config, user, at, onFailure, log, junit, systemd } = flags;
   const folder = typeof systemd === "string" ? systemd : ".";
   const report = await (
-    await import("../../checks/systemd.js")
+    await import("../../checks/run/systemd.js")
   ).writeUnits({ ...chosen, config, user, at, onFailure, log, junit, folder });
   const next = "With both files in /etc/systemd/system, run: systemctl enable --now mcptest-check.timer";
   return { json: report, lines: [...listChanges(report.changes), next] };

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { titleOf, placeOf } from "../../dist/checks/subjects.js";
+import { titleOf, placeOf } from "../../dist/checks/mapping/subjects.js";
 import { Scripted, refusal, type Script } from "./scripted.js";
 
 const account = new Scripted(["base", "quirks"]);

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fillFields, withHostsAndPorts } from "../../dist/checks/placeholders.js";
+import { fillFields, withHostsAndPorts } from "../../dist/checks/mapping/placeholders.js";
 import { loadConfig } from "../../dist/project/config/config.js";
 import { CHECKOUT } from "../support/project.js";
 

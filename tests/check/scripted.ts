@@ -1,9 +1,9 @@
 // Runs one check on the real catalogue against made-up replies, with no server and no backend.
-import { Failure, Unchecked } from "../../dist/checks/check.js";
-import { Connector, Profile } from "../../dist/checks/connector.js";
+import { Failure, Unchecked } from "../../dist/checks/verdict.js";
+import { Connector, Profile } from "../../dist/checks/client/connector.js";
 import { seededChecks } from "../../dist/checks/layers/index.js";
 import { Secrets } from "../../dist/core/support/secrets.js";
-import { Trial } from "../../dist/checks/trial.js";
+import { Trial } from "../../dist/checks/client/trial.js";
 import { sha256 } from "../../dist/core/support/hash.js";
 import { Manifest } from "../../dist/core/manifest/manifest.js";
 import { silentReporter } from "../../dist/core/support/reporter.js";

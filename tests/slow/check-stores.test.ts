@@ -3,7 +3,7 @@ import { readFile, readdir, rename, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import PostalMime from "postal-mime";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { draftOf } from "../../dist/checks/drafts.js";
+import { draftOf } from "../../dist/checks/stores/drafts.js";
 import { backendAdapter } from "../../dist/checks/stores/index.js";
 import { openStore } from "../../dist/core/engine/open-store.js";
 import { silentReporter } from "../../dist/core/support/reporter.js";

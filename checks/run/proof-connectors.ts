@@ -1,16 +1,16 @@
 // The proof that `check` asks for, before a test runner's writing tests. It calls only operations that read.
-import { McptestError } from "../core/support/errors.js";
-import { answersAt } from "../core/support/port.js";
-import type { ConnectorProof } from "../core/operations/proof.js";
-import type { Task } from "../core/support/reporter.js";
-import { Failure, NoAnswer, Unchecked, type Check } from "./check.js";
-import { Connector, Profile } from "./connector.js";
-import { toolsCheck, validateMapping } from "./contract/mapping.js";
-import { plantedChecks } from "./layers/account.js";
+import { McptestError } from "../../core/support/errors.js";
+import { answersAt } from "../../core/support/port.js";
+import type { ConnectorProof } from "../../core/operations/proof.js";
+import type { Task } from "../../core/support/reporter.js";
+import { Failure, NoAnswer, Unchecked, type Check } from "../verdict.js";
+import { Connector, Profile } from "../client/connector.js";
+import { toolsCheck, validateMapping } from "../layers/contract/mapping.js";
+import { plantedChecks } from "../layers/account.js";
 import type { Ground } from "./proof.js";
-import { Secrets } from "../core/support/secrets.js";
-import { settingOf } from "./setting.js";
-import { Trial } from "./trial.js";
+import { Secrets } from "../../core/support/secrets.js";
+import { settingOf } from "../mapping/setting.js";
+import { Trial } from "../client/trial.js";
 
 const TIMEOUT_MS = 30_000;
 

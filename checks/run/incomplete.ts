@@ -1,5 +1,5 @@
-import type { CheckResult, IncompleteOperation } from "../core/operations/check-report.js";
-import { OPERATION_NAMES } from "../project/config/connector-operations.js";
+import type { CheckResult, IncompleteOperation } from "../../core/operations/check-report.js";
+import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
 
 /** The part of a check's id that may name an operation: its head, or the tail of smoke's `time/events.list`. */
 export function operationIn(id: string): string {

@@ -1,21 +1,21 @@
 import { readFile, realpath } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { CheckOptions } from "../core/operations/check-report.js";
-import { resolvePath } from "../core/support/paths.js";
-import { McptestError, unlessMissing } from "../core/support/errors.js";
-import { makeFolder, writeAtomically } from "../core/support/files.js";
-import type { Report } from "../core/engine/report.js";
-import { Run, type RunOptions } from "../core/engine/run.js";
-import { execLine, quote } from "../core/support/systemd.js";
-import { loadConfig } from "../project/config/config.js";
-import type { Config } from "../project/config/types.js";
+import type { CheckOptions } from "../../core/operations/check-report.js";
+import { resolvePath } from "../../core/support/paths.js";
+import { McptestError, unlessMissing } from "../../core/support/errors.js";
+import { makeFolder, writeAtomically } from "../../core/support/files.js";
+import type { Report } from "../../core/engine/report.js";
+import { Run, type RunOptions } from "../../core/engine/run.js";
+import { execLine, quote } from "../../core/support/systemd.js";
+import { loadConfig } from "../../project/config/config.js";
+import type { Config } from "../../project/config/types.js";
 import { accessProblems, type Need } from "./access.js";
-import type { Profile } from "./connector.js";
-import { snapshotOf } from "./contract/snapshot.js";
+import type { Profile } from "../client/connector.js";
+import { snapshotOf } from "../layers/contract/snapshot.js";
 import { requireTargets } from "./guards.js";
 import { choose } from "./options.js";
-import { needsClient } from "./setting.js";
+import { needsClient } from "../mapping/setting.js";
 
 export interface UnitOptions
   extends RunOptions, Pick<CheckOptions, "connectors" | "ids" | "only" | "bail" | "timeout"> {

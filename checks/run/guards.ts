@@ -1,11 +1,11 @@
-import type { CheckOptions } from "../core/operations/check-report.js";
-import { McptestError } from "../core/support/errors.js";
-import type { Manifest } from "../core/manifest/manifest.js";
-import { answersAt } from "../core/support/port.js";
-import { PRESETS } from "../core/manifest/presets.js";
-import type { Reporter } from "../core/support/reporter.js";
-import type { Target } from "../core/engine/target.js";
-import { expandVariables } from "../core/support/variables.js";
+import type { CheckOptions } from "../../core/operations/check-report.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import { answersAt } from "../../core/support/port.js";
+import { PRESETS } from "../../core/manifest/presets.js";
+import type { Reporter } from "../../core/support/reporter.js";
+import type { Target } from "../../core/engine/target.js";
+import { expandVariables } from "../../core/support/variables.js";
 import type { Choice } from "./options.js";
 
 /** Before a connector starts, since one that misses its backend may look for another. */

@@ -1,7 +1,7 @@
-import type { Manifest } from "../core/manifest/manifest.js";
-import type { Item } from "../core/manifest/schema.js";
-import type { Reply } from "./client/reply.js";
-import { idsOf, subjectOf, type Subject } from "./subjects.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Item } from "../../core/manifest/schema.js";
+import type { Reply } from "./reply.js";
+import { idsOf, subjectOf, type Subject } from "../mapping/subjects.js";
 
 /** A shorter id, which only a user's own seed has, could be anybody's. */
 const TELLING_ID_LENGTH = 16;

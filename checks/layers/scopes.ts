@@ -1,15 +1,15 @@
-import type { Item } from "../core/manifest/schema.js";
-import type { Operation } from "../project/config/connector-operations.js";
-import { collectionOf, fixedCollection } from "./collections.js";
-import type { Connector } from "./connector.js";
-import { windowOf } from "./drafts.js";
-import { Census } from "./judges/census.js";
-import { DAY_MS, msOf } from "./judges/stamps.js";
-import type { Span } from "./judges/times.js";
-import type { Values } from "./placeholders.js";
-import type { Setting } from "./setting.js";
-import { mailboxOf } from "./stores/maildir.js";
-import { placeOf, subjectOf } from "./subjects.js";
+import type { Item } from "../../core/manifest/schema.js";
+import type { Operation } from "../../project/config/connector-operations.js";
+import { collectionOf, fixedCollection } from "../mapping/collections.js";
+import type { Connector } from "../client/connector.js";
+import { windowOf } from "../stores/drafts.js";
+import { Census } from "../judges/census.js";
+import { DAY_MS, msOf } from "../judges/stamps.js";
+import type { Span } from "../judges/times.js";
+import type { Values } from "../mapping/placeholders.js";
+import type { Setting } from "../mapping/setting.js";
+import { mailboxOf } from "../stores/maildir.js";
+import { placeOf, subjectOf } from "../mapping/subjects.js";
 
 /** No time zone is further from UTC. */
 const OFFSET_MS = 14 * 3_600_000;

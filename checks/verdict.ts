@@ -1,5 +1,5 @@
 import type { Reply } from "./client/reply.js";
-import type { Trial } from "./trial.js";
+import type { Trial } from "./client/trial.js";
 
 export interface Check {
   readonly id: string;

@@ -3,16 +3,16 @@ import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { METHOD_NOT_FOUND, ProtocolError } from "@modelcontextprotocol/client";
-import { resolvePath } from "../../core/support/paths.js";
-import { unlessMissing } from "../../core/support/errors.js";
-import { makeFolder, writeJson } from "../../core/support/files.js";
-import { sha256 } from "../../core/support/hash.js";
-import { isRecord, parseObject } from "../../core/support/json.js";
-import { Failure, type Check } from "../check.js";
-import type { Connector, Profile } from "../connector.js";
-import { fillText } from "../placeholders.js";
-import { fits } from "../text.js";
-import type { Trial } from "../trial.js";
+import { resolvePath } from "../../../core/support/paths.js";
+import { unlessMissing } from "../../../core/support/errors.js";
+import { makeFolder, writeJson } from "../../../core/support/files.js";
+import { sha256 } from "../../../core/support/hash.js";
+import { isRecord, parseObject } from "../../../core/support/json.js";
+import { Failure, type Check } from "../../verdict.js";
+import type { Connector, Profile } from "../../client/connector.js";
+import { fillText } from "../../mapping/placeholders.js";
+import { fits } from "../../text.js";
+import type { Trial } from "../../client/trial.js";
 
 type Offer = Record<string, Record<string, unknown>>;
 

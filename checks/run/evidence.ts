@@ -1,8 +1,8 @@
-import type { CheckResult } from "../core/operations/check-report.js";
-import { messageOf } from "../core/support/errors.js";
-import { Failure, InvalidAnswer, NoAnswer } from "./check.js";
-import { clip, some } from "./text.js";
-import type { Trial } from "./trial.js";
+import type { CheckResult } from "../../core/operations/check-report.js";
+import { messageOf } from "../../core/support/errors.js";
+import { Failure, InvalidAnswer, NoAnswer } from "../verdict.js";
+import { clip, some } from "../text.js";
+import type { Trial } from "../client/trial.js";
 
 const EXCERPT_LENGTH = 600;
 const STDERR_LENGTH = 1500;

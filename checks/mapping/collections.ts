@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import type { Item } from "../core/manifest/schema.js";
-import { encodePath } from "../core/support/paths.js";
-import type { Operation } from "../project/config/connector-operations.js";
-import { Unchecked } from "./check.js";
-import type { Connector } from "./connector.js";
+import type { Item } from "../../core/manifest/schema.js";
+import { encodePath } from "../../core/support/paths.js";
+import type { Operation } from "../../project/config/connector-operations.js";
+import { Unchecked } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
 import { placeholdersIn, type Values } from "./placeholders.js";
 import type { Setting } from "./setting.js";
 import { folderOf, type Subject } from "./subjects.js";
-import { leavesOf } from "./text.js";
+import { leavesOf } from "../text.js";
 
 const TYPES: Partial<Record<Subject, "calendar" | "addressbook">> = {
   events: "calendar",

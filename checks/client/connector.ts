@@ -2,16 +2,16 @@ import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Tool } from "@modelcontextprotocol/client";
-import { isRecord } from "../core/support/json.js";
-import { OPERATION_NAMES, type Operation } from "../project/config/connector-operations.js";
-import type { ConnectorConfig, Mapping } from "../project/config/connector-schema.js";
-import { endpointOf, type Access, type Endpoint } from "./client/endpoint.js";
-import { Link, type Limits } from "./client/link.js";
-import { ServerOutput } from "./client/stdio.js";
-import { placeholdersIn, type Values } from "./placeholders.js";
-import type { Setting } from "./setting.js";
-import { copyFiles } from "./stores/folder.js";
-import { READ_VERBS, SUBJECTS, operationOf, type Subject } from "./subjects.js";
+import { isRecord } from "../../core/support/json.js";
+import { OPERATION_NAMES, type Operation } from "../../project/config/connector-operations.js";
+import type { ConnectorConfig, Mapping } from "../../project/config/connector-schema.js";
+import { endpointOf, type Access, type Endpoint } from "./endpoint.js";
+import { Link, type Limits } from "./link.js";
+import { ServerOutput } from "./stdio.js";
+import { placeholdersIn, type Values } from "../mapping/placeholders.js";
+import type { Setting } from "../mapping/setting.js";
+import { copyFiles } from "../stores/folder.js";
+import { READ_VERBS, SUBJECTS, operationOf, type Subject } from "../mapping/subjects.js";
 
 /** What a connector's config says, which needs no account and no server. */
 export class Profile {

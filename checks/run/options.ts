@@ -1,10 +1,10 @@
-import type { CheckLayer, CheckOptions } from "../core/operations/check-report.js";
-import { McptestError } from "../core/support/errors.js";
-import { PRESETS } from "../core/manifest/presets.js";
-import { assertDate } from "../core/manifest/reference-date.js";
-import type { Config } from "../project/config/types.js";
-import { backendNames } from "../provisioners/index.js";
-import { Profile } from "./connector.js";
+import type { CheckLayer, CheckOptions } from "../../core/operations/check-report.js";
+import { McptestError } from "../../core/support/errors.js";
+import { PRESETS } from "../../core/manifest/presets.js";
+import { assertDate } from "../../core/manifest/reference-date.js";
+import type { Config } from "../../project/config/types.js";
+import { backendNames } from "../../provisioners/index.js";
+import { Profile } from "../client/connector.js";
 
 const LAYERS: readonly CheckLayer[] = ["smoke", "functional", "edge", "stress"];
 const USUAL_SECONDS = 30;

@@ -1,14 +1,14 @@
 import { dirname } from "node:path";
-import { unlessMissing } from "../core/support/errors.js";
-import type { Manifest } from "../core/manifest/manifest.js";
-import type { Task } from "../core/support/reporter.js";
-import type { Project } from "../core/engine/project.js";
-import type { Target } from "../core/engine/target.js";
-import { readTextFile } from "../core/support/text-file.js";
-import type { Config, Connection } from "../project/config/types.js";
-import { JsonDocument } from "../provisioners/server-config/json-document.js";
+import { unlessMissing } from "../../core/support/errors.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Task } from "../../core/support/reporter.js";
+import type { Project } from "../../core/engine/project.js";
+import type { Target } from "../../core/engine/target.js";
+import { readTextFile } from "../../core/support/text-file.js";
+import type { Config, Connection } from "../../project/config/types.js";
+import { JsonDocument } from "../../provisioners/server-config/json-document.js";
 import { flatten, withHostsAndPorts, type Values } from "./placeholders.js";
-import { isSecretName, type Secrets } from "../core/support/secrets.js";
+import { isSecretName, type Secrets } from "../../core/support/secrets.js";
 
 const SERVER_CONFIG_LIMIT_BYTES = 8 * 1024 * 1024;
 

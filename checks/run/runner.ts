@@ -1,16 +1,16 @@
 import { setMaxListeners } from "node:events";
-import type { CheckLayer, CheckOptions, CheckResult } from "../core/operations/check-report.js";
-import { McptestError } from "../core/support/errors.js";
-import { explain } from "../core/engine/explain.js";
-import type { Run } from "../core/engine/run.js";
-import { commandLine } from "../core/support/shell.js";
-import { Failure, NoAnswer, NotMapped, Unchecked, Unreadable, type Check } from "./check.js";
-import type { Connector } from "./connector.js";
-import { knownEntryOf, type KnownFailure } from "./contract/known-failures.js";
+import type { CheckLayer, CheckOptions, CheckResult } from "../../core/operations/check-report.js";
+import { McptestError } from "../../core/support/errors.js";
+import { explain } from "../../core/engine/explain.js";
+import type { Run } from "../../core/engine/run.js";
+import { commandLine } from "../../core/support/shell.js";
+import { Failure, NoAnswer, NotMapped, Unchecked, Unreadable, type Check } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
+import { knownEntryOf, type KnownFailure } from "./known-failures.js";
 import { evidenceOf } from "./evidence.js";
 import { operationIn } from "./incomplete.js";
-import { fits } from "./text.js";
-import { Trial } from "./trial.js";
+import { fits } from "../text.js";
+import { Trial } from "../client/trial.js";
 
 /** After so many in a row, each further check would only wait out its limit. */
 const MOST_SILENCES = 3;

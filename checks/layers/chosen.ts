@@ -1,5 +1,5 @@
-import type { Item } from "../core/manifest/schema.js";
-import { append } from "./text.js";
+import type { Item } from "../../core/manifest/schema.js";
+import { append } from "../text.js";
 
 const MOST_ALIKE = 5;
 const MOST_ALIKE_OF_USERS = 20;

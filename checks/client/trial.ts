@@ -1,17 +1,17 @@
 import { randomInt } from "node:crypto";
-import type { CheckResult } from "../core/operations/check-report.js";
-import type { Operation } from "../project/config/connector-operations.js";
-import { Failure, Unchecked } from "./check.js";
-import type { Limits, Link } from "./client/link.js";
-import { Reply, type Answer, type Call } from "./client/reply.js";
-import { collectionOf } from "./collections.js";
+import type { CheckResult } from "../../core/operations/check-report.js";
+import type { Operation } from "../../project/config/connector-operations.js";
+import { Failure, Unchecked } from "../verdict.js";
+import type { Limits, Link } from "./link.js";
+import { Reply, type Answer, type Call } from "./reply.js";
+import { collectionOf } from "../mapping/collections.js";
 import type { Connector } from "./connector.js";
 import { subjectsShownBy } from "./markers.js";
-import { fillFields, placeholdersIn, type Values } from "./placeholders.js";
-import { adapterFor } from "./stores/index.js";
-import type { StoreAdapter } from "./stores/adapter.js";
-import type { Subject } from "./subjects.js";
-import { fits } from "./text.js";
+import { fillFields, placeholdersIn, type Values } from "../mapping/placeholders.js";
+import { adapterFor } from "../stores/index.js";
+import type { StoreAdapter } from "../stores/adapter.js";
+import type { Subject } from "../mapping/subjects.js";
+import { fits } from "../text.js";
 
 /** For `{limit}`, unless the tool takes only less. */
 export const USUAL_LIMIT = 100;

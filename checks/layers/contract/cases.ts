@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@modelcontextprotocol/client";
-import { isRecord } from "../../core/support/json.js";
-import type { OwnCase } from "../../project/config/connector-schema.js";
-import { Failure, type Check } from "../check.js";
-import type { Reply } from "../client/reply.js";
-import type { Connector } from "../connector.js";
-import { requirePassages, requireRefusal } from "../judges/items.js";
-import { fillFields, fillText } from "../placeholders.js";
-import type { Trial } from "../trial.js";
+import { isRecord } from "../../../core/support/json.js";
+import type { OwnCase } from "../../../project/config/connector-schema.js";
+import { Failure, type Check } from "../../verdict.js";
+import type { Reply } from "../../client/reply.js";
+import type { Connector } from "../../client/connector.js";
+import { requirePassages, requireRefusal } from "../../judges/items.js";
+import { fillFields, fillText } from "../../mapping/placeholders.js";
+import type { Trial } from "../../client/trial.js";
 
 /** A tool counts as writing unless its case says otherwise. */
 export function caseChecks({ config }: Connector, which: "reading" | "writing"): Check[] {

@@ -1,17 +1,17 @@
 // `account.prove`: the planted-value proof, with a function of the user's in the place of a connector.
 import { posix } from "node:path";
 import { types } from "node:util";
-import { McptestError } from "../core/support/errors.js";
-import type { Kind } from "../core/manifest/schema.js";
-import type { Planted, ProofReader } from "../core/operations/proof.js";
-import type { Task } from "../core/support/reporter.js";
-import { proofDraftOf, scratchWindowOf } from "./drafts.js";
-import { Secrets } from "../core/support/secrets.js";
-import { backendAdapter, type Backends } from "./stores/index.js";
-import type { Fields, Found } from "./stores/adapter.js";
-import { SUBJECTS, folderOf, type Subject } from "./subjects.js";
-import { unfold } from "./text.js";
-import { randomWord } from "./trial.js";
+import { McptestError } from "../../core/support/errors.js";
+import type { Kind } from "../../core/manifest/schema.js";
+import type { Planted, ProofReader } from "../../core/operations/proof.js";
+import type { Task } from "../../core/support/reporter.js";
+import { proofDraftOf, scratchWindowOf } from "../stores/drafts.js";
+import { Secrets } from "../../core/support/secrets.js";
+import { backendAdapter, type Backends } from "../stores/index.js";
+import type { Fields, Found } from "../stores/adapter.js";
+import { SUBJECTS, folderOf, type Subject } from "../mapping/subjects.js";
+import { unfold } from "../text.js";
+import { randomWord } from "../client/trial.js";
 
 /** The account that a proof plants in. */
 export interface Ground extends Backends {

@@ -1,10 +1,10 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
-import { mapLimited } from "../../core/support/concurrency.js";
-import { Failure, type Check } from "../check.js";
-import { FIRST_STATELESS_VERSION, Link } from "../client/link.js";
-import { requireRefusal } from "../judges/items.js";
-import { some } from "../text.js";
-import { randomWord, type Trial } from "../trial.js";
+import { mapLimited } from "../../../core/support/concurrency.js";
+import { Failure, type Check } from "../../verdict.js";
+import { FIRST_STATELESS_VERSION, Link } from "../../client/link.js";
+import { requireRefusal } from "../../judges/items.js";
+import { some } from "../../text.js";
+import { randomWord, type Trial } from "../../client/trial.js";
 
 const MADE_UP_VERSION = "2024-01-01";
 const HTTP_PROBES_AT_ONCE = 3;

@@ -1,9 +1,9 @@
-import type { CheckResult } from "../core/operations/check-report.js";
-import { compareData } from "../core/operations/verify.js";
-import type { Project } from "../core/engine/project.js";
-import { OperationError, type Report } from "../core/engine/report.js";
-import type { Connector } from "./connector.js";
-import type { Setting } from "./setting.js";
+import type { CheckResult } from "../../core/operations/check-report.js";
+import { compareData } from "../../core/operations/verify.js";
+import type { Project } from "../../core/engine/project.js";
+import { OperationError, type Report } from "../../core/engine/report.js";
+import type { Connector } from "../client/connector.js";
+import type { Setting } from "../mapping/setting.js";
 
 /** The smoke checks that rest on the seeded data. */
 const READING = /^(read|time|case)\//;

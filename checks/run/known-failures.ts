@@ -1,8 +1,8 @@
 import { closest } from "../../project/config/check.js";
 import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
-import type { Check } from "../check.js";
-import type { Connector } from "../connector.js";
-import { unseededIn } from "../guards.js";
+import type { Check } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
+import { unseededIn } from "./guards.js";
 import { fits } from "../text.js";
 
 export interface KnownFailure {

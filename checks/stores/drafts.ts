@@ -1,10 +1,10 @@
-import type { Manifest } from "../core/manifest/manifest.js";
-import { DAY_MS } from "./judges/stamps.js";
-import type { Values } from "./placeholders.js";
-import { SCRATCH_FOLDER } from "./stores/folder.js";
-import { mailboxOf, scratchPathOf } from "./stores/maildir.js";
-import type { Fields } from "./stores/adapter.js";
-import type { Subject } from "./subjects.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import { DAY_MS } from "../judges/stamps.js";
+import type { Values } from "../mapping/placeholders.js";
+import { SCRATCH_FOLDER } from "./folder.js";
+import { mailboxOf, scratchPathOf } from "./maildir.js";
+import type { Fields } from "./adapter.js";
+import type { Subject } from "../mapping/subjects.js";
 
 /** After the seeded single events, and still inside a client's search window. */
 const SCRATCH_DAY = 25;

@@ -1,11 +1,11 @@
 import type { Tool } from "@modelcontextprotocol/client";
-import { closest } from "../../project/config/check.js";
-import { McptestError } from "../../core/support/errors.js";
-import { OPERATIONS, OPERATION_NAMES } from "../../project/config/connector-operations.js";
-import { Failure, type Check } from "../check.js";
-import { oauthOf } from "../client/endpoint.js";
-import type { Connector } from "../connector.js";
-import { placeholdersIn } from "../placeholders.js";
+import { closest } from "../../../project/config/check.js";
+import { McptestError } from "../../../core/support/errors.js";
+import { OPERATIONS, OPERATION_NAMES } from "../../../project/config/connector-operations.js";
+import { Failure, type Check } from "../../verdict.js";
+import { oauthOf } from "../../client/endpoint.js";
+import type { Connector } from "../../client/connector.js";
+import { placeholdersIn } from "../../mapping/placeholders.js";
 
 /** Mistakes that need no server to be found. */
 export function validateMapping(connector: Connector): void {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { Manifest } from "../core/manifest/manifest.js";
-import type { Item, Kind } from "../core/manifest/schema.js";
-import type { Operation } from "../project/config/connector-operations.js";
+import type { Manifest } from "../../core/manifest/manifest.js";
+import type { Item, Kind } from "../../core/manifest/schema.js";
+import type { Operation } from "../../project/config/connector-operations.js";
 
 /** The first half of an operation's name, with the kind of item behind it and the backend that holds it. */
 export const SUBJECTS = {

@@ -1,7 +1,7 @@
-import { isRecord } from "../core/support/json.js";
-import { expandVariables } from "../core/support/variables.js";
-import { Unchecked } from "./check.js";
-import { leavesOf } from "./text.js";
+import { isRecord } from "../../core/support/json.js";
+import { expandVariables } from "../../core/support/variables.js";
+import { Unchecked } from "../verdict.js";
+import { leavesOf } from "../text.js";
 
 /** By dotted name, such as `radicale.url`. */
 export type Values = Readonly<Record<string, string | number | boolean | null | undefined>>;
