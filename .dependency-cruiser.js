@@ -16,6 +16,19 @@ const MAY_IMPORT = {
   integrations: ["index.ts", "core/support"],
 };
 
+/** Within checks/, each part may import only those before it. */
+const CHECKS = [
+  "verdict.ts",
+  "text.ts",
+  "mapping/",
+  "stores/",
+  "client/",
+  "judges/",
+  "layers/",
+  "run/",
+  "reports/",
+];
+
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
 export default {
@@ -25,6 +38,13 @@ export default {
         `${folder} may import only: ${allowed.join(", ") || "itself"}`,
         { path: `^${folder}/` },
         { dependencyTypes: ["local"], pathNot: `^(${[folder, ...allowed].join("|")})` },
+      ),
+    ),
+    ...CHECKS.map((part, index) =>
+      forbid(
+        `checks/${part} may import only the parts before it`,
+        { path: `^checks/${part}` },
+        { path: "^checks/", pathNot: `^checks/(${CHECKS.slice(0, index + 1).join("|")})` },
       ),
     ),
     // Content is a recursive type: a mail or an archive holds any other content.

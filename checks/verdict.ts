@@ -1,18 +1,15 @@
-import type { Reply } from "./client/reply.js";
-import type { Trial } from "./client/trial.js";
+// How a check ends, other than by passing.
 
-export interface Check {
-  readonly id: string;
-  /**
-   * A check that the others rest on. It runs whatever ids were asked for, cannot be a known failure, and
-   * its failure ends the connector's run. For "protection" that also counts as a refusal to write.
-   * For "marker" it ends only the smoke layer, since the later ones begin with a proof of their own.
-   */
-  readonly gate?: "setup" | "marker" | "protection";
-  /** How many times the usual time limit it gets. */
-  readonly timeFactor?: number;
-  /** Gives a few words on what was seen, or throws a Failure or an Unchecked. */
-  run(trial: Trial): Promise<string>;
+/** What was asked: a tool, a resource or a prompt. */
+export interface Call {
+  readonly name: string;
+  readonly args: Record<string, unknown>;
+}
+
+/** A reply, as far as a report quotes it. */
+export interface Quotable {
+  readonly call: Call;
+  toString(): string;
 }
 
 /** The connector did something wrong. */
@@ -21,7 +18,7 @@ export class Failure extends Error {
   constructor(
     detail: string,
     readonly expected: string,
-    readonly reply?: Reply,
+    readonly reply?: Quotable,
   ) {
     super(detail);
   }

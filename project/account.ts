@@ -154,7 +154,9 @@ export class TestAccount implements AsyncDisposable {
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
   check(options: CheckOptions = {}): Promise<CheckReport> {
     return this.track(
-      import("../checks/run/index.js").then(({ check }) => check(this.project, this, this.withDefaults(options))),
+      import("../checks/run/index.js").then(({ check }) =>
+        check(this.project, this, this.withDefaults(options)),
+      ),
     );
   }
 

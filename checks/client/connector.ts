@@ -3,67 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Tool } from "@modelcontextprotocol/client";
 import { isRecord } from "../../core/support/json.js";
-import { OPERATION_NAMES, type Operation } from "../../project/config/connector-operations.js";
-import type { ConnectorConfig, Mapping } from "../../project/config/connector-schema.js";
+import type { Operation } from "../../project/config/connector-operations.js";
 import { endpointOf, type Access, type Endpoint } from "./endpoint.js";
 import { Link, type Limits } from "./link.js";
 import { ServerOutput } from "./stdio.js";
-import { placeholdersIn, type Values } from "../mapping/placeholders.js";
+import type { Values } from "../mapping/placeholders.js";
+import { Profile } from "../mapping/profile.js";
 import type { Setting } from "../mapping/setting.js";
 import { copyFiles } from "../stores/folder.js";
-import { READ_VERBS, SUBJECTS, operationOf, type Subject } from "../mapping/subjects.js";
-
-/** What a connector's config says, which needs no account and no server. */
-export class Profile {
-  constructor(
-    readonly name: string,
-    readonly config: ConnectorConfig,
-  ) {}
-
-  /** Whether it reads a plain folder in place of oCIS. */
-  get usesFolder(): boolean {
-    return placeholdersIn(this.config).includes("files.dir");
-  }
-
-  get subjects(): Subject[] {
-    return [...new Set(OPERATION_NAMES.filter((one) => this.maps(one)).map((one) => this.subjectOf(one)))];
-  }
-
-  get readable(): Subject[] {
-    return this.subjects.filter((subject) =>
-      READ_VERBS.some((verb) => this.maps(operationOf(subject, verb))),
-    );
-  }
-
-  /** The backends that it is tested on, or is told of. */
-  get backends(): string[] {
-    const named = placeholdersIn(this.config).map((name) => name.split(".")[0]);
-    return Object.entries(SUBJECTS)
-      .filter(([subject, { backend }]) => {
-        const isTested =
-          this.subjects.includes(subject as Subject) && !(subject === "files" && this.usesFolder);
-        return isTested || named.includes(backend);
-      })
-      .map(([, { backend }]) => backend);
-  }
-
-  subjectOf(operation: Operation): Subject {
-    const [subject] = operation.split(".");
-    return subject === "attachments" ? (this.config.attachmentsOf ?? "mail") : (subject as Subject);
-  }
-
-  mappingsOf(operation: Operation): Mapping[] {
-    return [this.config.ops?.[operation] ?? []].flat();
-  }
-
-  maps(operation: Operation): boolean {
-    return this.mappingsOf(operation).length > 0;
-  }
-
-  uses(operation: Operation, placeholder: string): boolean {
-    return placeholdersIn(this.mappingsOf(operation)).includes(placeholder);
-  }
-}
+import type { Subject } from "../mapping/subjects.js";
 
 /** A connector within one run: its scratch folder, its connection and what it has printed. */
 export class Connector extends Profile {

@@ -4,12 +4,7 @@ import { isRecord } from "../../core/support/json.js";
 import { literal } from "../../core/support/wildcard.js";
 import type { ConnectorConfig } from "../../project/config/connector-schema.js";
 import { collapse, leavesOf, unfold } from "../text.js";
-
-/** What was asked: a tool, a resource or a prompt. */
-export interface Call {
-  readonly name: string;
-  readonly args: Record<string, unknown>;
-}
+import type { Call } from "../verdict.js";
 
 export interface Answer {
   readonly content: readonly ContentBlock[];

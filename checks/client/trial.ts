@@ -3,12 +3,14 @@ import type { CheckResult } from "../../core/operations/check-report.js";
 import type { Operation } from "../../project/config/connector-operations.js";
 import { Failure, Unchecked } from "../verdict.js";
 import type { Limits, Link } from "./link.js";
-import { Reply, type Answer, type Call } from "./reply.js";
+import { Reply, type Answer } from "./reply.js";
+import type { Call } from "../verdict.js";
 import { collectionOf } from "../mapping/collections.js";
 import type { Connector } from "./connector.js";
 import { subjectsShownBy } from "./markers.js";
 import { fillFields, placeholdersIn, type Values } from "../mapping/placeholders.js";
-import { adapterFor } from "../stores/index.js";
+import { FolderAdapter } from "../stores/folder.js";
+import { backendAdapter } from "../stores/index.js";
 import type { StoreAdapter } from "../stores/adapter.js";
 import type { Subject } from "../mapping/subjects.js";
 import { fits } from "../text.js";
@@ -37,8 +39,10 @@ export class Trial implements Limits {
     return this.otherLink ?? this.connector.link;
   }
 
-  store(subject: Subject, signal = this.signal): Promise<StoreAdapter> {
-    return adapterFor(subject, this.connector, { signal, reporter: this.connector.setting.reporter });
+  async store(subject: Subject, signal = this.signal): Promise<StoreAdapter> {
+    const { usesFolder, filesDir, setting } = this.connector;
+    if (subject === "files" && usesFolder) return new FolderAdapter(filesDir);
+    return backendAdapter(subject, setting, { signal, reporter: setting.reporter });
   }
 
   /** A word that is nowhere yet. Whatever holds it is removed when the check ends. */

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { Failure, type Check } from "../verdict.js";
+import { Failure } from "../verdict.js";
+import type { Check } from "./check.js";
 import type { Connector } from "../client/connector.js";
-import { changesOf, draftOf, laterTimes, proofDraftOf, windowOf } from "../stores/drafts.js";
+import { changesOf, draftOf, laterTimes, proofDraftOf } from "../stores/drafts.js";
+import { windowOf } from "./scopes.js";
 import { operationOf, type Subject } from "../mapping/subjects.js";
 import { randomWord, type Trial } from "../client/trial.js";
 import { readVerbsOf } from "./sample.js";

@@ -1,7 +1,8 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { sha256 } from "../../core/support/hash.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, Unchecked, type Check } from "../verdict.js";
+import { Failure, Unchecked } from "../verdict.js";
+import type { Check } from "./check.js";
 import type { Reply } from "../client/reply.js";
 import type { Connector } from "../client/connector.js";
 import { judgeFile } from "../judges/content.js";

@@ -1,6 +1,7 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, Unchecked, type Check } from "../verdict.js";
+import { Failure, Unchecked } from "../verdict.js";
+import type { Check } from "./check.js";
 import { mayBeHidden, spreadOver } from "./chosen.js";
 import { requireReach } from "../mapping/collections.js";
 import type { Connector } from "../client/connector.js";

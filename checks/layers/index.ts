@@ -1,6 +1,7 @@
 import type { Item } from "../../core/manifest/schema.js";
 import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
-import { Failure, NotMapped, type Check } from "../verdict.js";
+import { Failure, NotMapped } from "../verdict.js";
+import type { Check } from "./check.js";
 import { chosenAmong } from "./chosen.js";
 import type { Connector } from "../client/connector.js";
 import { caseChecks } from "./contract/cases.js";

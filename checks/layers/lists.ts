@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Item } from "../../core/manifest/schema.js";
-import { Failure, type Check } from "../verdict.js";
+import { Failure } from "../verdict.js";
+import type { Check } from "./check.js";
 import { mayBeHidden } from "./chosen.js";
 import { requireReach } from "../mapping/collections.js";
 import type { Connector } from "../client/connector.js";

@@ -1,5 +1,6 @@
 import { McptestError } from "../../core/support/errors.js";
-import { Failure, LoginRefused, NoAnswer, type Check } from "../verdict.js";
+import { Failure, LoginRefused, NoAnswer } from "../verdict.js";
+import type { Check } from "./check.js";
 import { oauthOf, type Access } from "../client/endpoint.js";
 import { Link } from "../client/link.js";
 import type { Connector } from "../client/connector.js";

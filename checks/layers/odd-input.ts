@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { Failure, type Check } from "../verdict.js";
+import { Failure } from "../verdict.js";
+import type { Check } from "./check.js";
 import type { Connector } from "../client/connector.js";
 import { draftOf } from "../stores/drafts.js";
 import { forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";

@@ -1,5 +1,5 @@
 import type { Item } from "../../core/manifest/schema.js";
-import type { Check } from "../verdict.js";
+import type { Check } from "./check.js";
 import type { Connector } from "../client/connector.js";
 import { Census } from "../judges/census.js";
 import { judgeFile } from "../judges/content.js";

@@ -2,7 +2,6 @@ import type { Item } from "../../core/manifest/schema.js";
 import type { Operation } from "../../project/config/connector-operations.js";
 import { collectionOf, fixedCollection } from "../mapping/collections.js";
 import type { Connector } from "../client/connector.js";
-import { windowOf } from "../stores/drafts.js";
 import { Census } from "../judges/census.js";
 import { DAY_MS, msOf } from "../judges/stamps.js";
 import type { Span } from "../judges/times.js";
@@ -30,6 +29,18 @@ export function placeValuesOf(setting: Setting, item: Item): Values {
 export function scopeOf(setting: Setting, item: Item): Values {
   const [span] = item.expect.type === "event" ? item.expect.occurrences : [];
   return { ...placeValuesOf(setting, item), ...(span && windowAround(span)) };
+}
+
+/** Its edges lie at odd minutes, so that an echo of them cannot pass for an event's times. */
+export function windowOf(start: number, end: number): Values {
+  const margin = 7 * 60_000;
+  const instant = (ms: number): string => new Date(ms).toISOString().replace(".000", "");
+  return {
+    start: instant(start - margin),
+    end: instant(end + margin),
+    startDate: instant(start - DAY_MS).slice(0, 10),
+    endDate: instant(end + DAY_MS).slice(0, 10),
+  };
 }
 
 /** A floating time may be in any zone. */

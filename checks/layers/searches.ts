@@ -1,5 +1,6 @@
 import type { Item } from "../../core/manifest/schema.js";
-import { Unchecked, type Check } from "../verdict.js";
+import { Unchecked } from "../verdict.js";
+import type { Check } from "./check.js";
 import { mayBeHidden } from "./chosen.js";
 import { fixedCollection, requireReach } from "../mapping/collections.js";
 import type { Connector } from "../client/connector.js";

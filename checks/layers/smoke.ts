@@ -1,5 +1,6 @@
 // The reads with which the smoke layer begins.
-import { Failure, Unchecked, type Check } from "../verdict.js";
+import { Failure, Unchecked } from "../verdict.js";
+import type { Check } from "./check.js";
 import { mayBeHidden } from "./chosen.js";
 import type { Connector } from "../client/connector.js";
 import { firstSpanOf, requireSpan } from "../judges/times.js";

@@ -1,6 +1,7 @@
 import type { Item } from "../../core/manifest/schema.js";
 import type { Operation } from "../../project/config/connector-operations.js";
-import { Failure, Unchecked, type Check } from "../verdict.js";
+import { Failure, Unchecked } from "../verdict.js";
+import type { Check } from "./check.js";
 import type { Connector } from "../client/connector.js";
 import { changesOf, draftOf, laterTimes } from "../stores/drafts.js";
 import { requirePassages } from "../judges/items.js";

@@ -3,11 +3,13 @@ import type { Item } from "../../core/manifest/schema.js";
 import { encodePath } from "../../core/support/paths.js";
 import type { Operation } from "../../project/config/connector-operations.js";
 import { Unchecked } from "../verdict.js";
-import type { Connector } from "../client/connector.js";
 import { placeholdersIn, type Values } from "./placeholders.js";
+import type { Profile } from "./profile.js";
 import type { Setting } from "./setting.js";
 import { folderOf, type Subject } from "./subjects.js";
 import { leavesOf } from "../text.js";
+
+type Mapped = Profile & { readonly setting: Setting };
 
 const TYPES: Partial<Record<Subject, "calendar" | "addressbook">> = {
   events: "calendar",
@@ -31,7 +33,7 @@ export function collectionOf({ connection, manifest }: Setting, subject: Subject
 }
 
 /** The one collection that a mapping is tied to. One that names none has to cover them all. */
-export function fixedCollection(connector: Connector, operation: Operation): string | undefined {
+export function fixedCollection(connector: Mapped, operation: Operation): string | undefined {
   const type = TYPES[connector.subjectOf(operation)];
   const mappings = connector.mappingsOf(operation);
   const follows = placeholdersIn(mappings).some((name) =>
@@ -47,7 +49,7 @@ export function fixedCollection(connector: Connector, operation: Operation): str
   return isNamed ? home : undefined;
 }
 
-export function requireReach(connector: Connector, operation: Operation, item: Item): void {
+export function requireReach(connector: Mapped, operation: Operation, item: Item): void {
   const fixed = fixedCollection(connector, operation);
   if (fixed === undefined || fixed === folderOf(item.path)) return;
   const type = TYPES[connector.subjectOf(operation)] ?? "";

@@ -2,14 +2,19 @@ import type { Manifest } from "../../core/manifest/manifest.js";
 import type { BeginTestOptions } from "../../core/operations/begin-test.js";
 import type { ResetOptions } from "../../core/operations/reset.js";
 import type { Turn } from "../../core/operations/turn.js";
-import type { CheckLayer, CheckOptions, CheckReport, CheckResult } from "../../core/operations/check-report.js";
+import type {
+  CheckLayer,
+  CheckOptions,
+  CheckReport,
+  CheckResult,
+} from "../../core/operations/check-report.js";
 import { McptestError } from "../../core/support/errors.js";
 import type { Project } from "../../core/engine/project.js";
 import { OperationError, type Report } from "../../core/engine/report.js";
 import { Run } from "../../core/engine/run.js";
 import type { Target } from "../../core/engine/target.js";
 import type { Config, Connection } from "../../project/config/types.js";
-import type { Check } from "../verdict.js";
+import type { Check } from "../layers/check.js";
 import { Connector } from "../client/connector.js";
 import { warnOfIdleEntries } from "./known-failures.js";
 import { validateMapping } from "../layers/contract/mapping.js";

@@ -1,6 +1,6 @@
 import { closest } from "../../project/config/check.js";
 import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
-import type { Check } from "../verdict.js";
+import type { Check } from "../layers/check.js";
 import type { Connector } from "../client/connector.js";
 import { unseededIn } from "./guards.js";
 import { fits } from "../text.js";

@@ -4,7 +4,7 @@ import { PRESETS } from "../../core/manifest/presets.js";
 import { assertDate } from "../../core/manifest/reference-date.js";
 import type { Config } from "../../project/config/types.js";
 import { backendNames } from "../../provisioners/index.js";
-import { Profile } from "../client/connector.js";
+import { Profile } from "../mapping/profile.js";
 
 const LAYERS: readonly CheckLayer[] = ["smoke", "functional", "edge", "stress"];
 const USUAL_SECONDS = 30;

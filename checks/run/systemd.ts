@@ -11,7 +11,7 @@ import { execLine, quote } from "../../core/support/systemd.js";
 import { loadConfig } from "../../project/config/config.js";
 import type { Config } from "../../project/config/types.js";
 import { accessProblems, type Need } from "./access.js";
-import type { Profile } from "../client/connector.js";
+import type { Profile } from "../mapping/profile.js";
 import { snapshotOf } from "../layers/contract/snapshot.js";
 import { requireTargets } from "./guards.js";
 import { choose } from "./options.js";

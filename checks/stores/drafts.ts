@@ -1,6 +1,4 @@
 import type { Manifest } from "../../core/manifest/manifest.js";
-import { DAY_MS } from "../judges/stamps.js";
-import type { Values } from "../mapping/placeholders.js";
 import { SCRATCH_FOLDER } from "./folder.js";
 import { mailboxOf, scratchPathOf } from "./maildir.js";
 import type { Fields } from "./adapter.js";
@@ -10,7 +8,9 @@ import type { Subject } from "../mapping/subjects.js";
 const SCRATCH_DAY = 25;
 
 function scratchDayOf({ referenceDate }: Manifest): string {
-  return new Date(Date.parse(referenceDate) + SCRATCH_DAY * DAY_MS).toISOString().slice(0, 10);
+  const day = new Date(referenceDate);
+  day.setUTCDate(day.getUTCDate() + SCRATCH_DAY);
+  return day.toISOString().slice(0, 10);
 }
 
 /** The day of a draft's times. */
@@ -96,16 +96,4 @@ export function changesOf(subject: Subject, marker: string): Fields {
 export function laterTimes({ start = "", end = "", due = "" }: Fields): Fields {
   const later = (time: string): string => time.replace("T1", "T2");
   return { start: later(start), end: later(end), due: later(due) };
-}
-
-/** Its edges lie at odd minutes, so that an echo of them cannot pass for an event's times. */
-export function windowOf(start: number, end: number): Values {
-  const margin = 7 * 60_000;
-  const instant = (ms: number): string => new Date(ms).toISOString().replace(".000", "");
-  return {
-    start: instant(start - margin),
-    end: instant(end + margin),
-    startDate: instant(start - DAY_MS).slice(0, 10),
-    endDate: instant(end + DAY_MS).slice(0, 10),
-  };
 }

@@ -1,21 +1,15 @@
 import { openStore } from "../../core/engine/open-store.js";
 import type { Store } from "../../core/engine/store.js";
 import type { Task } from "../../core/support/reporter.js";
-import type { Connector } from "../client/connector.js";
 import type { Setting } from "../mapping/setting.js";
 import { SUBJECTS, folderOf, type Subject } from "../mapping/subjects.js";
 import type { StoreAdapter } from "./adapter.js";
 import { DriveAdapter } from "./drive.js";
-import { FolderAdapter, SCRATCH_FOLDER } from "./folder.js";
+import { SCRATCH_FOLDER } from "./folder.js";
 import { MaildirAdapter, scratchPathOf } from "./maildir.js";
 import { NoteAdapter } from "./notes.js";
 
 export type Backends = Pick<Setting, "project" | "config" | "connection" | "manifest" | "targets">;
-
-export async function adapterFor(subject: Subject, connector: Connector, task: Task): Promise<StoreAdapter> {
-  if (subject === "files" && connector.usesFolder) return new FolderAdapter(connector.filesDir);
-  return backendAdapter(subject, connector.setting, task);
-}
 
 /** The items come from the backend's store, and their URLs from the connection, as a client is told them. */
 export async function backendAdapter(

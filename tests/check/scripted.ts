@@ -1,6 +1,7 @@
 // Runs one check on the real catalogue against made-up replies, with no server and no backend.
 import { Failure, Unchecked } from "../../dist/checks/verdict.js";
-import { Connector, Profile } from "../../dist/checks/client/connector.js";
+import { Connector } from "../../dist/checks/client/connector.js";
+import { Profile } from "../../dist/checks/mapping/profile.js";
 import { seededChecks } from "../../dist/checks/layers/index.js";
 import { Secrets } from "../../dist/core/support/secrets.js";
 import { Trial } from "../../dist/checks/client/trial.js";

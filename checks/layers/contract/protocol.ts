@@ -1,6 +1,7 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
 import { mapLimited } from "../../../core/support/concurrency.js";
-import { Failure, type Check } from "../../verdict.js";
+import { Failure } from "../../verdict.js";
+import type { Check } from "../check.js";
 import { FIRST_STATELESS_VERSION, Link } from "../../client/link.js";
 import { requireRefusal } from "../../judges/items.js";
 import { some } from "../../text.js";
