@@ -76,5 +76,6 @@ export default {
       { path: "^(checks|generators)/", dependencyTypesNot: ["dynamic-import", "type-only", "type-import"] },
     ),
   ],
-  options: { tsPreCompilationDeps: true, doNotFollow: { path: "node_modules" } },
+  // dist/vendor/ holds the build's copies of packages.
+  options: { tsPreCompilationDeps: true, doNotFollow: { path: "node_modules" }, exclude: "^dist/vendor/" },
 };
