@@ -25,7 +25,7 @@ export async function graph<T>(
   const expect = [200, 201, 204, 400, 403, 405, 409, ...tolerate];
   const { status, headers, body } = await sendWithFetch(http, { expect }, (fetch) => {
     const execute = async (context: Context): Promise<void> => {
-      context.response = await fetch(context.request, context.options);
+      context.response = await fetch(context.request as string, context.options);
     };
     const client = Client.initWithMiddleware({ baseUrl: http.urlOf("graph"), middleware: { execute } });
     return call(client.api(path).responseType(ResponseType.RAW));
