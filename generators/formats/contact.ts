@@ -36,5 +36,6 @@ export async function render(contact: ContactContent, bytesOf: BytesOf): Promise
     const parameters = { encoding: "b", type: photo.encoding.toUpperCase() };
     properties.push(["photo", parameters, "binary", (await bytesOf(photo)).toString("base64")]);
   }
-  return serialize(["vcard", properties, []]);
+  const card = serialize(["vcard", properties, []]).toString();
+  return Buffer.from(card.replace("\r\nBDAY;VALUE=UNKNOWN:", "\r\nBDAY:"));
 }
