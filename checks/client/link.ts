@@ -136,7 +136,7 @@ export class Link {
     const status = error instanceof SdkHttpError ? error.status : undefined;
     if (error instanceof UnauthorizedError || status === 401 || status === 403) {
       return new LoginRefused(
-        `The server refused the login (${status ?? 401}). Check \`oauth\`, \`bearer\` or \`headers\`.`,
+        `The server rejected the login (${status ?? 401}). Check \`oauth\`, \`bearer\` or \`headers\`.`,
         "A login that works",
       );
     }

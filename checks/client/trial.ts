@@ -78,7 +78,8 @@ export class Trial implements Limits {
   /** Like `call`, where a refusal is a failure. */
   async answer(operation: Operation, inputs: Values, mediaType?: string): Promise<Reply> {
     const reply = await this.call(operation, inputs, mediaType);
-    if (reply.refusal) throw new Failure(`The server refused ${operation}.`, "An answer", reply);
+    if (reply.refusal)
+      throw new Failure(`The server returned an error for ${operation}.`, "An answer", reply);
     return reply;
   }
 

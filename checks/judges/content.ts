@@ -48,7 +48,8 @@ export async function judgeFile(
   }
   if (item.source !== undefined && expect.type === "binary")
     return judgeUnknown(reply, item, exact, await setting.manifest.read(item));
-  if (reply.refusal) throw new Failure("The server refused the file.", `Its content (${mediaType})`, reply);
+  if (reply.refusal)
+    throw new Failure("The server returned an error for the file.", `Its content (${mediaType})`, reply);
 
   if (TEXTS.includes(expect.type) || (mediaType === "image/svg+xml" && reply.binaries.length === 0)) {
     if (exact && (item.deliveredAsFile !== undefined || expect.type === "mail")) return "The same bytes.";
@@ -115,7 +116,8 @@ async function judgeUnknown(
   original: Buffer,
 ): Promise<string> {
   forbidStackTrace(reply);
-  if (reply.refusal) throw new Unchecked("The server refuses a file of which only the bytes are known.");
+  if (reply.refusal)
+    throw new Unchecked("The server returns an error for a file of which only the bytes are known.");
   const image = reply.binaries.find(({ kind }) => kind === "image");
   if (!exact && image && item.mediaType.startsWith("image/") && (await looksAlike(original, image.bytes)))
     return "The picture, converted.";

@@ -25,7 +25,7 @@ export function judgeRead(reply: Reply, item: Item, census: Census, capText?: st
     if (reply.refusal && (expect.type !== "binary" || expect.mayRefuse))
       return `Refused with ${reply.refusal}.`;
   }
-  if (reply.refusal) throw new Failure("The server refused the item.", "Its content", reply);
+  if (reply.refusal) throw new Failure("The server returned an error for the item.", "Its content", reply);
   if (expect.type === "binary")
     throw new Unchecked("It answers, but the manifest does not know what the item says.");
 

@@ -46,7 +46,7 @@ export async function askForAll(
 }
 
 export function requireAnswer(reply: Reply, operation: Operation): Reply {
-  if (reply.refusal) throw new Failure(`The server refused ${operation}.`, "An answer", reply);
+  if (reply.refusal) throw new Failure(`The server returned an error for ${operation}.`, "An answer", reply);
   return reply;
 }
 

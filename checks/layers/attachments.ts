@@ -86,7 +86,9 @@ function judgeAlone(reply: Reply, checksum: string | undefined): string {
   if (!reply.refusal && given.some((content) => sha256(content) === checksum)) return "The same bytes.";
   if (checksum && reply.binaries.some(({ kind }) => kind !== "image"))
     throw new Failure("The reply does not have the attachment's bytes.", `The SHA-256 ${checksum}`, reply);
-  throw new Unchecked("The server converts or refuses an attachment of which only the bytes are known.");
+  throw new Unchecked(
+    "The server converts, or returns an error for, an attachment of which only the bytes are known.",
+  );
 }
 
 async function readMissing(trial: Trial, item: Item, id: string): Promise<string> {

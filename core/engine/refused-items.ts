@@ -20,7 +20,7 @@ export function refusedItems(backend: string, refusals: readonly Refusal[]): Mcp
   return new McptestError(
     "server",
     listed(
-      `${backend} refused ${lines.length === 1 ? "an item" : `${lines.length} items`}, and has all others:`,
+      `${backend} rejected ${lines.length === 1 ? "an item" : `${lines.length} items`}, and has all others:`,
       lines,
     ),
     "Mend each, or switch it off by putting its id under `exclude`.",

@@ -96,7 +96,7 @@ function explain({ status, body }: HttpResponse, request: string): McptestError 
   if (status === 403) {
     return new McptestError(
       "login",
-      "Joplin refused the test profile's token (403).",
+      "Joplin rejected the test profile's token (403).",
       "Joplin reads its token only when it starts. Restart it, or run `mcptest recreate`.",
     );
   }

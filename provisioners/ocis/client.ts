@@ -32,7 +32,7 @@ async function client(
 ): Promise<HttpClient> {
   const explain = ({ status }: { status: number }): McptestError | undefined =>
     status === 401
-      ? new McptestError("login", `${label} at ${url} refused the login "${user}" (401).`, loginHint)
+      ? new McptestError("login", `${label} at ${url} rejected the login "${user}" (401).`, loginHint)
       : undefined;
   const service = { name: label, url, trust: await trust?.(), timeoutMs: context.timeoutMs, explain };
   return new HttpClient({ ...service, headers: basicAuth(user, password) }, context);

@@ -64,7 +64,7 @@ export class Home {
       if (status === 401) {
         return new McptestError(
           "login",
-          `Radicale at ${settings.url} refused the login "${user}" (401).`,
+          `Radicale at ${settings.url} rejected the login "${user}" (401).`,
           `\`mcptest recreate\` repairs its line in ${settings.htpasswd}. If that does not help, the server ` +
             "may read another file or expect another hash. Check htpasswd_filename and htpasswd_encryption.",
         );

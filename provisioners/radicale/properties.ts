@@ -93,7 +93,7 @@ export async function restoreProperties(home: Home, collection: SeededCollection
   if (refusal !== undefined) {
     throw new McptestError(
       "server",
-      `Radicale refused a property of "${collection.path}" (${refusal}).`,
+      `Radicale rejected a property of "${collection.path}" (${refusal}).`,
       "Check Radicale's [rights].",
     );
   }

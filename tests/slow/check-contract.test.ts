@@ -52,7 +52,7 @@ test("holds cases and a snapshot against tools, resources and prompts", async ()
   const bad = await run({ ...onStdio({ FAULT: "wrong" }), snapshot: "sums.json" });
   expect(bad.having("failed")).toEqual({
     "case/sum": "structuredContent differs.",
-    "case/guide": "The server refused with protocolError.",
+    "case/guide": "The server answered with protocolError.",
     "case/no-page": "The server accepted the call.",
     "case/greets": "The reply lacks some of the text.",
     "case/no-name": "The server accepted the call.",

@@ -143,7 +143,7 @@ test("holds the claimed versions, the snapshot, own cases and known failures aga
     snapshot: 'tools: "total" was renamed or removed.',
     "unknown-tool": expect.stringContaining("It passes now"),
   });
-  expect(having("known")).toEqual({ "case/wrong": "An old fault (The server refused with isError.)" });
+  expect(having("known")).toEqual({ "case/wrong": "An old fault (The server answered with isError.)" });
   expect(having("passed")).toHaveProperty(["case/right"]);
 });
 

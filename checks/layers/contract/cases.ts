@@ -30,7 +30,7 @@ async function judge(trial: Trial, one: OwnCase): Promise<string> {
   if (refusal) requireRefusal(reply, "the call");
   if (refusal !== true && reply.refusal !== refusal)
     throw new Failure(
-      `The server refused with ${reply.refusal ?? ""}.`,
+      `The server answered with ${reply.refusal ?? ""}.`,
       refusal ? `A refusal with ${refusal}` : "An answer",
     );
   requirePassages(

@@ -40,7 +40,7 @@ export const BREAKS: Record<string, Break> = {
     relay: () => changingTool("list_mailboxes", (tool) => ({ ...tool, name: "list_folders" })),
   },
   "a stale backend password": {
-    ...{ connector: "files", layer: "smoke", id: "read/files", says: /refused/ },
+    ...{ connector: "files", layer: "smoke", id: "read/files", says: /returned an error/ },
     config: { ocis_users: { mcptest: "last-year's" } },
   },
 
@@ -65,7 +65,7 @@ export const BREAKS: Record<string, Break> = {
       connector: "mail",
       layer: "functional",
       id: "attachments.read/invoice-mail/text-pdf",
-      says: /refused/,
+      says: /returned an error/,
     },
     config: { limits: { fileBytes: 25_000 } },
   },

@@ -56,7 +56,7 @@ test.for([
     const first = await project.run("recreate", "--allow-load", "--json");
     expect([first.code, ...first.json.error!.message.split("\n")], first.stderr).toEqual([
       1,
-      expect.stringContaining("Radicale refused 2 items"),
+      expect.stringContaining("Radicale rejected 2 items"),
       expect.stringMatching(/calendar\/other\.ics.*: 500 \(Out\\u001b of luck\)/),
       expect.stringMatching(
         /calendar\/work\.ics.*both.*: 400 \(Bad Request\)\. The reason is in Radicale's log/,
@@ -104,7 +104,7 @@ test("a card that makes Radicale refuse the whole load is found", async () => {
   const { code, json } = await project.run("recreate", "--allow-load", "--json");
   expect([code, json.error?.message]).toEqual([
     1,
-    expect.stringMatching(/refused an item.*\n.*contacts\/phone\.vcf.*big.*: 412.*Radicale's log/),
+    expect.stringMatching(/rejected an item.*\n.*contacts\/phone\.vcf.*big.*: 412.*Radicale's log/),
   ]);
   expect(await radicale.stored("contacts-test")).toHaveLength(300);
   expect(await storedText(radicale, "contacts-test")).not.toContain("Placeholder");
@@ -124,7 +124,7 @@ test("a refused typed seed beside an export is named, and the export is seeded",
     export default [contact("big", { about: "", givenName: "A", familyName: "B", emails: {}, note: "x".repeat(6000) })];`,
   );
   const { json } = await project.run("recreate", "--allow-load", "--json");
-  expect(json.error?.message).toMatch(/refused an item.*\n {2}big: 412/);
+  expect(json.error?.message).toMatch(/rejected an item.*\n {2}big: 412/);
   expect(await radicale.stored("contacts-test")).toHaveLength(3);
 });
 
