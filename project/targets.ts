@@ -70,7 +70,9 @@ function asOne(servers: readonly LocalServer[]): LocalServer | undefined {
     isUp: async () => (await each((server) => server.isUp())).every(Boolean),
     exists: async () => (await each((server) => server.exists())).some(Boolean),
     install: (task) => each((server) => server.install(task)),
-    start: async (task) => void (await each((server) => server.start(task))),
+    async start(task) {
+      await each((server) => server.start(task));
+    },
     stop: async (task) => (await each((server) => server.stop(task))).some(Boolean),
   };
 }

@@ -56,7 +56,10 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
 
       try {
         if (manifest && !run.dryRun) await foreseeRefusals(members, survey, manifest, run, options);
-        if (checkOnly) return await survey.backOut();
+        if (checkOnly) {
+          await survey.backOut();
+          return;
+        }
         const foreign = members.filter((member) => !run.dryRun && survey.ownershipOf(member) === "foreign");
         if (foreign.length > 0 && options.confirm)
           await confirmAdoption(foreign, fixtures, run, options.confirm);

@@ -2,11 +2,10 @@ import { readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { digestOf } from "../../core/support/hash.js";
 import { linesInFile } from "../../core/support/lines.js";
 import { readManifestFile } from "../../core/manifest/file.js";
 import { Manifest } from "../../core/manifest/manifest.js";
-import { changes, generate, output, smallAccount } from "./small-account.js";
+import { generate, output, smallAccount } from "./small-account.js";
 import { scratch } from "./support.js";
 
 const path = () => join(output, "manifest.json");

@@ -32,7 +32,7 @@ test("passes caldav-mcp in smoke, finds its three faults, and leaves the account
     "events.update/utc-event": expect.stringContaining('status: ""'),
     "events.update/weekly-event": expect.stringContaining('exdate: "2026-12-16T19:30:00Z"'),
     "events.list/weekly-event": expect.stringContaining("The start is wrong"),
-    "events.delete/renamed-event": expect.stringContaining("refused"),
+    "events.delete/renamed-event": expect.stringContaining("returned an error"),
   });
   expect(Object.keys(having("passed"))).toEqual(
     expect.arrayContaining(["events.list/timed-event", "events.update/scratch", "events.delete/timed-event"]),
