@@ -56,7 +56,7 @@ export class WiredProject implements Project {
       this.state.locations(),
     ]);
     const configured = backendsOf(this.config);
-    for (const { name } of BACKENDS.filter((backend) => backend.appFolder)) {
+    for (const { name } of BACKENDS.filter((backend) => "appFolder" in backend)) {
       const on = configured.find(({ backend }) => backend.name === name);
       for (const folder of [on?.backend.appFolder?.(on.section), recorded.get(name)])
         if (folder?.startsWith("/")) processes.set(`${name}-${folder}`, processIn(folder));

@@ -29,7 +29,7 @@ export interface Backend<Keys = object, Section = unknown, Part = unknown> exten
   /** What `setup` installs. */
   programs?(section: Section): Promise<Program[]>;
   /** For a backend with an `app`: its folder, where that lies outside the sandbox. `stop` looks there too. */
-  appFolder?(this: void, section: Section): string | undefined;
+  appFolder?(section: Section): string | undefined;
   wire(section: Section, site: Site): Wiring<Part> | Promise<Wiring<Part>>;
 }
 

@@ -105,5 +105,10 @@ test.for(["word-document", "excel-workbook", "powerpoint-deck"])(
 
 test("a birthday is a plain date, with no parameter that a strict reader would stop at", async () => {
   const cards = await Promise.all(manifest.ofKind("contact").map((item) => manifest.read(item)));
-  expect(cards.join("").match(/^BDAY[^\r]*/gm)?.sort()).toEqual(["BDAY:1978-08-12", "BDAY:1992-02-29"]);
+  expect(
+    cards
+      .join("")
+      .match(/^BDAY[^\r]*/gm)
+      ?.sort(),
+  ).toEqual(["BDAY:1978-08-12", "BDAY:1992-02-29"]);
 });
