@@ -6,12 +6,12 @@ import { isRestricted, liesInPrivate } from "../../core/support/privacy.js";
 import type { Task } from "../../core/support/reporter.js";
 import { listed } from "../../core/engine/refused-items.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";
-import { readCalendar } from "./calendar.js";
-import { readContacts } from "./contacts.js";
-import { collectionAt } from "./dav-item.js";
+import { readCalendar } from "./calendar/index.js";
+import { readContacts } from "./contacts/index.js";
+import { collectionAt } from "./dav/item.js";
 import { readPlainFile } from "./files.js";
-import { mailboxAt, readMail } from "./mail.js";
-import { notebookAt, readNote } from "./notes.js";
+import { mailboxAt, readMail } from "./mail/index.js";
+import { notebookAt, readNote } from "./notes/index.js";
 import { Flaw, type Source } from "./source.js";
 
 interface Section {

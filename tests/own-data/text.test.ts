@@ -1,7 +1,7 @@
 // What the import changes in an event or a card, so that it mails nobody and every server stores the same text.
 import { expect, test } from "vitest";
-import { line } from "../../generators/include/content-lines.js";
-import { escaped } from "../../generators/include/escaping.js";
+import { line } from "../../generators/include/dav/content-lines.js";
+import { escaped } from "../../generators/include/dav/escaping.js";
 import { calendarOf, eventOf } from "./exports.js";
 import { generated } from "./support.js";
 

@@ -1,8 +1,8 @@
 import ICAL from "ical.js";
-import type { ExpectOf } from "../../core/manifest/expect/index.js";
-import { LISTED_WHEN_ENDLESS } from "../../seeds/content/calendar.js";
-import { addDays, DAY_MS, isDay } from "../../seeds/dates.js";
-import { linesOf, valueOf, type Block } from "./content-lines.js";
+import type { ExpectOf } from "../../../core/manifest/expect/index.js";
+import { LISTED_WHEN_ENDLESS } from "../../../seeds/content/calendar.js";
+import { addDays, DAY_MS, isDay } from "../../../seeds/dates.js";
+import { linesOf, valueOf, type Block } from "../dav/content-lines.js";
 import { expand } from "./recurrence.js";
 import { later, millisecondsOf, timesOf, writtenOf, type Clocks, type Time } from "./times.js";
 

@@ -1,12 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { parse as parsePath } from "node:path";
 import { parseDocument } from "yaml";
-import { isRecord } from "../../core/support/json.js";
-import { decode } from "../../core/support/text-file.js";
-import { note, notebook } from "../../seeds/builders.js";
-import { FIXED_INSTANT, formatInstant, isReal } from "../../seeds/dates.js";
-import type { ContainerSeed, Seed } from "../../seeds/seed.js";
-import { Flaw, labelOf, type Source } from "./source.js";
+import { isRecord } from "../../../core/support/json.js";
+import { decode } from "../../../core/support/text-file.js";
+import { note, notebook } from "../../../seeds/builders.js";
+import { FIXED_INSTANT, formatInstant, isReal } from "../../../seeds/dates.js";
+import type { ContainerSeed, Seed } from "../../../seeds/seed.js";
+import { Flaw, labelOf, type Source } from "../source.js";
 
 export function notebookAt(folders: readonly string[]): ContainerSeed {
   return notebook(folders.join("/"));

@@ -1,9 +1,9 @@
-import { sha256 } from "../../core/support/hash.js";
-import { uidOf } from "../../seeds/builders.js";
-import { collection, SAFE_NAME } from "../../seeds/own.js";
-import type { ContainerSeed, SeedOf } from "../../seeds/seed.js";
+import { sha256 } from "../../../core/support/hash.js";
+import { uidOf } from "../../../seeds/builders.js";
+import { collection, SAFE_NAME } from "../../../seeds/own.js";
+import type { ContainerSeed, SeedOf } from "../../../seeds/seed.js";
 import { format, withDefault, type Block } from "./content-lines.js";
-import { Flaw, labelOf, type Source } from "./source.js";
+import { Flaw, labelOf, type Source } from "../source.js";
 
 /** A folder that cannot be a collection is a flaw only of the items in it. */
 export function collectionAt(

@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { messageOf } from "../../core/support/errors.js";
-import { reservedAddress, withReservedDomains } from "../../core/manifest/reserved-address.js";
-import { CALENDAR } from "../../seeds/builders.js";
-import { FIXED_INSTANT } from "../../seeds/dates.js";
-import type { Seed } from "../../seeds/seed.js";
-import { expectEntry } from "./calendar-expect.js";
+import { messageOf } from "../../../core/support/errors.js";
+import { reservedAddress, withReservedDomains } from "../../../core/manifest/reserved-address.js";
+import { CALENDAR } from "../../../seeds/builders.js";
+import { FIXED_INSTANT } from "../../../seeds/dates.js";
+import type { Seed } from "../../../seeds/seed.js";
+import { expectEntry } from "./expect.js";
 import {
   format,
   line,
@@ -14,10 +14,10 @@ import {
   withDefault,
   type Block,
   type Line,
-} from "./content-lines.js";
-import { placeOf, withUids } from "./dav-item.js";
-import { escaped } from "./escaping.js";
-import { Flaw, type Source } from "./source.js";
+} from "../dav/content-lines.js";
+import { placeOf, withUids } from "../dav/item.js";
+import { escaped } from "../dav/escaping.js";
+import { Flaw, type Source } from "../source.js";
 import { timesOf, type Clocks } from "./times.js";
 import { Zones } from "./zones.js";
 

@@ -1,8 +1,8 @@
 // ical.js reads a rule, and rrule expands it: ical.js gets BYSETPOS, BYWEEKNO and days that a month lacks wrong.
 import ICAL from "ical.js";
 import rrule from "rrule";
-import { LISTED_WHEN_ENDLESS } from "../../seeds/content/calendar.js";
-import { DAY_MS, formatInstant } from "../../seeds/dates.js";
+import { LISTED_WHEN_ENDLESS } from "../../../seeds/content/calendar.js";
+import { DAY_MS, formatInstant } from "../../../seeds/dates.js";
 import { withinLimit } from "./time-limit.js";
 import { millisecondsOf, type Time } from "./times.js";
 

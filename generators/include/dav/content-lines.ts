@@ -1,9 +1,9 @@
 // iCalendar and vCard as lines. A parser would tidy what it reads, and the items must arrive as they were written.
 import ICAL from "ical.js";
 import iconv from "iconv-lite";
-import { decode, encodingOf } from "../../core/support/text-file.js";
-import "../parts/jcal.js";
-import { Flaw } from "./source.js";
+import { decode, encodingOf } from "../../../core/support/text-file.js";
+import "../../parts/jcal.js";
+import { Flaw } from "../source.js";
 
 export interface Line {
   /** In upper case, and without a group such as "item1." */

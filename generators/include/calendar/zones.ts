@@ -1,12 +1,12 @@
 // Radicale may keep the first definition that it sees of a zone and apply it to every user's events. Exports hold
 // shortened or outdated ones, so none of the user's definitions reaches a server under the name that it came with.
 import ICAL from "ical.js";
-import { sha256 } from "../../core/support/hash.js";
-import { isTzName, resolve } from "../../seeds/dates.js";
-import { serialize } from "../parts/jcal.js";
-import { vtimezone } from "../parts/vtimezone.js";
-import { format, line, parseBlocks, valueOf, type Block, type Line } from "./content-lines.js";
-import type { Source } from "./source.js";
+import { sha256 } from "../../../core/support/hash.js";
+import { isTzName, resolve } from "../../../seeds/dates.js";
+import { serialize } from "../../parts/jcal.js";
+import { vtimezone } from "../../parts/vtimezone.js";
+import { format, line, parseBlocks, valueOf, type Block, type Line } from "../dav/content-lines.js";
+import type { Source } from "../source.js";
 import { withinLimit } from "./time-limit.js";
 
 /** Gives the instant, in milliseconds, of a wall time such as 2026-03-01T09:00:00. */

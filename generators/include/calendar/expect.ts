@@ -1,7 +1,7 @@
 // The answer key of a user's event or task. Here their file is the seed.
-import type { ExpectOf } from "../../core/manifest/expect/index.js";
-import type { Mailbox } from "../../seeds/content/mail.js";
-import { linesOf, unescaped, valueOf, type Block, type Line } from "./content-lines.js";
+import type { ExpectOf } from "../../../core/manifest/expect/index.js";
+import type { Mailbox } from "../../../seeds/content/mail.js";
+import { linesOf, unescaped, valueOf, type Block, type Line } from "../dav/content-lines.js";
 import { occurrencesOf } from "./occurrences.js";
 import { expand, ruleOf } from "./recurrence.js";
 import { timesOf, type Clocks } from "./times.js";

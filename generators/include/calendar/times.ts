@@ -1,5 +1,5 @@
-import { formatInstant, isDay, isReal } from "../../seeds/dates.js";
-import { linesOf, type Block } from "./content-lines.js";
+import { formatInstant, isDay, isReal } from "../../../seeds/dates.js";
+import { linesOf, type Block } from "../dav/content-lines.js";
 import { zoneOf, type Clock } from "./zones.js";
 
 export type Clocks = ReadonlyMap<string, Clock>;

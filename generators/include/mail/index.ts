@@ -1,10 +1,10 @@
 import PostalMime, { type Address, type Email } from "postal-mime";
-import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
-import { sha256 } from "../../core/support/hash.js";
-import type { Mailbox } from "../../seeds/content/mail.js";
-import { FIXED_INSTANT, formatInstant } from "../../seeds/dates.js";
-import type { ContainerSeed, Seed } from "../../seeds/seed.js";
-import { copyOf, Flaw, labelOf, type Source } from "./source.js";
+import type { Expect, ExpectOf } from "../../../core/manifest/expect/index.js";
+import { sha256 } from "../../../core/support/hash.js";
+import type { Mailbox } from "../../../seeds/content/mail.js";
+import { FIXED_INSTANT, formatInstant } from "../../../seeds/dates.js";
+import type { ContainerSeed, Seed } from "../../../seeds/seed.js";
+import { copyOf, Flaw, labelOf, type Source } from "../source.js";
 
 const MOST_PASSAGES = 20;
 /** A date with no zone would be read in this machine's. */

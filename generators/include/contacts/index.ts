@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { unescape } from "node:querystring";
-import type { ExpectOf } from "../../core/manifest/expect/index.js";
-import { ADDRESS_BOOK } from "../../seeds/builders.js";
-import { isReal } from "../../seeds/dates.js";
-import type { Seed } from "../../seeds/seed.js";
+import type { ExpectOf } from "../../../core/manifest/expect/index.js";
+import { ADDRESS_BOOK } from "../../../seeds/builders.js";
+import { isReal } from "../../../seeds/dates.js";
+import type { Seed } from "../../../seeds/seed.js";
 import {
   format,
   line,
@@ -15,10 +15,10 @@ import {
   withDefault,
   type Block,
   type Line,
-} from "./content-lines.js";
-import { placeOf, withUids } from "./dav-item.js";
-import { escaped } from "./escaping.js";
-import type { Source } from "./source.js";
+} from "../dav/content-lines.js";
+import { placeOf, withUids } from "../dav/item.js";
+import { escaped } from "../dav/escaping.js";
+import type { Source } from "../source.js";
 
 /** In these a comma is no text, or a semicolon parts the components. */
 const NOT_TEXT = /^(PHOTO|LOGO|SOUND|KEY|GEO|URL|CATEGORIES|X-.*)$/;
