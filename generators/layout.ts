@@ -5,7 +5,7 @@ import type { Manifest } from "../core/manifest/manifest.js";
 import { sha1, sha256 } from "../core/support/hash.js";
 import { assertContained } from "../core/support/paths.js";
 import type { Catalogue } from "../seeds/index.js";
-import type { NoteAttachment, Seed } from "../seeds/seed.js";
+import type { NoteAttachment, Seed, SeedOf } from "../seeds/seed.js";
 import type { Source } from "./formats.js";
 
 export const FIXTURES_FOLDER = "fixtures";
@@ -50,11 +50,11 @@ export interface GuardedCatalogue extends Catalogue {
 // Ids name the files, since a Maildir name or a note's title is not valid on every disk.
 const PLACES: Record<Kind, (seed: Seed) => string> = {
   file: ({ path }) => `files/${path}`,
-  mail: ({ id, source }) => source ?? `mail/${id}.eml`,
+  mail: ({ id, source }) => (source === undefined ? `mail/${id}.eml` : source === id ? id : `${id}.eml`),
   event: ({ id }) => `calendar/${id}.ics`,
   task: ({ id }) => `calendar/${id}.ics`,
   contact: ({ id }) => `contacts/${id}.vcf`,
-  note: ({ id, source }) => source ?? `notes/${id}.md`,
+  note: ({ id, source }) => (source === undefined ? `notes/${id}.md` : source === id ? id : `${id}.md`),
 };
 
 function fileOf(seed: Seed): string {
@@ -62,8 +62,10 @@ function fileOf(seed: Seed): string {
   return [FIXTURES_FOLDER, PLACES[seed.kind](seed)].join("/");
 }
 
-function attachmentFileOf({ id }: Seed, { name }: NoteAttachment): string {
-  return `${FIXTURES_FOLDER}/notes/${id}/${name}`;
+function attachmentFileOf(note: SeedOf<"note">, { name, uid }: NoteAttachment): string {
+  if (note.source === undefined) return `${FIXTURES_FOLDER}/notes/${note.id}/${name}`;
+  // In an export, a name may repeat or hold anything.
+  return `${FIXTURES_FOLDER}/attachments/${note.uid}/${uid}${/\.\w{1,10}$/.exec(name)?.[0] ?? ""}`;
 }
 
 export function outputsOf({ seeds, privateIds }: GuardedCatalogue): Output[] {
@@ -78,7 +80,8 @@ export function outputsOf({ seeds, privateIds }: GuardedCatalogue): Output[] {
       filler: isFiller(seed),
       isPrivate,
     });
-    for (const attachment of seed.kind === "note" ? seed.attachments : []) {
+    if (seed.kind !== "note") continue;
+    for (const attachment of seed.attachments) {
       outputs.push({
         file: attachmentFileOf(seed, attachment),
         kind: "note",

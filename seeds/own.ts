@@ -38,8 +38,8 @@ function containersOf(seed: Seed): ContainerSeed[] {
   }
 }
 
-export function collection(kind: "calendar" | "addressbook", name: string): ContainerSeed {
-  const named = { path: name, title: name, description: "" };
+export function collection(kind: "calendar" | "addressbook", name: string, title = name): ContainerSeed {
+  const named = { path: name, title, description: "" };
   return kind === "calendar"
     ? { kind, ...named, color: "#4a6fa5ff", components: ["VEVENT", "VTODO"] }
     : { kind, ...named };

@@ -42,7 +42,7 @@ async function list(trial: Trial, item: Item, holder: Holder): Promise<string> {
   forbidAbsent(reply, holder);
   const inner = unwrappedOf(holder);
   const isUnwrapped = inner.length > 0 && inner.every(({ name }) => reply.holds(name));
-  const names = (isUnwrapped ? inner : holder.attachments).map(({ name }) => name);
+  const names = (isUnwrapped ? inner : holder.attachments).flatMap(({ name }) => name || []);
   for (const name of new Set(names)) requireName(reply, name, names.filter((one) => one === name).length);
   return names.length > 0 ? "Each name." : "It answers.";
 }
@@ -61,7 +61,7 @@ async function read(trial: Trial, item: Item, holder: Holder, index: number): Pr
     const copy = item.kind === "note" ? item.attachments[index] : undefined;
     const inputs = {
       ...(await addressOf(trial, "attachments.read", item)),
-      "attachment.name": attachment?.name,
+      "attachment.name": attachment?.name || undefined,
       "attachment.index": index,
       "attachment.number": index + 1,
       "attachment.id": copy?.uid,

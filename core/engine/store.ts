@@ -5,7 +5,7 @@ export type FilePlacement = Pick<ItemOf<"file" | "mail">, "kind" | "path" | "mod
 export type NotePlacement = Pick<
   ItemOf<"note">,
   "kind" | "uid" | "notebookUid" | "title" | "created" | "modified" | "todo" | "trashed"
->;
+> & { readonly mediaType?: string };
 
 /** What a backend has to know of an item besides its bytes. Any item of the manifest will do. */
 export type Placement = DavPlacement | FilePlacement | NotePlacement;

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { file } from "../../seeds/builders.js";
 import type { Seed } from "../../seeds/seed.js";
 import { decode } from "../../core/support/text-file.js";
@@ -9,7 +10,10 @@ const LONGEST_TEXT = 64 * 1024;
 export async function readPlainFile(source: Source): Promise<Seed[]> {
   const { bytes, content } = await copyOf(source);
   const label = labelOf(source);
-  const seed = file(source.name, source.name.slice(source.name.indexOf("/") + 1), { ...label, content });
+  const seed = file(source.name, [...source.folders, posix.basename(source.name)].join("/"), {
+    ...label,
+    content,
+  });
   const isText = /^text\/plain|^text\/markdown/.test(seed.mediaType) && bytes.length <= LONGEST_TEXT;
   const text = isText && !bytes.includes(0) ? decode(bytes, "utf-8") : undefined;
   return [{ ...seed, ...label, expect: text === undefined ? seed.expect : { type: "text", text } }];

@@ -1,156 +1,160 @@
 // Turns the user's `include` folder into seeds.
-import { extname, join, posix } from "node:path";
-import { McptestError, messageOf } from "../../core/support/errors.js";
+import { join, posix } from "node:path";
 import { entriesOf } from "../../core/engine/fixtures/include-folder.js";
+import { listed } from "../../core/engine/refused-items.js";
+import { McptestError, messageOf } from "../../core/support/errors.js";
+import type { TreeEntry } from "../../core/support/folder-tree.js";
 import { isRestricted, liesInPrivate } from "../../core/support/privacy.js";
 import type { Task } from "../../core/support/reporter.js";
-import { listed } from "../../core/engine/refused-items.js";
+import type { Day } from "../../seeds/dates.js";
+import { isSeed } from "../../seeds/own.js";
 import type { ContainerSeed, Seed } from "../../seeds/seed.js";
-import { readCalendar } from "./calendar/index.js";
-import { readContacts } from "./contacts/index.js";
-import { collectionAt } from "./dav/item.js";
-import { readPlainFile } from "./files.js";
-import { mailboxAt, readMail } from "./mail/index.js";
-import { notebookAt, readNote } from "./notes/index.js";
-import { Flaw, type Source } from "./source.js";
-
-interface Section {
-  /** Undefined where any file will do. */
-  readonly extensions?: readonly string[];
-  readonly limitMiB: number;
-  readonly read: (source: Source) => Promise<Seed[]>;
-  /** What a folder stands for, even an empty one. */
-  readonly containerAt?: (folders: readonly string[]) => ContainerSeed | undefined;
-}
-
-const SECTIONS = new Map<string, Section>([
-  [
-    "files",
-    {
-      limitMiB: 100,
-      read: readPlainFile,
-      containerAt: (folders) => ({ kind: "folder", path: folders.join("/") }),
-    },
-  ],
-  ["mail", { extensions: [".eml"], limitMiB: 50, read: readMail, containerAt: mailboxAt }],
-  [
-    "calendar",
-    {
-      extensions: [".ics", ".ical"],
-      limitMiB: 50,
-      read: readCalendar,
-      containerAt: (folders) => collectionAt("calendar", folders),
-    },
-  ],
-  [
-    "contacts",
-    {
-      extensions: [".vcf", ".vcard"],
-      limitMiB: 50,
-      read: readContacts,
-      containerAt: (folders) => collectionAt("addressbook", folders),
-    },
-  ],
-  ["notes", { extensions: [".md", ".markdown"], limitMiB: 5, read: readNote, containerAt: notebookAt }],
-]);
+import { withMemberIds } from "./contacts/expect.js";
+import { isReadMe, sectionOf, type Reader } from "./sections.js";
+import { assertWithin, Flaw, type Entry, type IncludedFile, type Source } from "./source.js";
 
 interface Request extends Task {
+  readonly referenceDate: Day;
   readonly isOff: (id: string) => boolean;
 }
 
 interface Included {
-  readonly entries: (Seed | ContainerSeed)[];
-  /** The names of the files that not everybody may read. */
+  readonly entries: Entry[];
+  /** The names of the sources that not everybody may read. */
   readonly restricted: ReadonlySet<string>;
 }
 
 /** Reads every file before it fails, so that one error names all that are wrong. */
 export async function readInclude(root: string, request: Request): Promise<Included> {
-  const { isOff, reporter, signal } = request;
-  const flaws: string[] = [];
-  const containers: ContainerSeed[] = [];
-  const sources: [Section, Source][] = [];
-  const leftOut: string[] = [];
-  const attempt = async (name: string, work: () => unknown): Promise<void> => {
-    try {
-      await work();
-    } catch (error) {
-      flaws.push(`${name} ${error instanceof Flaw ? error.message : `cannot be read: ${messageOf(error)}`}`);
-    }
-  };
-
-  const found = await entriesOf(root, isOff);
-  const restricted = new Set((await liesInPrivate(root)) ? ["."] : []);
-  for (const { path: name, stats, location } of found) {
-    if (isRestricted(stats) || restricted.has(posix.dirname(name))) restricted.add(name);
-    const [top = "", ...below] = name.split("/");
-    const section = SECTIONS.get(top.toLowerCase());
-    await attempt(name, () => {
-      if (!location.equals(Buffer.from(location.toString()))) throw new Flaw("has a name that is not UTF-8.");
-      if (section && stats.isSymbolicLink())
-        throw new Flaw("is a symlink, which could lead to real data. Copy what it names.");
-      if (stats.isDirectory()) {
-        const container = below.length > 0 ? section?.containerAt?.(below) : undefined;
-        if (container) containers.push(container);
-      } else if (
-        !section ||
-        below.length === 0 ||
-        !stats.isFile() ||
-        section.extensions?.includes(extname(name).toLowerCase()) === false
-      ) {
-        if (!/^(\.|readme)[^/]*$/i.test(name)) leftOut.push(name);
-      } else if (stats.size > section.limitMiB * 2 ** 20) {
-        throw new Flaw(`is larger than the limit of ${section.limitMiB} MiB.`);
-      } else {
-        const warn = (message: string): void => reporter.warn(`${name} ${message}`);
-        const reject = (message: string): void => void flaws.push(`${name} ${message}`);
-        sources.push([
-          section,
-          { name, folders: below.slice(0, -1), path: join(root, name), isOff, warn, reject },
-        ]);
-      }
-    });
-  }
+  const found = await entriesOf(root, request.isOff);
+  const reading = new Reading(root, request, found, await liesInPrivate(root));
   // What is too large is refused before anything is read.
-  if (flaws.length > 0) throw flawed(root, flaws);
-  if (leftOut.length > 0)
-    reporter.warn(
+  await reading.each(
+    found,
+    ({ path }) => path,
+    (entry) => reading.sort(entry),
+  );
+  await reading.each(
+    reading.sources.values(),
+    ([{ name }]) => name,
+    ([source, reader]) => reading.read(source, reader),
+  );
+  if (reading.leftOut.size > 0)
+    request.reporter.warn(
       listed(
-        `These in ${root} are left out, since they are not in files/, mail/ACCOUNT/FOLDER/*.eml, calendar/*.ics, contacts/*.vcf or notes/NOTEBOOK/*.md:`,
-        leftOut,
+        `These in ${root} are left out, since they have none of the places and formats that docs/own-data.md lists:`,
+        [...reading.leftOut],
       ),
     );
+  const seeds = withMemberIds([...reading.seeds.values()]);
+  return { entries: [...reading.containers, ...seeds], restricted: reading.restricted };
+}
 
-  const seeds = new Map<string, Seed>();
-  for (const [section, source] of sources) {
-    signal.throwIfAborted();
-    await attempt(source.name, async () => {
-      for (const seed of await section.read(source)) add(seeds, seed);
-    });
+class Reading {
+  readonly sources = new Map<string, [Source, Reader]>();
+  readonly containers: ContainerSeed[] = [];
+  readonly seeds = new Map<string, Seed>();
+  readonly leftOut = new Set<string>();
+  readonly restricted = new Set<string>();
+  private readonly flaws: string[] = [];
+  private readonly files = new Map<string, IncludedFile>();
+  /** The names of the files in each folder that is not empty. */
+  private readonly listings = new Map<string, string[]>();
+
+  constructor(
+    private readonly root: string,
+    private readonly request: Request,
+    found: readonly TreeEntry[],
+    isPrivate: boolean,
+  ) {
+    if (isPrivate) this.restricted.add(".");
+    for (const { path: name, stats } of found) {
+      const folder = posix.dirname(name);
+      if (isRestricted(stats) || this.restricted.has(folder)) this.restricted.add(name);
+      if (!this.listings.has(folder)) this.listings.set(folder, []);
+      if (!stats.isFile()) continue;
+      this.listings.get(folder)?.push(posix.basename(name));
+      // A link may spell an umlaut in another way than the disk does.
+      this.files.set(name.normalize("NFC"), { name, path: join(root, name), size: stats.size });
+    }
   }
-  if (flaws.length > 0) throw flawed(root, flaws);
-  return { entries: [...containers, ...seeds.values()], restricted };
-}
 
-/** Two exports may both hold an item. A collection can hold its UID only once. */
-function add(seeds: Map<string, Seed>, seed: Seed): void {
-  const key = seed.kind === "file" || seed.kind === "note" ? seed.id : seed.path;
-  const other = seeds.get(key);
-  if (!other) seeds.set(key, seed);
-  if (!other || JSON.stringify(other.content) === JSON.stringify(seed.content)) return;
-  const uid = "uid" in seed ? seed.uid : "";
-  throw new Flaw(
-    other.source === seed.source
-      ? `has two different items with the UID ${uid}. Remove one, or change its UID.`
-      : `has another item with the UID ${uid} than ${other.source ?? ""} has. ` +
-          "Remove one, or put it into a folder, which becomes a collection of its own.",
-  );
-}
+  async each<T>(
+    all: Iterable<T>,
+    nameOf: (one: T) => string,
+    work: (one: T) => Promise<void>,
+  ): Promise<void> {
+    for (const one of all) {
+      this.request.signal.throwIfAborted();
+      await work(one).catch((error: unknown) => {
+        this.request.signal.throwIfAborted();
+        this.flaws.push(
+          `${nameOf(one)} ${error instanceof Flaw ? error.message : `cannot be read: ${messageOf(error)}`}`,
+        );
+      });
+    }
+    if (this.flaws.length === 0) return;
+    const message = listed(`Not all in ${this.root} can be seeded:`, this.flaws);
+    throw new McptestError("config", message, "Mend each, or put its name or id under `exclude`.");
+  }
 
-function flawed(root: string, flaws: readonly string[]): McptestError {
-  return new McptestError(
-    "config",
-    listed(`Not all in ${root} can be seeded:`, flaws),
-    "Mend each, or put its name or id under `exclude`.",
-  );
+  async sort({ path: name, stats, location }: TreeEntry): Promise<void> {
+    if (!location.equals(Buffer.from(location.toString()))) throw new Flaw("has a name that is not UTF-8.");
+    const [section, below] = sectionOf(name, this.listings.get(".") ?? []);
+    if (section && stats.isSymbolicLink())
+      throw new Flaw("is a symlink, which could lead to real data. Copy what it names.");
+    if (stats.isDirectory()) {
+      if (section && below.length > 0)
+        this.containers.push(...section.containersAt(below, !this.listings.has(name)));
+      return;
+    }
+    const source = this.sourceAt(name, below, stats.size);
+    const reader = stats.isFile() && below.length > 0 ? await section?.readerOf(source) : undefined;
+    if (reader === undefined && !isReadMe(name)) this.leftOut.add(name);
+    if (typeof reader !== "object") return;
+    assertWithin(reader.limitMiB, stats.size);
+    const whole = reader.takesFolder ? this.sourceAt(posix.dirname(name), source.folders, 0) : source;
+    this.sources.set(whole.name, [whole, reader]);
+  }
+
+  async read(source: Source, reader: Reader): Promise<void> {
+    for (const entry of await reader.read(source)) {
+      if (isSeed(entry)) this.add(entry);
+      else this.containers.push(entry);
+    }
+  }
+
+  private sourceAt(name: string, below: readonly string[], size: number): Source {
+    const { referenceDate, isOff, reporter, signal } = this.request;
+    return {
+      ...{ name, size, referenceDate, isOff, signal },
+      path: join(this.root, name),
+      folders: below.slice(0, -1),
+      warn: (message) => reporter.warn(`${name} ${message}`),
+      reject: (message) => void this.flaws.push(`${name} ${message}`),
+      filesIn: (folder) => this.listings.get(folder) ?? [],
+      find: (end) => [...this.files.keys()].find((other) => other.endsWith(`/${end.normalize("NFC")}`)),
+      take: (wanted) => {
+        const file = this.files.get(wanted.normalize("NFC"));
+        if (file) this.leftOut.delete(file.name);
+        if (file && this.restricted.has(file.name)) this.restricted.add(name);
+        return file;
+      },
+    };
+  }
+
+  /** Two exports may both hold an item. A collection can hold its UID only once. */
+  private add(seed: Seed): void {
+    const key = seed.kind === "file" || seed.kind === "note" ? seed.id : seed.path;
+    const other = this.seeds.get(key);
+    if (!other) this.seeds.set(key, seed);
+    if (!other || JSON.stringify(other.content) === JSON.stringify(seed.content)) return;
+    const uid = "uid" in seed ? seed.uid : "";
+    throw new Flaw(
+      other.source === seed.source
+        ? `has two different items with the UID ${uid}. Remove one, or change its UID.`
+        : `has another item with the UID ${uid} than ${other.source ?? ""} has. ` +
+            "Remove one, or put it into a folder, which becomes a collection of its own.",
+    );
+  }
 }

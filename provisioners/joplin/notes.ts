@@ -112,6 +112,7 @@ export function noteFields(note: NotePlacement, withOwnTimes: boolean): Fields {
     ...UNSET_NOTE,
     title: note.title,
     parent_id: note.notebookUid,
+    markup_language: note.mediaType === "text/html" ? 2 : 1,
     deleted_time: timeOf(note.trashed),
     is_todo: note.todo ? 1 : 0,
     todo_due: timeOf(note.todo?.due),

@@ -16,8 +16,9 @@ export interface Part {
 /** Well below the 100 MB that Radicale takes by default. */
 const MOST_BYTES = 32 * 2 ** 20;
 const PLAIN_NAME = /^\w[\w.@+=-]{0,240}$/;
-/** Radicale 3.7 and later would name an item after a UID with : ' " * ? ` or $, and then refuse that name. */
-const PLAIN_UID = /^[^\s\\,;:'"*?`$\p{Cc}]{1,200}$/u;
+const PLAIN_UID = /^[^\s\\,;\p{Cc}]{1,200}$/u;
+/** Radicale 3.7 and later name an item after such a UID, and by default then reject that name in any request. */
+export const UNFIT_FOR_URL = /[:'"*?`$]/;
 const PLAIN_CALENDAR =
   /^BEGIN:VCALENDAR\r\nVERSION:2\.0\r\nPRODID:.*\r\n(BEGIN:V(?:EVENT|TODO)\r\n[^]*)END:VCALENDAR\r\n$/;
 

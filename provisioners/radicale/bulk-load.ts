@@ -1,8 +1,10 @@
+import { rename as renameFile } from "node:fs/promises";
+import { join } from "node:path";
 import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
 import { McptestError } from "../../core/support/errors.js";
 import { MOST_WRITES } from "../../core/engine/plan.js";
 import { Progress, roughly } from "../../core/support/progress.js";
-import { bodyOf, namesOnArrival, partsOf, type Part } from "./bulk-body.js";
+import { bodyOf, namesOnArrival, partsOf, UNFIT_FOR_URL, type Part } from "./bulk-body.js";
 import { AT_ONCE, type LiveCollection } from "./home.js";
 import { hasRealAttendee } from "./invitations.js";
 import type { Repair } from "./job.js";
@@ -43,6 +45,8 @@ export async function loadInBulk(repair: Repair, damage: Damage): Promise<Part[]
     return { name, item, text: (await manifest.read(item)).toString() };
   });
   let parts = partsOf(read.filter(({ text }) => repair.alone || !hasRealAttendee(text)));
+  const fit = parts.filter(({ item }) => !UNFIT_FOR_URL.test(item.uid));
+  if (fit.length < parts.length && !(await canRenameAny(repair))) parts = fit;
   let inPlace: Part[] | undefined;
   // A load must leave less to do than the repair. All that a placeholder spares is that search.
   const leftToDo = (): number => seeded.size - parts.filter(({ whole }) => lacksMany || whole).length;
@@ -112,9 +116,16 @@ async function send(repair: Repair, collection: LiveCollection, parts: readonly 
   return "refused";
 }
 
+/** Whether an item can be taken from a name such as urn:uuid:1.vcf. */
+async function canRenameAny({ home, collection, folder }: Repair): Promise<boolean> {
+  if (folder !== undefined) return true;
+  const path = home.pathOf(collection.name, "urn:uuid:probe");
+  return (await home.http.send({ method: "HEAD", path, expect: [200, 400, 403, 404] })).status === 404;
+}
+
 /** Gives each item the name that the manifest has for it. After one failure, returns all that lack theirs. */
 async function rename(repair: Repair, parts: readonly Part[]): Promise<Set<Part>> {
-  const { home, writer, collection, context } = repair;
+  const { home, writer, collection, folder, context } = repair;
   const doubtful = parts.filter((part) => part.name !== namesOnArrival(part)[0]);
   if (doubtful.length === 0) return new Set();
   const names = await home.items(collection);
@@ -130,7 +141,9 @@ async function rename(repair: Repair, parts: readonly Part[]): Promise<Set<Part>
   const failures: Part[] = [];
   await mapLimited(moves, AT_ONCE, async ({ part, from }) => {
     if (failures.length > 0) return;
-    if (!(await writer.renameItem(collection.name, from, part.name))) failures.push(part);
+    if (folder !== undefined && UNFIT_FOR_URL.test(from))
+      await renameFile(join(folder, collection.name, from), join(folder, collection.name, part.name));
+    else if (!(await writer.renameItem(collection.name, from, part.name))) failures.push(part);
     progress.advance();
   });
   return new Set(failures.length > 0 ? moves.map(({ part }) => part) : []);

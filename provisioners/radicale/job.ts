@@ -15,6 +15,8 @@ export interface Access {
   readonly alone: boolean;
   /** The server's log file, where we know it. */
   readonly log?: string;
+  /** Where it stores the account, if the server is ours. */
+  readonly folder?: string;
 }
 
 /** What all rounds of looking and repairing share. */

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { McptestError } from "../../core/support/errors.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import { NOTHING_TO_DO, type Plan } from "../../core/engine/plan.js";
@@ -31,7 +32,8 @@ class RadicaleProvisioner implements Provisioner {
   ) {
     this.login = new HtpasswdLogin(settings, context, () => failsOnLogin(home));
     this.subject = this.login.subject;
-    this.access = { home, context, alone: settings.knownSetup ?? false, log: settings.log };
+    const folder = settings.storage && join(settings.storage, "collection-root", context.user);
+    this.access = { home, context, alone: settings.knownSetup ?? false, log: settings.log, folder };
   }
 
   async inspect(): Promise<Ownership> {

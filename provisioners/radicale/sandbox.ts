@@ -12,12 +12,13 @@ export interface SandboxRadicale {
   readonly url: string;
   readonly htpasswd: string;
   readonly log: string;
+  readonly storage: string;
   readonly server: LocalServer;
 }
 
 export function sandboxRadicale(slot: Slot, command?: readonly string[]): SandboxRadicale {
   const { folder, port } = slot;
-  const htpasswd = join(folder, "htpasswd");
+  const [htpasswd, storage] = [join(folder, "htpasswd"), join(folder, "data")];
   const server = new SupervisedServer({
     label: "Radicale",
     ...slot,
@@ -36,7 +37,7 @@ export function sandboxRadicale(slot: Slot, command?: readonly string[]): Sandbo
         "auth-htpasswd-filename": htpasswd,
         "auth-htpasswd-encryption": "bcrypt",
         "auth-delay": "0",
-        "storage-filesystem-folder": join(folder, "data"),
+        "storage-filesystem-folder": storage,
         "logging-level": "warning",
       };
       return {
@@ -44,5 +45,5 @@ export function sandboxRadicale(slot: Slot, command?: readonly string[]): Sandbo
       };
     },
   });
-  return { url: `http://127.0.0.1:${port}`, htpasswd, log: new DetachedProcess(folder).log, server };
+  return { url: `http://127.0.0.1:${port}`, htpasswd, storage, log: new DetachedProcess(folder).log, server };
 }

@@ -13,4 +13,6 @@ export interface RadicaleSettings {
   readonly knownSetup?: boolean;
   /** The server's log file, where we know it. */
   readonly log?: string;
+  /** Its `filesystem_folder`, if the server is ours. */
+  readonly storage?: string;
 }

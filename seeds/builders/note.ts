@@ -14,7 +14,7 @@ export function noteLink(id: string): string {
 }
 
 /** The target of a Markdown link to a file that the note attaches. */
-export function attachmentLink({ id }: SeedOf<"file">): string {
+export function attachmentLink({ id }: Pick<SeedOf<"file">, "id">): string {
   return `:/${joplinId("attachment", id)}`;
 }
 

@@ -39,6 +39,10 @@ export interface CopyContent {
   readonly path: string;
   readonly size: number;
   readonly sha256: string;
+  /** Where it lies in an archive or an mbox. The end is exclusive. */
+  readonly start?: number;
+  readonly end?: number;
+  readonly isInMbox?: true;
 }
 
 export function lines(...rows: string[]): string {

@@ -178,7 +178,7 @@ describe("an include folder", () => {
     });
     expect(items).toEqual([]);
     expect(warnings.join()).toMatch(
-      /left out[^]*calendars\/a.ics\n {2}mail\/a\/INBOX\/b.msg[^]*j.ics has a VJOURNAL/,
+      /j.ics has a VJOURNAL[^]*left out[^]*calendars\/a.ics\n {2}mail\/a\/INBOX\/b.msg/,
     );
   });
 });

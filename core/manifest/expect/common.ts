@@ -4,7 +4,7 @@ export const count = z.int().nonnegative();
 export const passages = z.array(z.string());
 
 export const attachment = z.object({
-  name: z.string(),
+  name: z.string().describe("Empty if it has none"),
   mediaType: z.string(),
   sameAs: z.string().optional().describe("The id of the file item that has the same bytes, if there is one"),
   sha256: z.string().optional().describe("In a mail of the user's, where no file has the same bytes"),

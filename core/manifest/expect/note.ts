@@ -3,7 +3,7 @@ import { attachment, count, passages, shape } from "./common.js";
 
 export const note = shape.extend({
   type: z.literal("note"),
-  body: z.string().describe("Markdown"),
+  body: z.string().describe("Markdown, or HTML where that is the item's `mediaType`"),
   attachments: z.array(attachment),
   notebookSize: count
     .optional()

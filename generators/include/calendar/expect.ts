@@ -1,11 +1,12 @@
 // The answer key of a user's event or task. Here their file is the seed.
 import type { ExpectOf } from "../../../core/manifest/expect/index.js";
 import type { Mailbox } from "../../../seeds/content/mail.js";
-import { linesOf, unescaped, valueOf, type Block, type Line } from "../dav/content-lines.js";
-import { occurrencesOf } from "./occurrences.js";
-import { expand, ruleOf } from "./recurrence.js";
-import { timesOf, type Clocks } from "./times.js";
-import { zoneOf } from "./zones.js";
+import type { Day } from "../../../seeds/dates.js";
+import { linesOf, partsOf, textOf, unescaped, valueOf, type Block, type Line } from "../dav/content-lines.js";
+import { parameterOf } from "../dav/head.js";
+import { expectDates } from "./occurrences.js";
+import { ruleOf } from "./recurrence.js";
+import { timesOf, zoneOf, type Clocks } from "./times.js";
 
 const TASK_STATES = ["NEEDS-ACTION", "IN-PROCESS", "COMPLETED", "CANCELLED"] as const;
 const PERIODS = new Map<string, "day" | "week" | "month" | "year">([
@@ -16,15 +17,14 @@ const PERIODS = new Map<string, "day" | "week" | "month" | "year">([
 ]);
 
 /** @param entries A series before the dates that it overrides. */
-export function expectEntry(entries: readonly Block[], clocks: Clocks): ExpectOf<"event" | "task"> {
+export function expectEntry(
+  entries: readonly Block[],
+  clocks: Clocks,
+  referenceDate: Day,
+): ExpectOf<"event" | "task"> {
   const [main] = entries as [Block];
-  const text = (name: string): string | undefined => {
-    const value = valueOf(main, name);
-    return value === undefined ? undefined : unescaped(value);
-  };
-  const categories = linesOf(main, "CATEGORIES").flatMap(({ value }) =>
-    value.split(/(?<!\\),/).map(unescaped),
-  );
+  const text = (name: string): string | undefined => textOf(main, name);
+  const categories = linesOf(main, "CATEGORIES").flatMap(({ value }) => partsOf(value, ",").map(unescaped));
   const common = { summary: text("SUMMARY") ?? "", description: text("DESCRIPTION") ?? "", categories };
   const status = text("STATUS")?.toUpperCase();
   const resolved = (name: string): string | undefined => timesOf(main, name, clocks)[0]?.value;
@@ -60,7 +60,7 @@ export function expectEntry(entries: readonly Block[], clocks: Clocks): ExpectOf
     tzid: isOwnZone ? zone : undefined,
     organizer: linesOf(main, "ORGANIZER").map(mailboxOf)[0],
     attendees: linesOf(main, "ATTENDEE").map(mailboxOf),
-    ...occurrencesOf(main, entries.slice(1), clocks),
+    ...expectDates(main, entries.slice(1), clocks, referenceDate),
   };
 }
 
@@ -70,16 +70,12 @@ function dueOf(task: Block, clocks: Clocks): Pick<ExpectOf<"task">, "due" | "rec
   // A floating time has no instant.
   const due = time?.value.endsWith("Z") ? time.value : time?.value.slice(0, 10);
   if (!rule) return { due };
-  const [first = time] = timesOf(task, "DTSTART", clocks);
-  // For its refusal of a rule that would stall the server.
-  if (first) expand(rule, first, 0);
-  const recur = ruleOf(rule);
-  const isPlain = recur.interval === 1 && !recur.isFinite() && Object.keys(recur.parts).length === 0;
-  const every = isPlain ? PERIODS.get(recur.freq) : undefined;
+  const { FREQ = "", INTERVAL = "1", ...others } = ruleOf(rule);
+  const isPlain = INTERVAL === "1" && Object.keys(others).every((name) => name === "WKST");
+  const every = isPlain ? PERIODS.get(FREQ) : undefined;
   return { recurring: every && due ? { every, firstDue: due } : undefined };
 }
 
 function mailboxOf({ head, value }: Line): Mailbox {
-  const [, quoted, bare] = /;CN=(?:"([^"]*)"|([^;]*))/i.exec(head) ?? [];
-  return { name: quoted ?? bare ?? "", address: value.replace(/^mailto:/i, "") };
+  return { name: parameterOf(head, "CN") ?? "", address: value.replace(/^mailto:/i, "") };
 }

@@ -12,13 +12,16 @@ import {
   parseBlocks,
   valueOf,
   withDefault,
+  withOneOfEach,
   type Block,
   type Line,
 } from "../dav/content-lines.js";
-import { placeOf, withUids } from "../dav/item.js";
+import { collectionAt, placeOf, withUids } from "../dav/item.js";
 import { escaped } from "../dav/escaping.js";
-import { Flaw, type Source } from "../source.js";
-import { timesOf, type Clocks } from "./times.js";
+import { Flaw, type Entry, type Source } from "../source.js";
+import { withStandardForms, withTimesLikeStart } from "./forms.js";
+import { withStandardRules } from "./recurrence.js";
+import { compact, timesOf, type Clocks } from "./times.js";
 import { Zones } from "./zones.js";
 
 const KINDS = new Map<string, "event" | "task">([
@@ -26,7 +29,9 @@ const KINDS = new Map<string, "event" | "task">([
   ["VTODO", "task"],
 ]);
 /** Without one, Radicale would put in the time of the upload. */
-const STAMP = FIXED_INSTANT.replace(/[-:]/g, "");
+const STAMP = compact(FIXED_INSTANT);
+const AT_MOST_ONCE =
+  /^(UID|DTSTAMP|DTSTART|DTEND|DUE|DURATION|RECURRENCE-ID|SUMMARY|DESCRIPTION|LOCATION|STATUS|CLASS|TRANSP|URL|GEO|ORGANIZER|PRIORITY|SEQUENCE|CREATED|LAST-MODIFIED|COMPLETED|PERCENT-COMPLETE)$/;
 
 /** An event or a task as it is written, with the VCALENDAR around it. */
 interface Written {
@@ -38,11 +43,11 @@ interface Written {
 type Some<T> = [T, ...T[]];
 
 /** An export is one calendar of many entries, or several such joined, and a server takes one UID at a time. */
-export async function readCalendar(source: Source): Promise<Seed[]> {
+export async function readCalendar(source: Source): Promise<Entry[]> {
   const calendars = parseBlocks(await readFile(source.path), "VCALENDAR");
   const all = calendars.flatMap((calendar) => writtenIn(calendar, source));
   if (all.length === 0) source.warn("holds no event or task.");
-  return [...groupBy(all, ({ entry }) => valueOf(entry, "UID"))].flatMap(([uid, written]): Seed[] => {
+  const seeds = [...groupBy(all, ({ entry }) => valueOf(entry, "UID"))].flatMap(([uid, written]): Seed[] => {
     const { name, lineNumber } = written[0].entry;
     const place = placeOf(source, CALENDAR, uid, ".ics");
     if (source.isOff(place.id)) return [];
@@ -55,6 +60,7 @@ export async function readCalendar(source: Source): Promise<Seed[]> {
       return [];
     }
   });
+  return [...collectionAt("calendar", source.folders), ...seeds];
 }
 
 function writtenIn(calendar: Block, source: Source): Written[] {
@@ -64,24 +70,24 @@ function writtenIn(calendar: Block, source: Source): Written[] {
     if (!KINDS.has(name) && name !== "VTIMEZONE") source.warn(`has a ${name}, which is left out.`);
   const zones = new Zones(calendar, source);
   const entries = withUids(calendar.blocks.filter(({ name }) => KINDS.has(name)));
-  return entries.map((entry) => ({ entry: withDefault(entry, "DTSTAMP", () => STAMP), calendar, zones }));
+  return entries.map((entry) => ({ entry, calendar, zones }));
 }
 
 function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" | "content" | "expect"> {
   const [{ calendar }] = written;
+  const standard = ({ entry }: Written): Block =>
+    withDefault(withOneOfEach(withStandardForms(entry), AT_MOST_ONCE, source.warn), "DTSTAMP", () => STAMP);
   // A safe zone's name tells its definition, so those of several calendars can be mixed.
   const safe = [...new Set(written.map(({ zones }) => zones))].map((zones) =>
-    zones.makeSafe(written.filter((one) => one.zones === zones).map(({ entry }) => entry)),
+    zones.makeSafe(written.filter((one) => one.zones === zones).map(standard)),
   );
   const clocks = new Map(safe.flatMap((one) => [...one.clocks]));
   const definitions = new Map(
     safe.flatMap((one) => one.definitions).map((one) => [valueOf(one, "TZID"), one]),
   );
-  const entries = seriesOf(
-    safe.flatMap((one) => one.entries),
-    clocks,
-    source,
-  ).map((entry) => mapLines(entry, (one) => unreachable(escaped(one))));
+  const entries = seriesOf(withTimesLikeStart(safe.flatMap((one) => one.entries)), clocks, source)
+    .map((entry) => withStandardRules(entry, clocks))
+    .map((entry) => mapLines(entry, (one) => unreachable(escaped(one))));
   // The other properties, such as METHOD and X-WR-CALNAME, are about the export.
   const lines = [
     line("VERSION", "2.0"),
@@ -91,7 +97,7 @@ function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" 
   return {
     mediaType: "text/calendar",
     content: { format: "text", text },
-    expect: expectEntry(entries, clocks),
+    expect: expectEntry(entries, clocks, source.referenceDate),
   };
 }
 

@@ -1,48 +1,116 @@
 import ICAL from "ical.js";
 import type { ExpectOf } from "../../../core/manifest/expect/index.js";
 import { LISTED_WHEN_ENDLESS } from "../../../seeds/content/calendar.js";
-import { addDays, DAY_MS, isDay } from "../../../seeds/dates.js";
-import { linesOf, valueOf, type Block } from "../dav/content-lines.js";
-import { expand } from "./recurrence.js";
+import { addDays, DAY_MS, isDay, type Day } from "../../../seeds/dates.js";
+import { linesOf, textOf, valueOf, type Block } from "../dav/content-lines.js";
+import { parameterOf } from "../dav/head.js";
+import { datesOf, hasEnd, ruleOf } from "./recurrence.js";
 import { later, millisecondsOf, timesOf, writtenOf, type Clocks, type Time } from "./times.js";
 
-type Span = ExpectOf<"event">["occurrences"][number];
+type Dates = Pick<ExpectOf<"event">, "endless" | "seriesStart" | "occurrences" | "cancelled">;
+type Span = Dates["occurrences"][number];
 
-/** An entry, and the dates that it has from a given one on. */
-interface Stretch {
-  readonly from: string;
-  readonly spansOf: (time: Time) => Span[];
+/** A longer series is listed like an endless one. */
+const MOST_LISTED = 1000;
+
+/** An occurrence, and the entry that describes it: the series or an override. */
+interface Occurrence extends Span {
+  readonly entry: Block;
 }
 
-export function occurrencesOf(
+/** What an override with RANGE=THISANDFUTURE does to the dates after its own. */
+interface Stretch {
+  readonly from: string;
+  readonly shift: number;
+  readonly occurrenceAt: (start: Time) => Occurrence;
+}
+
+export function expectDates(
   main: Block,
   overrides: readonly Block[],
   clocks: Clocks,
-): { endless: boolean; occurrences: Span[] } {
+  referenceDate: Day,
+): Dates {
   const [first] = timesOf(main, "DTSTART", clocks) as [Time];
-  const rule = valueOf(main, "RRULE");
-  const skipped = [
-    ...timesOf(main, "EXDATE", clocks),
-    ...overrides.flatMap((one) => timesOf(one, "RECURRENCE-ID", clocks)),
-  ];
-  const { starts, endless } = rule
-    ? expand(rule, first, skipped.length)
-    : { starts: [first.written], endless: false };
-  const times = [...starts.map((written) => at(first, written)), ...timesOf(main, "RDATE", clocks)];
+  const ends = linesOf(main, "RRULE").every(({ value }) => hasEnd(ruleOf(value)));
+  const isCancelled = ({ entry }: Occurrence): boolean =>
+    entry !== main && valueOf(entry, "STATUS")?.toUpperCase() === "CANCELLED";
+  const fromStart = occurrencesOf(main, overrides, clocks, ends ? undefined : first.written);
+  const endless = !ends || fromStart.length > MOST_LISTED;
+
+  // The first dates of a series that began long ago are not those that a test asks for.
+  const hasBegun = endless && first.value < referenceDate;
+  const around = hasBegun && !ends ? occurrencesOf(main, overrides, clocks, referenceDate) : fromStart;
+  const coming = hasBegun ? around.filter(({ start }) => start >= referenceDate) : [];
+  const isRunning = !coming.every(isCancelled);
+  const all = isRunning ? coming : fromStart;
+  const held = all.filter((one) => !isCancelled(one)).slice(0, endless ? LISTED_WHEN_ENDLESS : undefined);
+  const cancelled = all.filter(
+    (one) => isCancelled(one) && (!endless || one.start < (held.at(-1)?.start ?? "")),
+  );
+  const placeOf = (entry: Block): string => textOf(entry, "LOCATION") ?? "";
+  return {
+    endless,
+    seriesStart: isRunning ? first.value : undefined,
+    occurrences: held.map(({ entry, ...span }) =>
+      placeOf(entry) === placeOf(main) ? span : { ...span, location: placeOf(entry) },
+    ),
+    cancelled: cancelled.length > 0 ? cancelled.map(({ start, end }) => ({ start, end })) : undefined,
+  };
+}
+
+/** @param from For a series with no end: the list lacks nothing from this time on, for as many dates as are listed. */
+function occurrencesOf(
+  main: Block,
+  overrides: readonly Block[],
+  clocks: Clocks,
+  from?: string,
+): Occurrence[] {
+  const [first] = timesOf(main, "DTSTART", clocks) as [Time];
+  const replaced = overrides.flatMap((one) => timesOf(one, "RECURRENCE-ID", clocks));
+  const skipped = new Set([...timesOf(main, "EXDATE", clocks), ...replaced].map(({ value }) => value));
   const stretches = overrides
     .flatMap((one) => stretchOf(one, first, clocks))
     .sort((a, b) => (a.from < b.from ? -1 : 1));
-  const usualSpanOf = spanIn(main, clocks);
+  const slack = Math.max(0, ...stretches.map(({ shift }) => Math.abs(shift))) + DAY_MS;
+  const window = from === undefined ? undefined : { from: later(from, -slack), mark: later(from, slack) };
+  const starts = startsOf(main, first, window, LISTED_WHEN_ENDLESS + skipped.size);
+  const times = [...starts.map((written) => at(first, written)), ...timesOf(main, "RDATE", clocks)];
+  const usual = occurrenceIn(main, clocks);
   const kept = [...new Map(times.map((time) => [time.value, time])).values()]
-    .filter((time) => !skipped.some((other) => coincide(time, other)))
-    .flatMap(
-      (time) => stretches.findLast(({ from }) => from < time.value)?.spansOf(time) ?? usualSpanOf(time),
-    );
-  const moved = overrides
-    .filter((one) => !isCancelled(one))
-    .flatMap((one) => timesOf(one, "DTSTART", clocks).map(spanIn(one, clocks)));
-  const all = [...kept, ...moved].sort((a, b) => (a.start < b.start ? -1 : 1));
-  return { endless, occurrences: endless ? all.slice(0, LISTED_WHEN_ENDLESS) : all };
+    .filter(({ value }) => !skipped.has(value))
+    .map((time) => {
+      const stretch = stretches.findLast(({ from }) => from < time.value);
+      return stretch ? stretch.occurrenceAt(at(time, later(time.written, stretch.shift))) : usual(time);
+    });
+  const moved = overrides.flatMap((one) => timesOf(one, "DTSTART", clocks).map(occurrenceIn(one, clocks)));
+  return [...kept, ...moved].sort((a, b) => (a.start < b.start ? -1 : 1));
+}
+
+/** The dates of all RRULEs less those of the EXRULEs. With a window, each gives so many past its mark. */
+function startsOf(
+  main: Block,
+  first: Time,
+  window: { from: string; mark: string } | undefined,
+  wanted: number,
+): string[] {
+  const exrules = linesOf(main, "EXRULE");
+  const starts = new Set([first.written]);
+  for (const { value } of linesOf(main, "RRULE")) {
+    let left = exrules.length > 0 ? MOST_LISTED : wanted;
+    for (const date of datesOf(ruleOf(value), first, window?.from)) {
+      starts.add(date);
+      if (window && date >= window.mark && --left === 0) break;
+    }
+  }
+  const last = [...starts].sort().at(-1) ?? "";
+  for (const { value } of exrules) {
+    for (const date of datesOf(ruleOf(value), first, window?.from, true)) {
+      if (date > last) break;
+      starts.delete(date);
+    }
+  }
+  return [...starts];
 }
 
 /** Another time in the same zone. */
@@ -50,24 +118,13 @@ function at(time: Time, written: string): Time {
   return { ...time, written, value: time.resolve(written) };
 }
 
-function isCancelled(entry: Block): boolean {
-  return valueOf(entry, "STATUS")?.toUpperCase() === "CANCELLED";
-}
-
-/** With RANGE=THISANDFUTURE, an override moves or cancels all later dates as it does its own. */
 function stretchOf(override: Block, first: Time, clocks: Clocks): Stretch[] {
-  const [id] = timesOf(override, "RECURRENCE-ID", clocks);
-  const start = timesOf(override, "DTSTART", clocks)[0] ?? id;
-  const hasRange = linesOf(override, "RECURRENCE-ID").some(({ head }) =>
-    /;RANGE="?THISANDFUTURE/i.test(head),
-  );
-  if (!id || !start || !hasRange) return [];
+  const [id, start] = ["RECURRENCE-ID", "DTSTART"].map((name) => timesOf(override, name, clocks)[0]);
+  const [range] = linesOf(override, "RECURRENCE-ID").map(({ head }) => parameterOf(head, "RANGE"));
+  if (!id || !start || range?.toUpperCase() !== "THISANDFUTURE") return [];
   const [from, to] = [onClockOf(first, id), onClockOf(first, start)];
   const shift = millisecondsOf(to.written) - millisecondsOf(from.written);
-  const spanOf = spanIn(override, clocks);
-  const spansOf = (time: Time): Span[] =>
-    isCancelled(override) ? [] : [spanOf(at(time, later(time.written, shift)))];
-  return [{ from: from.value, spansOf }];
+  return [{ from: from.value, shift, occurrenceAt: occurrenceIn(override, clocks) }];
 }
 
 /** The same instant in the series' zone. A time with no zone is taken to be in it. */
@@ -77,26 +134,19 @@ function onClockOf(series: Time, { written, value }: Time): Time {
   return at(series, later(written, millisecondsOf(value) - millisecondsOf(guess.value)));
 }
 
-/** Exchange names a whole day by its midnight, other apps name a timed date by its day, and some leave out the zone. */
-function coincide(one: Time, other: Time): boolean {
-  if (isDay(one.written) || isDay(other.written))
-    return one.written.slice(0, 10) === other.written.slice(0, 10);
-  return other.value.endsWith("Z") ? one.value === other.value : one.written === other.written;
-}
-
 /** Gives an occurrence of the entry from its start. */
-function spanIn(entry: Block, clocks: Clocks): (start: Time) => Span {
+function occurrenceIn(entry: Block, clocks: Clocks): (start: Time) => Occurrence {
   const [from = "", to] = ["DTSTART", "DTEND"].map((name) => timesOf(entry, name, clocks)[0]?.value);
   const usual = to
     ? { days: 0, exact: millisecondsOf(to) - millisecondsOf(from) }
     : lengthOf(valueOf(entry, "DURATION") ?? "PT0S");
-  return ({ value: start, written, until, resolve }) => {
-    if (until !== undefined && !until.includes("P"))
-      return { start, end: resolve(writtenOf("RDATE", until)) };
+  const endOf = ({ value: start, written, until, resolve }: Time): string => {
+    if (until !== undefined && !until.includes("P")) return resolve(writtenOf("RDATE", until));
     const { days, exact } = until === undefined ? usual : lengthOf(until);
-    if (isDay(start)) return { start, end: addDays(start, Math.max(1, days + Math.round(exact / DAY_MS))) };
-    return { start, end: later(days === 0 ? start : resolve(addDays(written, days)), exact) };
+    if (isDay(start)) return addDays(start, Math.max(1, days + Math.round(exact / DAY_MS)));
+    return later(days === 0 ? start : resolve(addDays(written, days)), exact);
   };
+  return (time) => ({ start: time.value, end: endOf(time), entry });
 }
 
 /** A duration's days are on the wall clock, and its hours are not. */

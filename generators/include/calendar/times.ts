@@ -1,7 +1,10 @@
 import { formatInstant, isDay, isReal } from "../../../seeds/dates.js";
-import { linesOf, type Block } from "../dav/content-lines.js";
-import { zoneOf, type Clock } from "./zones.js";
+import { linesOf, type Block, type Line } from "../dav/content-lines.js";
+import { parameterOf } from "../dav/head.js";
 
+/** Gives the instant, in milliseconds, of a wall time such as 2026-03-01T09:00:00. */
+export type Clock = (wallTime: string) => number;
+/** By the zone's name. */
 export type Clocks = ReadonlyMap<string, Clock>;
 
 export interface Time {
@@ -16,17 +19,18 @@ export interface Time {
 }
 
 export function timesOf(entry: Block, name: string, clocks: Clocks): Time[] {
-  return linesOf(entry, name).flatMap((line) =>
-    line.value.split(",").map((period) => {
+  return linesOf(entry, name).flatMap((line) => {
+    const clock = clocks.get(zoneOf(line));
+    return line.value.split(",").map((period) => {
       const [start = "", until] = period.trim().split("/");
-      const [written, clock] = [writtenOf(name, start), clocks.get(zoneOf(line))];
+      const written = writtenOf(name, start);
       const resolve = (time: string): string => {
         if (start.endsWith("Z")) return `${time}Z`;
         return clock && !isDay(time) ? formatInstant(clock(time)) : time;
       };
       return { written, value: resolve(written), resolve, until };
-    }),
-  );
+    });
+  });
 }
 
 export function writtenOf(name: string, value: string): string {
@@ -34,6 +38,11 @@ export function writtenOf(name: string, value: string): string {
   const written = day.replace(/(....)(..)/, "$1-$2-") + (time?.replace(/(..)(..)/, "T$1:$2:") ?? "");
   if (isReal(written)) return written;
   throw new Error(`${name} is "${value}", which is not a date such as 20261207 or 20261207T093000.`);
+}
+
+/** A day or a time as iCalendar writes it. */
+export function compact(time: string): string {
+  return time.replace(/[-:]/g, "");
 }
 
 /** A day or a time with no zone is read as UTC. */
@@ -44,4 +53,14 @@ export function millisecondsOf(time: string): number {
 /** In the same form as it came. */
 export function later(time: string, milliseconds: number): string {
   return formatInstant(millisecondsOf(time) + milliseconds).slice(0, time.length);
+}
+
+/** Empty where the line names none. */
+export function zoneOf({ head }: Line): string {
+  return zoneKeyOf(parameterOf(head, "TZID") ?? "");
+}
+
+/** A parameter is quoted where a value is escaped, and Outlook ends some with a space. */
+export function zoneKeyOf(name: string): string {
+  return name.replace(/["\\]/g, "").trim();
 }

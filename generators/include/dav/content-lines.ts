@@ -4,6 +4,7 @@ import iconv from "iconv-lite";
 import { decode, encodingOf } from "../../../core/support/text-file.js";
 import "../../parts/jcal.js";
 import { Flaw } from "../source.js";
+import { nameOf, split } from "./head.js";
 
 export interface Line {
   /** In upper case, and without a group such as "item1." */
@@ -20,15 +21,23 @@ export interface Block {
   readonly blocks: readonly Block[];
 }
 
-const HEAD = /^(?:[\w-]+\.)?([\w-]+)(?:;(?:[^":]|"[^"]*")*)?(?=:)/;
 const QUOTED_PRINTABLE = /;(?:ENCODING=)?QUOTED-PRINTABLE(?=;|$)/i;
 const CHARSET = /;CHARSET="?([^;"]*)"?/i;
 /** Anywhere else, blanks at the end of a line are an accident that a server may refuse. */
 const PROSE = /^(SUMMARY|DESCRIPTION|NOTE)\b/i;
+/** Those into which apps paste text with its line breaks. */
+const MAY_HAVE_BREAKS = /^(SUMMARY|DESCRIPTION|LOCATION|COMMENT|NOTE|LABEL|ADR|X-ALT-DESC)$/;
 const DEEPEST = 10;
 
+/** A line after unfolding. */
+interface Unfolded {
+  text: string;
+  readonly lineNumber: number;
+  readonly blanksBefore: number;
+}
+
 export function line(head: string, value: string): Line {
-  return { name: HEAD.exec(`${head}:`)?.[1]?.toUpperCase() ?? head, head, value };
+  return { name: nameOf(`${head}:`) ?? head, head, value };
 }
 
 export function valueOf({ lines }: Block, name: string): string | undefined {
@@ -41,6 +50,31 @@ export function linesOf({ lines }: Block, name: string): Line[] {
 
 export function unescaped(value: string): string {
   return value.replace(/\\(.)/g, (_, next: string) => (/n/i.test(next) ? "\n" : next));
+}
+
+export function textOf(block: Block, name: string): string | undefined {
+  const value = valueOf(block, name);
+  return value && unescaped(value);
+}
+
+/** Cuts a value at each separator that is not escaped. */
+export function partsOf(value: string, separator: "," | ";"): string[] {
+  return value.split(new RegExp(String.raw`${separator}(?<=(?<!\\)(?:\\\\)*.)`, "s"));
+}
+
+/** A server rejects an item that repeats one of these, as a merged one does. The line that says the most stays. */
+export function withOneOfEach(block: Block, names: RegExp, warn: (message: string) => void): Block {
+  const weightOf = ({ value }: Line): number => partsOf(value, ";").filter(Boolean).length;
+  const kept = new Map<string, Line>();
+  for (const one of block.lines.filter(({ name }) => names.test(name))) {
+    const other = kept.get(one.name);
+    if (other && other.value !== one.value)
+      warn(
+        `has more than one ${one.name} in the ${block.name} in line ${block.lineNumber}. Only one is seeded.`,
+      );
+    if (!other || weightOf(one) > weightOf(other)) kept.set(one.name, one);
+  }
+  return { ...block, lines: block.lines.filter((one) => (kept.get(one.name) ?? one) === one) };
 }
 
 /** Gives the property a value where it has none. */
@@ -70,7 +104,7 @@ function fold(text: string): string {
 export function parseBlocks(bytes: Buffer, wanted: string): Block[] {
   const root = { name: "", lineNumber: 0, lines: [] as Line[], blocks: [] as Block[] };
   const open = [root];
-  for (const { text, lineNumber } of unfold(asBytes(bytes))) {
+  for (const { text, lineNumber } of withRawBreaks(unfold(asBytes(bytes)), wanted)) {
     const current = open.at(-1) ?? root;
     const parsed = parseLine(text, lineNumber);
     const name = parsed?.value.trim().toUpperCase() ?? "";
@@ -104,8 +138,9 @@ function asBytes(bytes: Buffer): string {
   return Buffer.from(text).toString("latin1");
 }
 
-function unfold(text: string): { text: string; lineNumber: number }[] {
-  const lines: { text: string; lineNumber: number }[] = [];
+function unfold(text: string): Unfolded[] {
+  const lines: Unfolded[] = [];
+  let blanksBefore = 0;
   let continues: "quoted-printable" | "base64" | undefined;
   let [hasSoftBreak, isEnd] = [false, false];
   for (const [index, raw] of text.split(/\r*\n|\r/).entries()) {
@@ -117,7 +152,10 @@ function unfold(text: string): { text: string; lineNumber: number }[] {
     else {
       // Files that were joined each bring their byte order mark, and DOS ends one with Ctrl-Z.
       const clean = raw.replace(/^(\xef\xbb\xbf)?[ \t]*/, "").replace(String.fromCharCode(26), "");
-      if (clean === "") continue;
+      if (clean === "") {
+        blanksBefore++;
+        continue;
+      }
       const [head = ""] = clean.split(":", 1);
       continues = QUOTED_PRINTABLE.test(head)
         ? "quoted-printable"
@@ -125,34 +163,64 @@ function unfold(text: string): { text: string; lineNumber: number }[] {
           ? "base64"
           : undefined;
       isEnd = /^END:/i.test(clean);
-      lines.push({ text: clean, lineNumber: index + 1 });
+      lines.push({ text: clean, lineNumber: index + 1, blanksBefore });
     }
+    blanksBefore = 0;
     hasSoftBreak = raw.trimEnd().endsWith("=");
   }
   return lines;
 }
 
+/** Joins the lines of a text whose line breaks are neither escaped nor folded. */
+function withRawBreaks(lines: readonly Unfolded[], wanted: string): Unfolded[] {
+  const { icalendar, vcard, vcard3 } = ICAL.design;
+  const known = (wanted === "VCARD" ? [vcard, vcard3] : [icalendar]).flatMap(({ property }) =>
+    Object.keys(property as object),
+  );
+  // Prose has colons too, as in "Location: Pier 3" or "https://…", but hardly two of these signs.
+  const isProperty = (text: string): boolean => {
+    const [, name, next] = /^(?:[\w-]+\.)?([\w-]+)[;:](.?)/.exec(text) ?? [];
+    if (name === undefined) return false;
+    const isKnown = /^(x-.*|begin|end)$/i.test(name) || known.includes(name.toLowerCase());
+    return [isKnown, /^[A-Z][A-Z\d-]*$/.test(name), next !== " "].filter(Boolean).length > 1;
+  };
+  const joined: Unfolded[] = [];
+  let prose: Unfolded | undefined;
+  for (const one of lines) {
+    if (prose && !isProperty(one.text)) prose.text += "\n".repeat(one.blanksBefore + 1) + one.text;
+    else {
+      joined.push(one);
+      prose = MAY_HAVE_BREAKS.test(nameOf(one.text) ?? "") ? one : undefined;
+    }
+  }
+  return joined;
+}
+
 /** Takes off the encodings of vCard 2.1, so that every value is plain text. */
 function parseLine(text: string, lineNumber: number): Line | undefined {
-  const [head] = HEAD.exec(text) ?? [];
-  if (head === undefined) return undefined;
-  let value = text.slice(head.length + 1);
+  const parts = split(text);
+  if (!parts) return undefined;
+  const { head } = parts;
+  let { value } = parts;
   if (!PROSE.test(head)) value = value.replace(/(?<![ \t])[ \t]+$/, "");
   if (QUOTED_PRINTABLE.test(head))
     value = value
       .replace(/=[ \t]*(\n|$)/g, "")
       .replace(/=([0-9A-F]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-  const textOf = (part: string): string => {
+  const decoded = (part: string): string => {
     if (!/[\x80-\xff]/.test(part)) return part;
     const [bytes, charset = ""] = [Buffer.from(part, "latin1"), CHARSET.exec(head)?.[1]];
     // An editor that saves as UTF-8 leaves the label as it was.
-    const decoded = decode(bytes, "utf-8");
-    if (decoded !== undefined) return decoded;
+    const utf8 = decode(bytes, "utf-8");
+    if (utf8 !== undefined) return utf8;
     if (!/^utf-?8$/i.test(charset) && iconv.encodingExists(charset)) return iconv.decode(bytes, charset);
     throw new Flaw(`is not UTF-8 in line ${lineNumber}, and names no other charset. Save it as UTF-8.`);
   };
   return line(
-    textOf(head.replace(QUOTED_PRINTABLE, "").replace(CHARSET, "")),
-    textOf(value).replace(/\r\n?/g, "\n"),
+    decoded(head.replace(QUOTED_PRINTABLE, "").replace(CHARSET, "")),
+    // Outlook breaks a line with a vertical tab. Other control characters would make a server's XML invalid.
+    decoded(value)
+      .replace(/\r\n?|\v/g, "\n")
+      .replace(/[^\P{Cc}\t\n\x7f-\x9f]/gu, ""),
   );
 }

@@ -1,6 +1,6 @@
 // Apps leave commas and backslashes in text as they were typed. Each parser makes something else of those, and
 // Debian 12's Radicale cuts the text off at the comma.
-import type { Line } from "./content-lines.js";
+import { partsOf, type Line } from "./content-lines.js";
 
 /** By the property's name: what is text in it, and means something else unless it is escaped. */
 const SPECIAL: readonly [RegExp, string][] = [
@@ -15,12 +15,18 @@ const NOT_AS_TEXT = /^(?!([\w-]+\.)?TEL;).*;(VALUE=(?!"?TEXT)|ENCODING="?B)/i;
 /** The line as the standard writes it. What is escaped rightly stays so. */
 export function escaped(line: Line): Line {
   const [, special] = SPECIAL.find(([names]) => names.test(line.name)) ?? [];
-  if (special === undefined || NOT_AS_TEXT.test(line.head)) return line;
+  const isText = special !== undefined && !NOT_AS_TEXT.test(line.head);
   const value = line.value.replace(/\\[\\,;nN:"]|[\\,;]/g, (found) => {
     // Google escapes colons and Apple quotes, and a server would keep their backslash as text.
     if (found.length === 2) return found.replace(/\\([:"])/, "$1");
-    return `\\${special}`.includes(found) ? `\\${found}` : found;
+    return isText && `\\${special}`.includes(found) ? `\\${found}` : found;
   });
-  // A server drops an empty last entry of a list.
-  return { ...line, value: line.name === "CATEGORIES" ? value.replace(/(?<![\\,]),+$/, "") : value };
+  if (line.name !== "CATEGORIES") return { ...line, value };
+  // Readers differ on the blanks around a list's entries, and on empty ones.
+  return {
+    ...line,
+    value: partsOf(value, ",")
+      .flatMap((one) => one.trim() || [])
+      .join(),
+  };
 }

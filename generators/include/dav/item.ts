@@ -3,15 +3,24 @@ import { uidOf } from "../../../seeds/builders.js";
 import { collection, SAFE_NAME } from "../../../seeds/own.js";
 import type { ContainerSeed, SeedOf } from "../../../seeds/seed.js";
 import { format, withDefault, type Block } from "./content-lines.js";
-import { Flaw, labelOf, type Source } from "../source.js";
+import { labelOf, type Source } from "../source.js";
 
-/** A folder that cannot be a collection is a flaw only of the items in it. */
-export function collectionAt(
-  kind: "calendar" | "addressbook",
-  folders: readonly string[],
-): ContainerSeed | undefined {
-  const name = folders.join("/");
-  return SAFE_NAME.test(name) ? collection(kind, name) : undefined;
+/** The collection that the folders below calendar/ or contacts/ stand for. Its title is their name as it is. */
+export function collectionAt(kind: "calendar" | "addressbook", folders: readonly string[]): ContainerSeed[] {
+  return folders.length > 0 ? [collection(kind, safeNameOf(folders), folders.join("/"))] : [];
+}
+
+function safeNameOf(folders: readonly string[]): string {
+  const title = folders.join("/").normalize("NFC");
+  const joined = title.replaceAll(" ", "-");
+  if (SAFE_NAME.test(joined)) return joined;
+  // The digest keeps apart names that differ only in what is lost here.
+  const words =
+    title
+      .normalize("NFD")
+      .replace(/\p{M}/gu, "")
+      .match(/[A-Za-z0-9]+/g) ?? [];
+  return [words.join("-").slice(0, 100), sha256(title).slice(0, 8)].filter(Boolean).join("-");
 }
 
 /** A missing UID comes from the content, so it stays when the file is renamed or gets more items. */
@@ -33,13 +42,7 @@ export function placeOf(
   uid: string,
   extension: string,
 ): Pick<SeedOf<"event">, "id" | "about" | "source" | "path" | "uid"> {
-  const [folder = usual, deeper] = source.folders;
-  if (deeper !== undefined)
-    throw new Flaw("lies too deep. One folder names a collection, and those do not nest.");
-  if (!SAFE_NAME.test(folder))
-    throw new Flaw(
-      "lies in a folder whose name cannot be a collection's. Use letters a to z, digits, dots, - and _.",
-    );
+  const folder = source.folders.length > 0 ? safeNameOf(source.folders) : usual;
   const name = SAFE_NAME.test(uid) ? uid : sha256(uid).slice(0, 32);
   return { id: `${source.name}/${name}`, ...labelOf(source), path: `${folder}/${name}${extension}`, uid };
 }

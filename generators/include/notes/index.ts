@@ -1,70 +1,55 @@
+// A note that is a file of its own, in Markdown or HTML.
 import { readFile } from "node:fs/promises";
-import { parse as parsePath } from "node:path";
-import { parseDocument } from "yaml";
-import { isRecord } from "../../../core/support/json.js";
-import { decode } from "../../../core/support/text-file.js";
-import { note, notebook } from "../../../seeds/builders.js";
-import { FIXED_INSTANT, formatInstant, isReal } from "../../../seeds/dates.js";
+import { posix } from "node:path";
+import mime from "mime";
+import { attachmentLink, notebook, noteLink } from "../../../seeds/builders.js";
+import type { Attachment } from "../../../seeds/content/mail.js";
 import type { ContainerSeed, Seed } from "../../../seeds/seed.js";
-import { Flaw, labelOf, type Source } from "../source.js";
+import { assertWithin, copyOf, Flaw, LIMITS, type IncludedFile, type Source } from "../source.js";
+import { frontMatterOf } from "./front-matter.js";
+import { withLinks, type Link } from "./links.js";
+import { noteSeed, textOfNote } from "./seed.js";
 
-export function notebookAt(folders: readonly string[]): ContainerSeed {
-  return notebook(folders.join("/"));
+const HTML = /\.html?$/i;
+
+export function isNoteFile(name: string): boolean {
+  return /\.(md|markdown|html?)$/i.test(name) && !name.includes("/_resources/");
+}
+
+/** Any other notebook follows from its notes, so a folder of pictures is none. */
+export function notebookAt(folders: readonly string[], isEmpty: boolean): ContainerSeed[] {
+  return isEmpty && !/^_?resources$/.test(folders.at(-1) ?? "") ? [notebook(folders.join("/"))] : [];
 }
 
 export async function readNote(source: Source): Promise<Seed[]> {
   const { name, folders, path } = source;
   if (folders.length === 0)
     throw new Flaw("must lie in a folder, which names its notebook, such as notes/Ideas/.");
-  const bytes = await readFile(path);
-  const body = decode(bytes)?.replace(/\r\n?/g, "\n");
-  if (body === undefined || body.includes("\0"))
-    throw new Flaw("is not text in UTF-8 or UTF-16. Save it as UTF-8.");
-  const { title, tags, ...others } = frontMatterOf(body, source);
-  const [created, updated] = ["created", "updated"].map((key) => {
-    const instant = instantOf(others[key]);
-    if (others[key] && !instant)
-      source.warn(`has no date such as 2026-03-01 or 2026-03-01T09:00:00Z in \`${key}\`, so it is not used.`);
-    return instant;
+  const [written, isHtml] = [textOfNote(await readFile(path)), HTML.test(name)];
+  const linked = new Map<string, IncludedFile>();
+  const body = withLinks(written, isHtml, (link) => {
+    const file = targetOf(link, source);
+    if (!file) return undefined;
+    if (isNoteFile(file.name) && file.name.split("/")[0] === name.split("/")[0]) return noteLink(file.name);
+    assertWithin(LIMITS.file, file.size, `links to ${file.name}, which is`);
+    linked.set(file.name, file);
+    return attachmentLink({ id: file.name });
   });
-  const label = labelOf(source);
-  const seed = note(name, folders.join("/"), {
-    ...label,
-    title: typeof title === "string" && title !== "" ? title : parsePath(name).name,
-    body,
-    created: created ?? updated ?? FIXED_INSTANT,
-    modified: updated,
-    tags: tagsOf(tags),
-  });
-  return [{ ...seed, ...label }];
+  const attachments: Attachment[] = [];
+  for (const file of linked.values()) {
+    const mediaType = mime.getType(file.name) ?? "application/octet-stream";
+    const { content } = await copyOf(file);
+    attachments.push({ name: posix.basename(file.name), mediaType, sameAs: file.name, content });
+  }
+  const { title = posix.parse(name).name, ...stated } = isHtml ? {} : frontMatterOf(written, source);
+  return [noteSeed(name, folders.join("/"), { ...stated, title, body, isHtml, attachments }, source)];
 }
 
-/** As Joplin and Obsidian write it. It stays in the body, so that nothing is lost. */
-function frontMatterOf(body: string, { warn }: Source): Record<string, unknown> {
-  const [, yaml] = /^--- *\n(.{0,20000}?)\n--- *(?:\n|$)/s.exec(body) ?? [];
-  const document = parseDocument(yaml ?? "", { schema: "failsafe" });
-  const [error] = document.errors;
-  // Two rulers with prose between them are no front matter.
-  if (error && /^(title|tags|created|updated):/m.test(yaml ?? ""))
-    warn(
-      `has front matter that is not YAML in line ${(error.linePos?.[0].line ?? 0) + 1}, so it is not used.`,
-    );
-  const value: unknown = error ? undefined : document.toJS();
-  return isRecord(value) ? value : {};
-}
-
-/** Joplin trims a tag, and takes two that differ in case for one. */
-function tagsOf(value: unknown): string[] {
-  const names: unknown[] = typeof value === "string" ? value.split(",") : Array.isArray(value) ? value : [];
-  const tags = names.flatMap((tag) => (typeof tag === "string" ? tag.trim().toLowerCase() : ""));
-  return [...new Set(tags)].filter(Boolean);
-}
-
-/** A time with no zone counts as UTC, so that it is the same on every machine. */
-function instantOf(value: unknown): string | undefined {
-  const [, day, time = "00:00", zone = "Z"] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(String(value)) ??
-    [];
-  const milliseconds = Date.parse(`${day ?? ""}T${time}${zone}`);
-  return day && isReal(day) && milliseconds > 0 ? formatInstant(milliseconds) : undefined;
+function targetOf({ path, isByName }: Link, source: Source): IncludedFile | undefined {
+  const near = source.take(posix.join(posix.dirname(source.name), path));
+  const file = near ?? (isByName ? source.take(source.find(path) ?? "") : undefined);
+  // A link to a missing note or page is ordinary, and one to a missing picture means that the copy is incomplete.
+  if (!file && /\.[a-z]\w{1,4}$/i.test(path) && !isNoteFile(path))
+    source.warn(`links to ${path}, which is not in the \`include\` folder, so it is not attached.`);
+  return file;
 }

@@ -1,0 +1,101 @@
+// The answer key of a user's mail.
+import type { ExpectOf } from "../../../core/manifest/expect/index.js";
+import { sha256 } from "../../../core/support/hash.js";
+import { formatInstant } from "../../../seeds/dates.js";
+import { decodeWords, headerOf, textOf, type Message, type Node, type Part } from "./message.js";
+
+type Mail = ExpectOf<"mail">;
+
+/** So that the manifest of a large mbox fits into memory. */
+const MOST_TEXT = { passages: 20, characters: 2000 };
+const ZONE =
+  /(?<=\d:\d\d(?:\.\d+)?(?: ?[AP]M)?) *((?:GMT|UTC?)? ?[+-]\d\d:?\d\d|(?![AP]M)[A-Z]{1,5}\b)( [A-Z]{3,5}$)?/i;
+/** RFC 5322 reads any other name, such as CET, as unknown. */
+const KNOWN_ZONE = /\d|^(UTC?|GMT|[ECMP][SD]T|Z)$/i;
+
+/** @returns With the time to file it under, if it states one. */
+export function expectMail(message: Message): { expect: Mail; time?: string } {
+  const bodies = message.parts.filter(isBody);
+  const [plain = [], html = []] = ["text/plain", "text/html"].map((type) =>
+    bodies.filter(({ mediaType }) => mediaType === type).map(textOf),
+  );
+  const text = passagesOf(plain.join("\n"));
+  const attached = message.parts.filter(
+    (part) => !bodies.includes(part) && isAttachment(part, html.join("\n")),
+  );
+  const { time, ...dating } = datingOf(message.header("date") ?? "");
+  const expect: Mail = {
+    type: "mail",
+    subject: decodeWords(message.header("subject") ?? ""),
+    from: message.mailboxes("from")[0] ?? { name: "", address: "" },
+    to: message.mailboxes("to"),
+    cc: message.mailboxes("cc"),
+    ...dating,
+    messageId: message.header("message-id") || undefined,
+    inReplyTo: message.header("in-reply-to") || undefined,
+    text,
+    html: html.length > 0,
+    htmlOnly: (html.length > 0 && text.length === 0) || undefined,
+    attachments: attached.map(({ node, mediaType, bytes }) => ({
+      name: node.filename || "",
+      mediaType,
+      // Readers change the line ends of a text that is not in base64.
+      sha256: /^(text|message)\//.test(mediaType) && node.encoding !== "base64" ? undefined : sha256(bytes),
+    })),
+  };
+  // A piece of a string keeps the whole of it in memory, and a copy does not.
+  return { expect: structuredClone(expect), time };
+}
+
+function isBody({ node, mediaType }: Part, index: number): boolean {
+  return (
+    /^text\/(plain|html)$/.test(mediaType) &&
+    node.disposition !== "attachment" &&
+    (!node.filename || index === 0)
+  );
+}
+
+/** Not a picture that the HTML shows, another form of the body, a signature or a delivery report. */
+function isAttachment({ node, mediaType }: Part, html: string): boolean {
+  if (node.disposition === "attachment" || mediaType === "message/rfc822") return true;
+  const [id, location] = [
+    headerOf(node, "content-id").replace(/[<>]/g, ""),
+    headerOf(node, "content-location"),
+  ];
+  const references = [id && `cid:${id}`, id && `cid:${encodeURIComponent(id)}`, location].filter(Boolean);
+  if (liesIn(node, "related") && references.some((reference) => html.includes(reference))) return false;
+  return Boolean(node.filename) || !/^(text|message)\/|signature$|pgp-encrypted$/.test(mediaType);
+}
+
+function liesIn({ parentNode }: Node, multipart: string): boolean {
+  return parentNode && (parentNode.multipart === multipart || liesIn(parentNode, multipart));
+}
+
+/** Readers differ in what they show for bytes that the charset lacks, so a passage ends there. */
+function passagesOf(text: string): string[] {
+  const start = text
+    .trimStart()
+    .slice(0, MOST_TEXT.characters)
+    .replace(/\p{Cs}$/u, "");
+  return start
+    .split(/[\r\n\uFFFD]/)
+    .flatMap((line) => line.trim() || [])
+    .slice(0, MOST_TEXT.passages);
+}
+
+function datingOf(header: string): Pick<Mail, "date" | "statedDay"> & { time?: string } {
+  const stated = header
+    .replace(/\([^()]*\)/g, " ")
+    .replace(/\s+/g, " ")
+    .trim();
+  // JavaScript would guess at the order of 01.12.2026.
+  if (!/\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|^\d{4}-\d\d-\d\d/i.test(stated)) return {};
+  const [, zone] = ZONE.exec(stated) ?? [];
+  const isKnown = zone !== undefined && KNOWN_ZONE.test(zone);
+  // Without a zone it would be read in this machine's.
+  const zoned = `${stated.replace(ZONE, "").replace(/(?<=\d)T(?=\d)/, " ")} ${isKnown ? zone : "UTC"}`;
+  const milliseconds = Date.parse(zoned);
+  if (!(milliseconds >= 0 && milliseconds < Date.UTC(2200, 0))) return {};
+  const time = formatInstant(milliseconds - (milliseconds % 1000));
+  return isKnown ? { date: time, time } : { statedDay: time.slice(0, 10), time };
+}
