@@ -1,5 +1,6 @@
 // Apps write dates in forms that the standard lacks. Each reader makes something else of those, and Radicale
 // rejects many, so they are rewritten before the answer key is read from them.
+import ICAL from "ical.js";
 import { addDays, isDay } from "../../../seeds/dates.js";
 import { line, linesOf, type Block, type Line } from "../dav/content-lines.js";
 import { parameterOf, withParameters } from "../dav/head.js";
@@ -23,7 +24,7 @@ export function withStandardForms(entry: Block): Block {
   const hasEnd = filled.some(({ name }) => name === "DTEND" || name === "DUE");
   const lines = filled.flatMap((one) => {
     if (STAMPS.test(one.name)) return asStamp(one);
-    if (one.name === "DURATION" && hasEnd) return [];
+    if (one.name === "DURATION") return hasEnd ? [] : asDuration(one);
     return TIMES.test(one.name) ? eachTime(one, asDayOrTime) : one;
   });
   return { ...entry, lines };
@@ -67,11 +68,13 @@ function eachTime(list: Line, change: (time: Line) => Line): Line[] {
     : times;
 }
 
-function asDayOrTime({ name, head, value }: Line): Line {
-  const time = line(head, standardTime(value));
-  if (isDay(time.value) || parameterOf(head, "VALUE")?.toUpperCase() === "DATE") return asDay(time);
-  const isZoneIdle = time.value.endsWith("Z") && zoneOf(time) !== "";
-  return { name, head: isZoneIdle ? withParameters(head, { TZID: undefined }) : head, value: time.value };
+/** What is called a DATE and has a time is a day only at midnight, so that no time is lost. */
+function asDayOrTime({ head, value }: Line): Line {
+  const time = standardTime(value);
+  const isCalledDay = parameterOf(head, "VALUE")?.toUpperCase() === "DATE";
+  if (isDay(time) || (isCalledDay && time.includes("T000000"))) return asDay(line(head, time));
+  const idle = { ...(isCalledDay && { VALUE: undefined }), ...(time.endsWith("Z") && { TZID: undefined }) };
+  return line(withParameters(head, idle), time);
 }
 
 function asDay({ name, head, value }: Line): Line {
@@ -96,11 +99,21 @@ function like(start: Line | undefined, time: Line): Line {
   );
 }
 
-/** Google writes the year 0 where it knows none, and no server reads that. */
-function asStamp({ head, value }: Line): Line[] {
-  const time = standardTime(value);
-  if (!/^[1-9]\d{7}(T\d{6}Z?)?$/.test(time)) return [];
+/** A stamp is in UTC. Google writes the year 0 where it knows none, and no server reads that. */
+function asStamp({ name, head, value }: Line): Line[] {
+  const [, day, time = "T000000"] = /^([1-9]\d{7})(T\d{6})?Z?$/.exec(standardTime(value)) ?? [];
+  if (day === undefined) return [];
   return [
-    isDay(time) ? line(withParameters(head, { VALUE: undefined }), `${time}T000000Z`) : line(head, time),
+    name === "COMPLETED" && zoneOf({ name, head, value })
+      ? line(head, day + time)
+      : line(name, `${day}${time}Z`),
   ];
+}
+
+/** Some put the T before the days, or add days to weeks. */
+function asDuration(one: Line): Line {
+  const isStandard = /^[+-]?P(\d+W|(\d+D)?(T(\d+H)?(\d+M)?(\d+S)?)?)$/.test(one.value);
+  return isStandard
+    ? one
+    : { ...one, value: ICAL.Duration.fromString(one.value.trim().toUpperCase()).toString() };
 }

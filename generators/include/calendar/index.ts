@@ -109,19 +109,34 @@ function unreachable(one: Line): Line {
 
 /** The latest version of each entry of one UID: the series, and then the dates that it overrides. */
 function seriesOf(entries: readonly Block[], clocks: Clocks, source: Source): Block[] {
-  const sequenceOf = (entry: Block): number => Number(valueOf(entry, "SEQUENCE")) || 0;
-  const dates = [...groupBy(entries, (entry) => timesOf(entry, "RECURRENCE-ID", clocks)[0]?.value)].sort(
-    ([a], [b]) => Number(a !== "") - Number(b !== ""),
+  const dateOf = (entry: Block): string => timesOf(entry, "RECURRENCE-ID", clocks)[0]?.value ?? "";
+  const dates = [...groupBy(entries, dateOf)].sort(([a], [b]) => Number(a !== "") - Number(b !== ""));
+  const [main, ...overrides] = dates.map(([, versions]) => latestOf(versions, source)) as Some<Block>;
+  const deleted = new Set(timesOf(main, "EXDATE", clocks).map(({ value }) => value));
+  // Some readers would show it and some not.
+  for (const { lineNumber } of overrides.filter((one) => deleted.has(dateOf(one))))
+    source.warn(
+      `has an override in line ${lineNumber} of a date that its series excludes, which is left out.`,
+    );
+  return [main, ...overrides.filter((one) => !deleted.has(dateOf(one)))];
+}
+
+function latestOf(versions: Some<Block>, source: Source): Block {
+  const rankOf = (entry: Block): string =>
+    [
+      valueOf(entry, "SEQUENCE")?.padStart(10, "0") ?? "0".repeat(10),
+      valueOf(entry, "LAST-MODIFIED"),
+      valueOf(entry, "DTSTAMP"),
+    ].join();
+  const [latest, ...others] = versions.sort(
+    (a, b) => Number(rankOf(a) < rankOf(b)) - Number(rankOf(a) > rankOf(b)),
   );
-  return dates.map(([, versions]) => {
-    const [latest, ...others] = versions.sort((a, b) => sequenceOf(b) - sequenceOf(a));
-    const rival = others.find((other) => format(other) !== format(latest));
-    if (rival && sequenceOf(rival) === sequenceOf(latest))
-      throw new Error(`line ${rival.lineNumber} has another entry with its UID.`);
-    if (rival)
-      source.warn(`has an older version of the entry in line ${latest.lineNumber}, which is left out.`);
-    return latest;
-  });
+  const rival = others.find((other) => format(other) !== format(latest));
+  if (rival && rankOf(rival) === rankOf(latest))
+    throw new Error(`line ${rival.lineNumber} has another entry with its UID.`);
+  if (rival)
+    source.warn(`has an older version of the entry in line ${latest.lineNumber}, which is left out.`);
+  return latest;
 }
 
 function groupBy<T>(all: readonly T[], keyOf: (one: T) => string | undefined): Map<string, Some<T>> {

@@ -105,7 +105,7 @@ function startsOf(
   }
   const last = [...starts].sort().at(-1) ?? "";
   for (const { value } of exrules) {
-    for (const date of datesOf(ruleOf(value), first, window?.from, true)) {
+    for (const date of datesOf(ruleOf(value), first, window?.from)) {
       if (date > last) break;
       starts.delete(date);
     }

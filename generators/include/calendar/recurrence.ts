@@ -4,12 +4,14 @@ import ICAL from "ical.js";
 import { RRuleTemporal } from "rrule-temporal";
 import { MOST_DATES } from "../../../seeds/content/calendar.js";
 import { DAY_MS, formatInstant, isDay } from "../../../seeds/dates.js";
-import { line, type Block } from "../dav/content-lines.js";
+import { line, type Block, type Line } from "../dav/content-lines.js";
 import { standardTime } from "./forms.js";
 import { compact, millisecondsOf, timesOf, writtenOf, type Clocks, type Time } from "./times.js";
 
 /** An end this far off means "never": Outlook writes the year 4500, others 9999 or the largest integer. */
 const NEVER = { year: "3000", count: 1_000_000 };
+const PART =
+  /^((COUNT|INTERVAL)=\d+$|(FREQ|UNTIL|WKST|BY(SECOND|MINUTE|HOUR|DAY|MONTHDAY|YEARDAY|WEEKNO|MONTH|SETPOS))=)/;
 const AFTER_LAST_YEAR = Date.UTC(10_000, 0);
 
 /** The parts of an RRULE or an EXRULE, by name. */
@@ -24,9 +26,10 @@ export function ruleOf(text: string): Rule {
     .flatMap((part): [string, string][] => {
       const [name = "", written = ""] = part.split("=");
       const value = written.split(",").filter(Boolean).join();
-      if (name === "COUNT" || name === "INTERVAL")
-        return Number(value) < 1 ? [] : [[name, String(parseInt(value))]];
-      return value === "" || name.startsWith("X-") ? [] : [[name, value]];
+      const isIdle = /^(COUNT|INTERVAL)$/.test(name)
+        ? Number(value) < 1
+        : /^(X-|RSCALE=GREGORIAN)/.test(part);
+      return value === "" || isIdle ? [] : [[name, value.replace(/^\+(\d+)$|^(\d+)\.0*$/, "$1$2")]];
     });
   return { FREQ: undefined, ...Object.fromEntries(parts) };
 }
@@ -41,11 +44,8 @@ export function hasEnd({ COUNT, UNTIL }: Rule): boolean {
   return (COUNT ?? UNTIL) !== undefined;
 }
 
-/**
- * The dates of a rule, as written, and at most one more than MOST_DATES.
- * @param first The start, which counts as the first date even where the rule would not give it. Not so for an EXRULE.
- */
-export function* datesOf(rule: Rule, first: Time, from = first.written, isExrule = false): Generator<string> {
+/** The dates of a rule, as written, and at most one more than MOST_DATES. The start is one only if the rule gives it. */
+export function* datesOf(rule: Rule, first: Time, from = first.written): Generator<string> {
   const { COUNT = Infinity, UNTIL, ...endless } = rule;
   const start = compact(formatInstant(millisecondsOf(first.written)));
   const dates = new RRuleTemporal({ rruleString: `DTSTART:${start}\nRRULE:${textOf(endless)}` });
@@ -57,8 +57,7 @@ export function* datesOf(rule: Rule, first: Time, from = first.written, isExrule
     first.resolve(date) > until;
 
   const isSkipping = rule.COUNT === undefined && from > first.written;
-  let time = millisecondsOf(isSkipping ? from : first.written);
-  if (isSkipping || isExrule) time = nextOf(dates, time - 1);
+  let time = nextOf(dates, millisecondsOf(isSkipping ? from : first.written) - 1);
   for (let count = 0; count < Number(COUNT) && count <= MOST_DATES && time < AFTER_LAST_YEAR; count++) {
     const date = formatInstant(time).slice(0, first.written.length);
     if (isPast(date)) return;
@@ -87,51 +86,71 @@ function untilOf(text: string, first: Time): string {
 /** The entry with rules that every reader takes in the same way. */
 export function withStandardRules(entry: Block, clocks: Clocks): Block {
   const [first] = ["DTSTART", "DUE"].flatMap((name) => timesOf(entry, name, clocks));
-  const rules = entry.lines
-    .filter(({ name }) => name === "RRULE" || name === "EXRULE")
-    .map(({ name, value }) => ({ name, rule: first ? standard(ruleOf(value), first) : ruleOf(value) }))
-    .flatMap(({ name, rule }) => (rule && textOf(rule) ? { name, rule } : []))
+  if (!first) return entry;
+  const isRule = ({ name }: Line): boolean => name === "RRULE" || name === "EXRULE";
+  const written = entry.lines.filter(isRule).flatMap(({ name, value }) => {
+    const rule = standard(ruleOf(value), first);
+    return rule ? { name, rule } : [];
+  });
+  // The start counts as a date even where no rule gives it.
+  const isStartExtra = !written.some(({ name, rule }) => name === "RRULE" && givesStart(rule, first));
+  const rules = written
+    .flatMap(({ name, rule }) => {
+      const ending = withOneEnd(rule, first, isStartExtra && name === "RRULE");
+      return ending ? { name, ending } : [];
+    })
     // Radicale tells by the first rule alone whether to go through all dates.
-    .sort((a, b) => Number(hasEnd(a.rule)) - Number(hasEnd(b.rule)))
-    .map(({ name, rule }) => line(name, textOf(rule)));
-  const lines = entry.lines.flatMap((one) => (/^(R|EX)RULE$/.test(one.name) ? (rules.shift() ?? []) : one));
-  return { ...entry, lines };
+    .sort((a, b) => Number(hasEnd(a.ending)) - Number(hasEnd(b.ending)))
+    .map(({ name, ending }) => line(name, textOf(ending)));
+  return { ...entry, lines: entry.lines.flatMap((one) => (isRule(one) ? (rules.shift() ?? []) : one)) };
 }
 
-/** Undefined where it says nothing, or ends before it begins. */
+/** Undefined where it says nothing. */
 function standard(written: Rule, first: Time): Rule | undefined {
   if (/^(FREQ=NONE)?$/.test(textOf(written))) return undefined;
-  const rule = { ...written };
-  if (isDay(first.written)) rule.BYHOUR = rule.BYMINUTE = rule.BYSECOND = undefined;
-  if (rule.UNTIL !== undefined && rule.UNTIL >= NEVER.year) rule.UNTIL = undefined;
-  if (Number(rule.COUNT) >= NEVER.count) rule.COUNT = undefined;
-  if (rule.UNTIL !== undefined) {
-    const until = untilOf(rule.UNTIL, first);
-    if (until < first.value) return undefined;
-    rule.UNTIL = compact(until);
-  }
+  const { COUNT, UNTIL } = written;
+  const rule = {
+    ...written,
+    ...(isDay(first.written) && { BYHOUR: undefined, BYMINUTE: undefined, BYSECOND: undefined }),
+    ...(UNTIL && { UNTIL: UNTIL < NEVER.year ? compact(untilOf(UNTIL, first)) : undefined }),
+    ...(Number(COUNT) >= NEVER.count && { COUNT: undefined }),
+  };
   assertSound(rule);
-  // A rule that gives no second date would keep the server searching.
-  const [, second] = datesOf(rule, first);
-  if (!hasEnd(rule)) return second === undefined ? undefined : rule;
-
-  const dates = [...datesOf(rule, first)];
-  if ((dates.at(-1) ?? "") >= NEVER.year) return { ...rule, COUNT: undefined };
-  if (dates.length > MOST_DATES)
-    throw new Error(
-      `its RRULE has more than ${MOST_DATES} dates, which would stall Radicale. Take out its end, or make it earlier.`,
-    );
-  // The standard allows one end only, so the earlier one stays.
-  return { ...rule, [dates.length === Number(rule.COUNT) ? "UNTIL" : "COUNT"]: undefined };
+  return rule;
 }
 
 function assertSound(rule: Rule): void {
-  if (rule.COUNT === "NaN" || rule.INTERVAL === "NaN")
-    throw new Error("its RRULE has a COUNT or an INTERVAL that is not a number.");
+  const odd = textOf(rule)
+    .split(";")
+    .find((part) => !PART.test(part));
+  if (odd !== undefined) throw new Error(`its RRULE has ${odd}, which Radicale does not take.`);
   // Unlike the expander, ical.js names a value that is out of range.
   const { BYDAY = [] } = ICAL.Recur.fromString(textOf(rule)).parts;
   if (new Set(BYDAY.map((day) => /\d/.test(day))).size > 1)
     throw new Error(
       "its RRULE mixes numbered and plain weekdays, and Radicale finds no dates for such a rule.",
     );
+}
+
+function givesStart(rule: Rule, first: Time): boolean {
+  const [date] = datesOf(rule, first);
+  return date === first.written;
+}
+
+/** Undefined where it ends before its first date. */
+function withOneEnd(rule: Rule, first: Time, isStartCounted: boolean): Rule | undefined {
+  if (!hasEnd(rule)) return rule;
+  const COUNT = rule.COUNT && String(Number(rule.COUNT) - Number(isStartCounted));
+  const dates = [...datesOf({ ...rule, COUNT }, first)];
+  const last = dates.at(-1);
+  if (last === undefined) return undefined;
+  if (last >= NEVER.year) return { ...rule, COUNT: undefined };
+  if (dates.length > MOST_DATES)
+    throw new Error(
+      `its RRULE has more than ${MOST_DATES} dates, which would stall Radicale. Take out its end, or make it earlier.`,
+    );
+  if (dates.length !== Number(COUNT)) return { ...rule, COUNT: undefined };
+  // Readers differ on whether a start that the rule does not give uses up one of its COUNT.
+  if (dates[0] === first.written) return { ...rule, UNTIL: undefined };
+  return { ...rule, COUNT: undefined, UNTIL: compact(first.resolve(last)) };
 }

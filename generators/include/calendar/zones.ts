@@ -2,7 +2,7 @@
 // shortened or outdated ones, so none of the user's definitions reaches a server under the name that it came with.
 import { findIana } from "windows-iana";
 import { sha256 } from "../../../core/support/hash.js";
-import { isTzName, resolve } from "../../../seeds/dates.js";
+import { isDay, isTzName, resolve } from "../../../seeds/dates.js";
 import { serialize } from "../../parts/jcal.js";
 import { vtimezone } from "../../parts/vtimezone.js";
 import { format, line, mapLines, parseBlocks, valueOf, type Block, type Line } from "../dav/content-lines.js";
@@ -18,6 +18,9 @@ interface Zone {
 }
 
 const WALL_TIME = /(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(?!Z)/g;
+const TZ_NAMES = new Map(
+  ["UTC", ...Intl.supportedValuesOf("timeZone")].map((name) => [name.toLowerCase(), name]),
+);
 
 /** By the name that they are seeded under. A folder of single events repeats its zones in every file. */
 const trueZones = new Map<string, Zone>();
@@ -88,7 +91,9 @@ export class Zones {
 function underOwnName(name: string, block: Block): Zone & DefinedClock {
   const digest = sha256(block.blocks.map(format).join("")).slice(0, 8);
   const newName = `mcptest-${digest}-${name.replace(/[^A-Za-z0-9]+/g, "-").slice(0, 60)}`;
-  const definition = { ...block, lines: [line("TZID", newName)] };
+  const atMidnight = (one: Line): Line =>
+    one.name === "DTSTART" && isDay(one.value) ? line("DTSTART", `${one.value}T000000`) : one;
+  const definition = { ...mapLines(block, atMidnight), lines: [line("TZID", newName)] };
   const zone = ownZones.get(newName) ?? { name: newName, definition, ...clockOf(name, definition) };
   ownZones.set(newName, zone);
   return zone;
@@ -96,16 +101,21 @@ function underOwnName(name: string, block: Block): Zone & DefinedClock {
 
 /** The zone of the tz database, with all its history. A vendor may put a prefix before its name. */
 function trueZone(written: string): Zone | undefined {
-  const parts = written.split("/");
-  const name = trueZones.has(written)
-    ? written
-    : parts.map((_, index) => parts.slice(index).join("/")).find(isTzName);
+  const name = trueZones.has(written) ? written : tzNameIn(written);
   if (name === undefined) return undefined;
   if (!trueZones.has(name)) {
     const [definition] = parseBlocks(serialize(vtimezone(name)), "VTIMEZONE") as [Block];
     trueZones.set(name, { name, definition, clock: (time) => Date.parse(resolve(time, name)) });
   }
   return trueZones.get(name);
+}
+
+function tzNameIn(written: string): string | undefined {
+  const spelled = (name: string): string => TZ_NAMES.get(name.toLowerCase()) ?? name;
+  return written
+    .split("/")
+    .map((_, index, parts) => spelled(parts.slice(index).join("/")))
+    .find(isTzName);
 }
 
 /** A definition inside an entry is out of place, and a server might still take it up. */

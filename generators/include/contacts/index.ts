@@ -42,6 +42,8 @@ export async function readContacts(source: Source): Promise<Entry[]> {
 /** What an app writes for the fields of its form that stayed empty. */
 function withoutLeftovers(card: Block): Block {
   const lines = card.lines
+    // Lotus Notes repeats the BEGIN in a PROFILE, which Radicale rejects.
+    .filter(({ name }) => name !== "PROFILE")
     .filter(({ name, value }) => !/^(ADR|BDAY|ANNIVERSARY|CATEGORIES)$/.test(name) || /[^\s;,]/.test(value))
     .map((one) =>
       /^(BDAY|ANNIVERSARY)$/.test(one.name) ? { ...one, value: one.value.replace(/\\?;/g, "").trim() } : one,

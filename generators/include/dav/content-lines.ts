@@ -108,6 +108,8 @@ export function parseBlocks(bytes: Buffer, wanted: string): Block[] {
     const current = open.at(-1) ?? root;
     const parsed = parseLine(text, lineNumber);
     const name = parsed?.value.trim().toUpperCase() ?? "";
+    // Such as the note that a feed's cache adds at the end.
+    if (/^X-/i.test(text) && (!parsed || current === root)) continue;
     if (current === root && (parsed?.name !== "BEGIN" || name !== wanted))
       throw new Flaw(`does not have BEGIN:${wanted} in line ${lineNumber}.`);
     if (!parsed)

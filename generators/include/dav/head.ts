@@ -21,7 +21,6 @@ export function split(text: string): { head: string; value: string } | undefined
   if (name === undefined) return undefined;
   const parameters = [...text.slice(name.length).matchAll(PARAMETER)];
   const colon = parameters.reduce((length, [written]) => length + written.length, name.length);
-  if (text[colon] !== ":") return undefined;
   return { head: name + parameters.map(mended).join(""), value: text.slice(colon + 1) };
 }
 

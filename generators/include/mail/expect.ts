@@ -95,7 +95,9 @@ function datingOf(header: string): Pick<Mail, "date" | "statedDay"> & { time?: s
   // Without a zone it would be read in this machine's.
   const zoned = `${stated.replace(ZONE, "").replace(/(?<=\d)T(?=\d)/, " ")} ${isKnown ? zone : "UTC"}`;
   const milliseconds = Date.parse(zoned);
-  if (!(milliseconds >= 0 && milliseconds < Date.UTC(2200, 0))) return {};
-  const time = formatInstant(milliseconds - (milliseconds % 1000));
-  return isKnown ? { date: time, time } : { statedDay: time.slice(0, 10), time };
+  if (!(milliseconds >= Date.UTC(1000, 0) && milliseconds < Date.UTC(10_000, 0))) return {};
+  const instant = formatInstant(Math.floor(milliseconds / 1000) * 1000);
+  // A disk keeps no other time for a file.
+  const time = instant >= "1970" && instant < "2200" ? instant : undefined;
+  return isKnown ? { date: instant, time } : { statedDay: instant.slice(0, 10), time };
 }
