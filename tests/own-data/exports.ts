@@ -19,6 +19,9 @@ export const eventOf = (uid: string | undefined, ...lines: string[]): string[] =
   "END:VEVENT",
 ];
 
+/** Radicale rejects it, and the import does not mend it. */
+export const UNKNOWN_ALARM = ["BEGIN:VALARM", "ACTION:AUDIO", "TRIGGER;VALUE=TIME:120000", "END:VALARM"];
+
 /** Today's rules, claimed for all time. */
 export const shortZone = (name: string, winter = "+0100", summer = "+0200"): string[] => [
   "BEGIN:VTIMEZONE",

@@ -10,7 +10,7 @@ export async function projectWith(files: Record<string, string | Buffer>, exclud
   for (const [name, content] of Object.entries(files)) await project.write(`data/${name}`, content);
   return project;
 }
-const NOTHING = { events: 0, calendars: 0, contacts: 0, folders: 0, mails: 0, notes: 0 };
+export const NOTHING = { events: 0, calendars: 0, contacts: 0, folders: 0, mails: 0, notes: 0 };
 
 export async function generated(files: Record<string, string | Buffer>, exclude?: string[]) {
   await using project = await projectWith(files, exclude);

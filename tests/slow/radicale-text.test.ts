@@ -67,7 +67,8 @@ test.for([
 test("an item that Radicale alters against its expect is an error and is removed, also if 0.1.0 had kept it", async () => {
   await using server = await startRadicale();
   await using project = await Project.create({ ...ALL_OFF, radicale: server.config, include: "data" });
-  await project.write("data/calendar/odd.ics", calendarOf(...eventOf("odd", START, "SUMMARY:a\vb")));
+  // Radicale takes the blank for one that Outlook has left after a zone's name.
+  await project.write("data/calendar/odd.ics", calendarOf(...eventOf("odd", START, "SUMMARY:TZID=a :b")));
   const expectRemoved = async (command: string) => {
     const { code, stderr } = await project.run(command);
     expect([code, stderr]).toEqual([

@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { expect, test } from "vitest";
 import { openAccount, type Report } from "../../dist/index.js";
 import { mail, note } from "../../dist/seeds/builders.js";
-import { calendarOf, eventOf } from "../own-data/exports.js";
+import { calendarOf, eventOf, UNKNOWN_ALARM } from "../own-data/exports.js";
 import { ALL_OFF, changesOf, Project } from "../support/project.js";
 import { startProxy } from "../support/proxy.js";
 import { clientsOf, readDrive, readJoplin } from "../support/read-back.js";
@@ -42,12 +42,12 @@ async function serve(listener: http.RequestListener) {
 }
 
 test("Radicale: an event that it rejects, with the reason in the log that is named", async () => {
-  const event = eventOf("both", "DTSTART:20260701T120000Z", "DTEND:20260701T130000Z", "DURATION:PT1H");
+  const event = eventOf("alarm", "DTSTART:20260701T120000Z", ...UNKNOWN_ALARM);
   await using project = await projectWith({ radicale: {} }, { "calendar/work.ics": calendarOf(...event) });
   const lines = await refusalsOf(project, "recreate");
   expect(lines).toEqual([expect.stringMatching(/^calendar\/work\.ics.*: 400 \(Bad Request\)/)]);
   const log = /The reason is in (\/.*)\.$/.exec(lines[0]!)![1]!;
-  expect(await readFile(log, "utf8")).toMatch(/DTEND.*DURATION/);
+  expect(await readFile(log, "utf8")).toMatch(/VALUE must be DURATION/);
 });
 
 test("oCIS: names that it rejects", async () => {

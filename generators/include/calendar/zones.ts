@@ -91,12 +91,22 @@ export class Zones {
 function underOwnName(name: string, block: Block): Zone & DefinedClock {
   const digest = sha256(block.blocks.map(format).join("")).slice(0, 8);
   const newName = `mcptest-${digest}-${name.replace(/[^A-Za-z0-9]+/g, "-").slice(0, 60)}`;
-  const atMidnight = (one: Line): Line =>
-    one.name === "DTSTART" && isDay(one.value) ? line("DTSTART", `${one.value}T000000`) : one;
-  const definition = { ...mapLines(block, atMidnight), lines: [line("TZID", newName)] };
+  const blocks = block.blocks.map((observance) => ({
+    ...observance,
+    lines: observance.lines.flatMap(plainly),
+  }));
+  const definition = { ...block, lines: [line("TZID", newName)], blocks };
   const zone = ownZones.get(newName) ?? { name: newName, definition, ...clockOf(name, definition) };
   ownZones.set(newName, zone);
   return zone;
+}
+
+/** One time a line, and no bare day: Debian 12's Radicale cuts a list at its comma, and every one rejects a day. */
+function plainly(one: Line): Line[] {
+  if (one.name !== "DTSTART" && one.name !== "RDATE") return [one];
+  return one.value
+    .split(",")
+    .map((time) => line(one.name, isDay(time) ? `${time.trim()}T000000` : time.trim()));
 }
 
 /** The zone of the tz database, with all its history. A vendor may put a prefix before its name. */

@@ -6,20 +6,22 @@ import { decodeWords, headerOf, textOf, type Message, type Node, type Part } fro
 
 type Mail = ExpectOf<"mail">;
 
-/** So that the manifest of a large mbox fits into memory. */
-const MOST_TEXT = { passages: 20, characters: 2000 };
+const MOST_PASSAGES = 20;
 const ZONE =
   /(?<=\d:\d\d(?:\.\d+)?(?: ?[AP]M)?) *((?:GMT|UTC?)? ?[+-]\d\d:?\d\d|(?![AP]M)[A-Z]{1,5}\b)( [A-Z]{3,5}$)?/i;
 /** RFC 5322 reads any other name, such as CET, as unknown. */
 const KNOWN_ZONE = /\d|^(UTC?|GMT|[ECMP][SD]T|Z)$/i;
 
-/** @returns With the time to file it under, if it states one. */
-export function expectMail(message: Message): { expect: Mail; time?: string } {
+/**
+ * @param mostCharacters How much of its text the key holds.
+ * @returns With the time to file it under, if it states one.
+ */
+export function expectMail(message: Message, mostCharacters: number): { expect: Mail; time?: string } {
   const bodies = message.parts.filter(isBody);
   const [plain = [], html = []] = ["text/plain", "text/html"].map((type) =>
     bodies.filter(({ mediaType }) => mediaType === type).map(textOf),
   );
-  const text = passagesOf(plain.join("\n"));
+  const text = passagesOf(plain.join("\n"), mostCharacters);
   const attached = message.parts.filter(
     (part) => !bodies.includes(part) && isAttachment(part, html.join("\n")),
   );
@@ -72,15 +74,15 @@ function liesIn({ parentNode }: Node, multipart: string): boolean {
 }
 
 /** Readers differ in what they show for bytes that the charset lacks, so a passage ends there. */
-function passagesOf(text: string): string[] {
-  const start = text
-    .trimStart()
-    .slice(0, MOST_TEXT.characters)
-    .replace(/\p{Cs}$/u, "");
+function passagesOf(text: string, mostCharacters: number): string[] {
+  const whole = text.trimStart();
+  // Not inside a word or a character.
+  const start =
+    whole.length > mostCharacters ? whole.slice(0, mostCharacters).replace(/\s\S*$|\p{Cs}$/u, "") : whole;
   return start
     .split(/[\r\n\uFFFD]/)
     .flatMap((line) => line.trim() || [])
-    .slice(0, MOST_TEXT.passages);
+    .slice(0, MOST_PASSAGES);
 }
 
 function datingOf(header: string): Pick<Mail, "date" | "statedDay"> & { time?: string } {

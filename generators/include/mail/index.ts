@@ -14,6 +14,8 @@ import { Message } from "./message.js";
 const FLAGS = { D: "draft", F: "flagged", P: "passed", R: "replied", S: "seen", T: "trashed" } as const;
 /** Thunderbird leaves a deleted mail in its mbox, with this bit in X-Mozilla-Status. */
 const EXPUNGED = 8;
+/** Of a mail's text, in its key. The keys of a large mbox have to fit into memory. */
+const MOST_CHARACTERS = { usual: 2000, inMbox: 400 };
 
 interface Found {
   readonly id: string;
@@ -55,7 +57,8 @@ export async function readMbox(source: Source): Promise<Entry[]> {
 }
 
 function seedOf({ id, mailbox, content, message, flags }: Found, source: Source): Seed {
-  const { expect: read, time: modified = FIXED_INSTANT } = message ? expectMail(message) : {};
+  const most = content.isInMbox ? MOST_CHARACTERS.inMbox : MOST_CHARACTERS.usual;
+  const { expect: read, time: modified = FIXED_INSTANT } = message ? expectMail(message, most) : {};
   // A broken message is a test case like any other, so it is seeded although little can be expected of it.
   if (!read) source.warn("cannot be read as a message. It is seeded as it is, and a reader may refuse it.");
   const set = Object.entries(FLAGS).filter(([letter]) => (flags ?? "S").includes(letter));

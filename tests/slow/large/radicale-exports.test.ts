@@ -2,9 +2,9 @@
 import { readFile, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { calendarOf, eventOf } from "../../own-data/exports.js";
-import { changesOf } from "../../support/project.js";
-import { readTree } from "../../support/read-back.js";
+import { calendarOf, eventOf, UNKNOWN_ALARM } from "../../own-data/exports.js";
+import { ALL_OFF, changesOf, Project } from "../../support/project.js";
+import { clientsOf, readTree } from "../../support/read-back.js";
 import { debianRadicale, pinnedRadicale } from "../../support/tools.js";
 import { NONE, only, watchedRadicale, writesIn, type Watched } from "./radicale-support.js";
 
@@ -44,7 +44,7 @@ test.for([
     const { project, stored } = radicale;
     const odd = [
       ...eventOf("comma", UTC, "LOCATION:Hof, hinten"),
-      ...eventOf("both", UTC, "DTEND:20260701T130000Z", "DURATION:PT1H"),
+      ...eventOf("alarm", UTC, ...UNKNOWN_ALARM),
     ];
     await project.write("data/calendar/work.ics", calendarOf(...events(160), ...odd));
     const photo = cardOf("photo", "4.0", "PHOTO:data:image/png;base64,iVBORw0KGgo=", "NICKNAME:Jo,Hanni");
@@ -59,7 +59,7 @@ test.for([
       expect.stringContaining("Radicale rejected 2 items"),
       expect.stringMatching(/calendar\/other\.ics.*: 500 \(Out\\u001b of luck\)/),
       expect.stringMatching(
-        /calendar\/work\.ics.*both.*: 400 \(Bad Request\)\. The reason is in Radicale's log/,
+        /calendar\/work\.ics.*alarm.*: 400 \(Bad Request\)\. The reason is in Radicale's log/,
       ),
     ]);
     const altered = (file: string, ...changes: string[]) =>
@@ -77,7 +77,7 @@ test.for([
     expect(calendar).not.toContain("Placeholder");
     expect(calendar.match(/^PRODID:.*/gm)).toEqual(Array(161).fill(/^PRODID:.*/m.exec(calendarOf())![0]));
 
-    await project.configure({ ...radicale.config, exclude: ["*/both", "*/fails"] });
+    await project.configure({ ...radicale.config, exclude: ["*/alarm", "*/fails"] });
     expect(writesIn(await radicale.during(() => project.must("reset", "--allow-load")))).toEqual([]);
     const deep = await project.must("reset", "--deep");
     expect({ ...deep, warnings: deep.warnings.toSorted() }).toMatchObject({
@@ -91,6 +91,28 @@ test.for([
     expect(await storedText(radicale, "calendar-test")).toBe(calendar);
   },
 );
+
+const URN_CARDS = many(60, (index) => [cardOf(`urn:uuid:${index}`, "4.0")]).join("");
+
+test("cards with a urn:uuid go in with the bulk load, where the server takes such a name", async () => {
+  await using radicale = await watchedRadicale(CONFIG, { program: await debianRadicale() });
+  await radicale.project.write("data/contacts/phone.vcf", URN_CARDS);
+  await radicale.project.must("recreate", "--allow-load");
+  expect(only(/^PUT .*contacts-test\//, radicale.proxy.requests)).toHaveLength(1);
+  expect((await storedText(radicale, "contacts-test")).match(/^UID:urn:uuid:/gm)).toHaveLength(60);
+});
+
+test("and in the sandbox, whose Radicale does not", async () => {
+  const config = { ...ALL_OFF, ...CONFIG, presets: ["large"], radicale: { command: await pinnedRadicale() } };
+  await using project = await Project.create(config, { generated: false });
+  await project.write("data/contacts/phone.vcf", URN_CARDS);
+  const { stderr } = await project.run("recreate", "--verbose");
+  expect(stderr.match(/PUT \S*contacts-test\//g)).toHaveLength(1);
+  const account = await project.open();
+  const { path, uid } = account.manifest.ofKind("contact")[0]!;
+  expect((await clientsOf(account).radicale.must("GET", path)).text).toContain(`UID:${uid}`);
+  expect((await project.must("verify", "--deep")).changes).toEqual([]);
+});
 
 test("a card that makes Radicale refuse the whole load is found", async () => {
   await using radicale = await watchedRadicale(CONFIG, {
