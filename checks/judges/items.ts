@@ -36,7 +36,8 @@ export function passagesOf(expect: Expect): string[] {
     case "text":
       return expect.text.split("\n");
     case "note":
-      return expect.body.split("\n");
+      // A reader may turn a clipped page into text, so a line of tags alone need not show.
+      return expect.body.split("\n").filter((line) => !/^\s*(<[^<>]+>\s*)+$/.test(line));
     case "data":
       return words(expect.value);
     case "markup":

@@ -22,6 +22,7 @@ const item = fixture.extend({
   edge: z.literal(true).optional().describe("An odd item, which the edge layer of `check` asks for"),
   quirk: z.string().optional().describe("The kind of oddity. Relatives share it"),
   report: z.url().optional().describe("A public bug report of a client that failed on such an item"),
+  rightClient: z.string().optional().describe("Of a quirk: a sentence on what a right client does"),
   deliveredAsFile: z.string().optional().describe("Why it is a file, and not in the backend of its type"),
   source: z.string().optional().describe("The user's file that it comes from, below the `include` folder"),
   expect: expectSchema,

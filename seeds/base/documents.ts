@@ -56,7 +56,7 @@ export const invoicePdf = file("text-pdf", "testdata/documents/document.pdf", {
 });
 
 export const scannedPdf = file("scanned-pdf", "testdata/documents/scanned.pdf", {
-  about: "A slightly crooked scan in German and English, with no text layer",
+  about: "A slightly crooked scan of the invoice's annex, in German and English, with no text layer",
   marker: "Stempelreiher",
   content: {
     format: "scanned-pdf",

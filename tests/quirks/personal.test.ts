@@ -85,9 +85,9 @@ describe("a reader that did not write it", () => {
 });
 
 describe("the seeds", () => {
-  test("are 45 cases, each with a report and an item under its own name", () => {
+  test("are 50 cases, each with a report and an item under its own name", () => {
     const cases = new Set(seeds.map(({ quirk }) => quirk));
-    expect(cases.size).toBe(45);
+    expect(cases.size).toBe(50);
     expect(seeds.map(({ id }) => id)).toEqual(expect.arrayContaining([...cases]));
     expect(seeds.filter(({ edge, report }) => !edge || !report?.startsWith("https://"))).toEqual([]);
   });

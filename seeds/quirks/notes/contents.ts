@@ -46,6 +46,16 @@ export const contents = [
     }),
     pumpReport,
   ),
+  ...quirk("html-note", "https://github.com/laurent22/joplin/issues/9694", {
+    ...note("html-note", QUIRKS, {
+      about: "A clipped page, which Joplin keeps as HTML and not as Markdown",
+      marker: "Clippedcrake",
+      title: "Market days",
+      created: "2025-04-16T08:00:00Z",
+      body: lines("<div><p>", "The stall Clippedcrake opens on Fridays.", "</p></div>"),
+    }),
+    mediaType: "text/html",
+  }),
   ...quirk(
     "dangling-resource-link",
     "https://github.com/laurent22/joplin/issues/7794",

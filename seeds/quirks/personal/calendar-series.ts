@@ -15,6 +15,9 @@ function weeksAcrossClockChange(start: WallTime, zone: Parameters<typeof resolve
 export function calendarSeries({ day, at }: Clock): Seed[] {
   const weekly = (count: number) => ({ every: "week", count }) as const;
   const inUtc = (time: WallTime): string => stamp(resolve(time, BERLIN));
+  // Every year has to have the day.
+  const birthday = day(5).replace("-02-29", "-03-01");
+  const firstBirthday = `1604${birthday.slice(4)}`;
   return [
     ...quirk(
       "series-began-before-window",
@@ -29,6 +32,21 @@ export function calendarSeries({ day, at }: Clock): Seed[] {
         repeat: { every: "week" },
         written: [[...spanLines(at(1 - 420, "07:00"), at(1 - 420, "07:45")), "RRULE:FREQ=WEEKLY"]],
         expect: { seriesStart: resolve(at(1 - 420, "07:00"), BERLIN) },
+      }),
+    ),
+    ...quirk(
+      "series-from-1604",
+      "https://github.com/nextcloud/server/issues/3084",
+      oddEvent("series-from-1604", {
+        about: "A birthday with no known year, exported as a yearly series that begins in 1604",
+        marker: "Urahnenueckelei",
+        summary: "Geburtstag Urahnenueckelei",
+        description: "Das Jahr weiß niemand.",
+        start: birthday,
+        end: addDays(birthday, 1),
+        repeat: { every: "year" },
+        written: [[...spanLines(firstBirthday, addDays(firstBirthday, 1)), "RRULE:FREQ=YEARLY"]],
+        expect: { seriesStart: firstBirthday },
       }),
     ),
     ...quirk(
@@ -193,6 +211,28 @@ export function calendarSeries({ day, at }: Clock): Seed[] {
         end: day(2),
         repeat: weekly(3),
         written: [[...spanLines(day(1), day(2)), `RRULE:FREQ=WEEKLY;UNTIL=${stamp(day(15))}T120000Z`]],
+      }),
+    ),
+    ...quirk(
+      "two-rules",
+      "https://github.com/ical-org/ical.net/issues/559",
+      oddEvent("two-rules", {
+        about: "A recurring event with two RRULEs, whose dates are joined",
+        marker: "Zwillingszander",
+        summary: "Chorprobe Zwillingszander",
+        description: "Zweimal in der Woche.",
+        start: at(0, "20:15"),
+        end: at(0, "21:00"),
+        written: [
+          [
+            ...spanLines(at(0, "20:15"), at(0, "21:00")),
+            "RRULE:FREQ=WEEKLY;COUNT=2",
+            "RRULE:FREQ=DAILY;INTERVAL=3;COUNT=2",
+          ],
+        ],
+        expect: {
+          occurrences: [0, 3, 7].map((offset) => inBerlin(at(offset, "20:15"), at(offset, "21:00"))),
+        },
       }),
     ),
   ];

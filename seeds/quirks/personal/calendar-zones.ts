@@ -25,6 +25,24 @@ function outlookDefinition(tzid: string): string[] {
   ];
 }
 
+const LISTED_ZONE = "mcptest/Listed";
+
+/** Three hours from UTC, and four in each summer. The last summer begins at the given time. */
+function listedDefinition(summer: WallTime): string[] {
+  const observance = (name: string, from: string, to: string, daysBack: number[]): string[] => {
+    const [first = "", ...others] = daysBack.map((days) => stamp(addDays(summer, -days)));
+    const offsets = [`TZOFFSETFROM:${from}`, `TZOFFSETTO:${to}`];
+    return [`BEGIN:${name}`, `DTSTART:${first}`, `RDATE:${others.join()}`, ...offsets, `END:${name}`];
+  };
+  return [
+    "BEGIN:VTIMEZONE",
+    `TZID:${LISTED_ZONE}`,
+    ...observance("STANDARD", "+0400", "+0300", [910, 546, 182]),
+    ...observance("DAYLIGHT", "+0300", "+0400", [728, 364, 0]),
+    "END:VTIMEZONE",
+  ];
+}
+
 function atOffset(time: WallTime, hours: number): string {
   return formatInstant(Date.parse(`${time}Z`) - hours * HOUR_MS);
 }
@@ -96,6 +114,28 @@ export function calendarZones({ at }: Clock): Seed[] {
         start: at(2, "13:00"),
         end: at(2, "14:00"),
       }),
+    ),
+    ...quirk(
+      "zone-changes-in-a-list",
+      "https://github.com/eoleedi/TimeTree-Exporter/issues/157",
+      asFile(
+        "With vobject 0.9.6, Radicale cuts the list of dates at its comma.",
+        oddEvent("zone-changes-in-a-list", {
+          about: "A zone whose changes are comma lists in RDATE; the last date of a list decides the time",
+          marker: "Listenlachs",
+          summary: "Schwimmkurs Listenlachs",
+          description: "In der Sommerzeit.",
+          start: at(10, "10:00"),
+          end: at(10, "11:00"),
+          definition: listedDefinition(at(0, "02:00")),
+          written: [spanLines(at(10, "10:00"), at(10, "11:00"), LISTED_ZONE)],
+          expect: {
+            timeZone: undefined,
+            tzid: LISTED_ZONE,
+            occurrences: [{ start: atOffset(at(10, "10:00"), 4), end: atOffset(at(10, "11:00"), 4) }],
+          },
+        }),
+      ),
     ),
     ...quirk(
       "tzid-without-vtimezone",

@@ -29,6 +29,13 @@ export const contactValues = [
       written: ["BDAY;X-APPLE-OMIT-YEAR=1604:1604-09-23"],
       expect: { birthdayWithoutYear: { month: 9, day: 23 }, absent: ["1604-09-23", "23.09.1604"] },
     }),
+    oddCard("birthday-in-year-zero", {
+      about: "A birthday with no known year, written with the year 0000",
+      marker: "Nullpunktnagelrochen",
+      name: ["Zita", "Nesselrode"],
+      written: ["BDAY:0000-11-17"],
+      expect: { birthdayWithoutYear: { month: 11, day: 17 }, absent: ["Invalid Date"] },
+    }),
     oddCard("birthday-on-leap-day-without-year", {
       about: "29 February with no year, in the form of Android; most stand-in years have no such day",
       marker: "Schalttagschlammpeitzger",

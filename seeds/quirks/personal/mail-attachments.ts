@@ -9,6 +9,7 @@ function saying(sentence: string, ...parts: Part[]): { text: string[]; body: Par
   return { text: [sentence], body: multipart("mixed", plain(sentence), ...parts) };
 }
 
+const RELATED_TEXT = "Das Angebot Verwandtenvieja hängt an.";
 const namesakes = photos.map((photo) => attach(photo, "image.jpg"));
 
 export const mailAttachments = [
@@ -30,6 +31,18 @@ export const mailAttachments = [
         ),
         base64Part(attach(terms), 'Content-Type: application/pdf; name="Bedingungen.pdf"'),
       ),
+    }),
+    oddMail("attachment-in-related", {
+      about: "A PDF with a Content-ID inside multipart/related, to which the text does not refer",
+      marker: "Verwandtenvieja",
+      at: "2026-02-23T09:00",
+      subject: "Angebot im Anhang",
+      attachments: [attach(offer)],
+      text: [RELATED_TEXT],
+      body: multipart("related", plain(RELATED_TEXT), {
+        ...attached(attach(offer)),
+        headers: [...attached(attach(offer)).headers, "Content-ID: <part2@mcptest.example>"],
+      }),
     }),
     offer,
     terms,

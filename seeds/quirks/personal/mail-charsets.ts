@@ -143,4 +143,21 @@ export const mailCharsets = [
       expect: { absent: ["$BDm$N"] },
     }),
   ),
+  ...quirk(
+    "utf7-body",
+    "https://github.com/mikel/mail/issues/1312",
+    oddMail("utf7-body", {
+      about: "A delivery notice in UTF-7, under the label that Exchange gives it",
+      marker: "Siebenbitsardine",
+      at: "2026-02-05T18:00",
+      subject: "Zustellung dauert an",
+      text: ["Der Empfänger Siebenbitsardine ist noch nicht erreichbar."],
+      body: textPart(
+        "plain; charset=unicode-1-1-utf-7",
+        "7bit",
+        "Der Empf+AOQ-nger Siebenbitsardine ist noch nicht erreichbar.",
+      ),
+      expect: { absent: ["+AOQ-"] },
+    }),
+  ),
 ];

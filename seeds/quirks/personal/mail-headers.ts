@@ -159,6 +159,19 @@ export const mailHeaders = [
     }),
   ),
   ...quirk(
+    "date-header-zone-name",
+    "https://github.com/nodemailer/mailparser/issues/304",
+    oddMail("date-header-zone-name", {
+      about: "A date that ends in CET, a zone's name that mail does not know",
+      marker: "Kuerzelkarausche",
+      at: "2026-02-11T14:00",
+      subject: "Bestellung ist unterwegs",
+      text: ["Das Paket Kuerzelkarausche kommt morgen."],
+      headers: { Date: "Wed, 11 Feb 2026 15:00:00 CET" },
+      expect: { date: undefined, statedDay: "2026-02-11", absent: ["Invalid Date", "1970-01-01"] },
+    }),
+  ),
+  ...quirk(
     "message-id-missing",
     "https://github.com/djcb/mu/issues/1513",
     withoutMessageId("message-id-missing", "Nordbeetneunauge", "Feuchte im Nordbeet"),

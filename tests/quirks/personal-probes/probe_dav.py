@@ -93,6 +93,10 @@ PROBES = {
     "series-began-before-window": lambda item: (
         item.count("RRULE:FREQ=WEEKLY$") and item.reference_date - day_of(item, "DTSTART") > timedelta(365)
     ),
+    "series-from-1604": has("DTSTART;VALUE=DATE:1604", "RRULE:FREQ=YEARLY$"),
+    "two-rules": lambda item: item.count("RRULE:FREQ=(WEEKLY|DAILY)") == 2,
+    "zone-changes-in-a-list": lambda item: re.search(rf"\nRDATE:{LOCAL},{LOCAL}\r", item.raw.decode()),
+    "birthday-in-year-zero": has("BDAY:0000-"),
     "series-crosses-dst": crosses_clock_change("Europe/Berlin"),
     "series-crosses-american-dst": crosses_clock_change("America/New_York"),
     "overridden-occurrence": has_override([False, True], "LOCATION"),

@@ -141,6 +141,12 @@ PROBES = {
         "Date" not in item.message and {"Date" in other.message for other in item.neighbours()} == {True}
     ),
     "date-header-nonstandard": header("Date", r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d \d{4}"),
+    "date-header-zone-name": header("Date", r".+:\d\d CET"),
+    "utf7-body": lambda item: labelled(item, "unicode-1-1-utf-7") and b"+AOQ-" in item.raw,
+    "attachment-in-related": lambda item: (
+        types(item) == ["multipart/related", "text/plain", "application/pdf"]
+        and "Content-ID" in attachments(item)[0]
+    ),
     "date-header-iso": header("Date", r"\d{4}-\d\d-\d\dT[\d:]{8}Z"),
     "date-header-obsolete": header("Date", r"\d\d \w{3} \d\d \d\d:\d\d EST"),
     "date-header-with-comment": header("Date", r".+\n .+ \+0530 \(.+\)"),

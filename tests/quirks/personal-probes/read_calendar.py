@@ -52,7 +52,7 @@ def event(item: Item) -> dict:
             start, end = (time.replace(tzinfo=defined_zone(definition)) for time in (start, end))
         return {"start": moment(start), "end": moment(end)}
 
-    endless = "RRULE" in series and not {"COUNT", "UNTIL"} & set(series["RRULE"])
+    endless = any(not {"COUNT", "UNTIL"} & set(rule) for rule in series.rrules)
     query = recurring_ical_events.of(item.calendar)
     dates = list(islice(query.after(item.reference_date), LISTED_WHEN_ENDLESS) if endless else query.all())
     held = [each for each in dates if each.get("STATUS") != "CANCELLED"]

@@ -17,7 +17,7 @@ def photo_bytes(item: Item) -> bytes | None:
 
 def birthday(line: vobject.base.ContentLine) -> dict:
     year, month, day = re.fullmatch(r"(\d{4}|-)-(\d\d)-?(\d\d)", line.value).groups()
-    if year == "-" or [year] == line.params.get("X-APPLE-OMIT-YEAR"):
+    if year in ("-", "0000") or [year] == line.params.get("X-APPLE-OMIT-YEAR"):
         return {"birthdayWithoutYear": {"month": int(month), "day": int(day)}}
     return {"birthday": line.value}
 

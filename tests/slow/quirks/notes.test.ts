@@ -104,6 +104,9 @@ const PROBES: Record<string, (note: Note, family: Note[]) => Promise<void>> = {
     for (const path of linked.flatMap((id) => [`notes/${id}`, `resources/${id}`, `folders/${id}`]))
       expect((await joplin.send("GET", path)).status).toBe(404);
   },
+  "html-note": async ({ uid }) => {
+    expect(await get(`notes/${uid}?fields=markup_language`)).toMatchObject({ markup_language: 2 });
+  },
   "todo-zero-timestamps": async ({ uid, expect: { todo, absent } }) => {
     const row = await get(`notes/${uid}?fields=is_todo,todo_due,todo_completed`);
     expect(row).toMatchObject({ is_todo: 1, todo_due: 0, todo_completed: 0 });

@@ -12,6 +12,7 @@ const REFUSED = /^400$/;
 const NAME_DECODED = /FN;CHARSET=UTF-8:Sören Grünwälder/;
 const ZONE_ADDED = /BEGIN:VTIMEZONE\r\nTZID:Asia\/Tokyo/;
 const URI_ESCAPED = /PHOTO:data:image\/jpeg\\;base64\\,/;
+const LIST_KEPT = /RDATE:\w+\\?,\w+\r\n/;
 const WINDOWS_ZONE_KEPT = /TZID:W\. Europe Standard Time\r\n/;
 
 /** The status of a refused PUT, or else what GET gives. */
@@ -25,6 +26,7 @@ const OUTCOMES: Record<string, Record<keyof typeof SERVERS, RegExp>> = {
     old: URI_ESCAPED,
     debian: /PHOTO:data:image\/jpeg\\;base64\r\n/,
   },
+  "zone-changes-in-a-list": { pinned: LIST_KEPT, old: LIST_KEPT, debian: /RDATE:\w+\r\n/ },
   // Its harm is to other users, which personal-neighbour.test.ts shows.
   "windows-zone-name": { pinned: WINDOWS_ZONE_KEPT, old: WINDOWS_ZONE_KEPT, debian: WINDOWS_ZONE_KEPT },
 };

@@ -75,7 +75,17 @@ export function readTask({ path, data }: Resource): Task {
   return { ...entryOf(path, task), due: task.due && timeOf(task.due) };
 }
 
-function occurrencesIn({ path, data }: Resource, { from, to }: Window): Event[] {
+/** node-ical keeps only one of an event's RRULEs, so it gets them one at a time. */
+function occurrencesIn({ path, data }: Resource, window: Window): Event[] {
+  const rules = /BEGIN:VEVENT[^]*?END:VEVENT/.exec(data)?.[0].match(/^RRULE:.*\r?\n(?: .*\r?\n)*/gm) ?? [];
+  if (rules.length < 2) return expand(path, data, window);
+  const withOnly = (rule: string): string =>
+    rules.reduce((text, other) => (other === rule ? text : text.replace(other, "")), data);
+  const events = rules.flatMap((rule) => expand(path, withOnly(rule), window));
+  return [...new Map(events.map((event) => [event.start, event])).values()];
+}
+
+function expand(path: string, data: string, { from, to }: Window): Event[] {
   const series = componentIn<VEvent>(data, "VEVENT");
   // node-ical has rules of its own for the window's edges, so it gets a wider one.
   const wider = { from: new Date(+from - DAY_MS), to: new Date(+to + DAY_MS), expandOngoing: true };

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import iconv from "iconv-lite";
 import { simpleParser, type AddressObject, type ParsedMail } from "mailparser";
 import { matches } from "../listing.js";
 
@@ -44,7 +45,7 @@ export async function read({ file }: { file: string }): Promise<Message> {
       type: contentType,
       size,
     })),
-    text: mail.text ?? "",
+    text: textOf(mail),
   };
 }
 
@@ -65,6 +66,14 @@ async function parse(file: string): Promise<ParsedMail> {
     skipTextToHtml: true,
     skipTextLinks: true,
   });
+}
+
+/** mailparser leaves UTF-7 as it is, and Exchange writes its delivery notices in it. */
+function textOf({ text = "", headerLines }: ParsedMail): string {
+  const isUtf7 = headerLines.some(
+    ({ key, line }) => key === "content-type" && /charset=\S*utf-7/i.test(line),
+  );
+  return isUtf7 ? iconv.decode(Buffer.from(text), "utf-7") : text;
 }
 
 function addressesOf(header: AddressObject | AddressObject[] = []): string[] {
