@@ -5,6 +5,7 @@ import { KINDS } from "../manifest/kinds.js";
 import { lastChoice } from "../engine/fixtures/last-choice.js";
 import type { Item, Kind } from "../manifest/schema.js";
 import { PRESETS } from "../manifest/presets.js";
+import { namesOf, progressOf, topicsOf } from "../manifest/topics.js";
 import type { Project } from "../engine/project.js";
 import type { Report } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
@@ -82,8 +83,10 @@ function holdsAll(words: readonly string[]): (item: Item) => boolean {
   const folded = (text: string): string => text.normalize("NFC").toLowerCase();
   const wanted = words.map(folded);
   if (wanted.length === 0) return () => true;
-  return ({ id, about, path, mediaType, marker, quirk, source, expect }) => {
-    const text = folded(textsIn([id, about, path, mediaType, marker, quirk, source, expect]).join("\n"));
+  return (item) => {
+    const { id, kind, about, path, mediaType, marker, quirk, source, expect } = item;
+    const own = [id, kind, about, path, mediaType, marker, quirk, source, expect];
+    const text = folded(textsIn([own, topicsOf(item), namesOf(item), progressOf(item)]).join("\n"));
     return wanted.every((word) => text.includes(word));
   };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 
 /** Each comes after those that it imports. */
-const SCRIPTS = ["dom.js", "previews.js", "details.js", "app.js"];
+const SCRIPTS = ["dom.js", "previews.js", "answer.js", "details.js", "address.js", "search.js", "app.js"];
 
 /** What runs in the browser. */
 export interface Assets {

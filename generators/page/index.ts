@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { isFiller } from "../../core/manifest/filler.js";
 import type { Item, ManifestData } from "../../core/manifest/schema.js";
+import { namesOf, progressOf, topicsOf } from "../../core/manifest/topics.js";
 import type { OutputFolder } from "../output-folder.js";
 import { readAssets } from "./assets.js";
-import { sampleKeyOf, samplesOf, type Samples } from "./samples.js";
+import { hasSample, sampleKeyOf, samplesOf, type Samples } from "./samples.js";
 import { select, shortened } from "./selection.js";
 
 const MOST_ITEM_BYTES = 32e6;
@@ -66,13 +67,15 @@ ${blockStart("items")}[`;
 
 function rowOf(item: Item): object {
   const { id, kind, preset, about, path, file, mediaType, size, marker } = item;
-  const { edge, quirk, report, deliveredAsFile, source } = item;
+  const { edge, quirk, report, rightClient, deliveredAsFile, source } = item;
+  const topics = topicsOf(item);
   const short = shortened(item.expect);
   return {
     ...{ id, kind, preset, about, path, file, mediaType, size, marker },
-    ...{ edge, quirk, report, deliveredAsFile, source },
+    ...{ edge, quirk, report, rightClient, deliveredAsFile, source },
+    ...{ ...namesOf(item), ...progressOf(item), topics: topics.length > 0 ? topics : undefined },
     ...(item.kind === "note" && { title: item.title, trashed: item.trashed }),
-    sample: item.kind === "file" || item.expect.type === "binary" ? sampleKeyOf(item) : undefined,
+    sample: hasSample(item) ? sampleKeyOf(item) : undefined,
     shortened: short ? true : undefined,
     expect: short ?? item.expect,
   };

@@ -1,7 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { mapLimited } from "../../core/support/concurrency.js";
 import type { Item } from "../../core/manifest/schema.js";
+import { decode } from "../../core/support/text-file.js";
 import type { OutputFolder } from "../output-folder.js";
+import { withoutMiddle } from "./selection.js";
 
 /** What the page shows of a file's own bytes. */
 export interface Sample {
@@ -10,6 +12,8 @@ export interface Sample {
   readonly recording?: string;
   readonly text?: string;
   readonly hex?: string;
+  /** The file as it is written, where a client has to parse it. */
+  readonly source?: string;
 }
 
 /** By the file's SHA-256 and media type. */
@@ -27,9 +31,18 @@ const MOST_PIXELS = 64e6;
 const THUMBNAIL_SIDE = 560;
 const EXCERPT_BYTES = 400;
 const HEX_BYTES = 64;
+const LONGEST_SOURCE = 6000;
 
 export function sampleKeyOf({ sha256, mediaType }: Item): string {
   return `${sha256.slice(0, 24)} ${mediaType}`;
+}
+
+export function hasSample(item: Item): boolean {
+  return isMedia(item) || item.expect.type === "binary" || hasSource(item);
+}
+
+function hasSource({ edge, marker, mediaType, expect }: Item): boolean {
+  return Boolean(edge && marker) && expect.type !== "binary" && /^(text|message)\//.test(mediaType);
 }
 
 function isMedia({ mediaType, expect }: Item): boolean {
@@ -45,11 +58,7 @@ export async function samplesOf(
   known: Samples,
   signal: AbortSignal,
 ): Promise<{ samples: Samples; withoutPicture: number }> {
-  const files = new Map(
-    items
-      .filter((item) => isMedia(item) || item.expect.type === "binary")
-      .map((item) => [sampleKeyOf(item), item]),
-  );
+  const files = new Map(items.filter(hasSample).map((item) => [sampleKeyOf(item), item]));
   const media = [...files.values()].filter(isMedia);
   const made = await mapLimited(media.slice(0, MOST_MEDIA), 2, async (item) => {
     signal.throwIfAborted();
@@ -59,7 +68,8 @@ export async function samplesOf(
   let room = MOST_MEDIA_CHARACTERS;
   const kept = made.filter(([, { picture, recording }]) => (room -= (picture ?? recording)?.length ?? 0) > 0);
   const samples: Samples = Object.fromEntries(kept);
-  for (const [key, item] of files) if (!isMedia(item)) samples[key] = excerpt(item, folder);
+  for (const [key, item] of files)
+    if (!isMedia(item)) samples[key] = hasSource(item) ? await source(item, folder) : excerpt(item, folder);
   return { samples, withoutPicture: media.length - kept.length };
 }
 
@@ -117,6 +127,20 @@ function excerpt({ file }: Item, folder: OutputFolder): Sample {
   return text === undefined || /[^\P{Cc}\t\r\n]/u.test(text)
     ? { hex: start.toString("hex", 0, HEX_BYTES) }
     : { text };
+}
+
+/** Bytes that are not UTF-8 are spelled out, since they are often the point. */
+async function source({ file }: Item, folder: OutputFolder): Promise<Sample> {
+  const bytes = await folder.read(file);
+  const spelled = (byte: string): string => `\\x${byte.charCodeAt(0).toString(16)}`;
+  const text = decode(bytes) ?? bytes.toString("latin1").replace(/[\x80-\xff]/g, spelled);
+  // Base64, and the history of a zone, would push what matters out of view.
+  const short = text
+    .replace(/(\n ?[\w+/=]{60,}\r?){3,}/g, "$1\n…")
+    .replace(/(?<=BEGIN:VTIMEZONE\s+TZID:.*\r\n)[^]*?(?=END:VTIMEZONE)/g, (rules) =>
+      rules.length > 1000 ? "…\r\n" : rules,
+    );
+  return { source: withoutMiddle(short, LONGEST_SOURCE) };
 }
 
 function dataUrl(mediaType: string, bytes: Buffer): string {

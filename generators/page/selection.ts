@@ -7,6 +7,7 @@ export const MOST_ITEMS = 20_000;
 const LONGEST_TEXT = 2000;
 const MOST_ENTRIES = 100;
 const MOST_CHARACTERS = 20_000;
+const GRAPHEMES = new Intl.Segmenter("en");
 
 export interface Selection {
   /** Filler comes last. */
@@ -34,19 +35,30 @@ export function select(all: Iterable<Item>, most = MOST_ITEMS): Selection {
   return { items, leftOut };
 }
 
+/** Keeps the end too, which is where a long text tests a reader. No cut falls inside what reads as one character. */
+export function withoutMiddle(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const characters = GRAPHEMES.segment(text);
+  const [from, to] = [0.6 * most, text.length - 0.4 * most].map(
+    (index) => characters.containing(index)?.index,
+  );
+  return `${text.slice(0, from)} […] ${text.slice(to)}`;
+}
+
 /** A copy of about MOST_CHARACTERS at most. Undefined where the whole is short enough. */
 export function shortened(expect: Item["expect"]): unknown {
   const room = { left: MOST_CHARACTERS, wasCut: false };
-  const cut = <T extends string | unknown[]>(whole: T, most: number): T => {
+  const cut = <T>(whole: T[], most: number): T[] => {
     room.wasCut ||= whole.length > most;
-    return whole.slice(0, most) as T;
+    return whole.slice(0, most);
   };
   const visit = (value: unknown): unknown => {
     room.left -= 8;
     if (typeof value === "string") {
-      const text = cut(value, Math.min(LONGEST_TEXT, Math.max(room.left, 80)));
+      const text = withoutMiddle(value, Math.min(LONGEST_TEXT, Math.max(room.left, 80)));
+      room.wasCut ||= text !== value;
       room.left -= text.length;
-      return text === value ? text : `${text}…`;
+      return text;
     }
     const fits = (): boolean => {
       room.wasCut ||= room.left <= 0;

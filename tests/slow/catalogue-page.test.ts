@@ -107,6 +107,164 @@ describe("with our presets", () => {
     expect(await page.locator(":focus").textContent()).toBe("done-task");
   });
 
+  const title = () => details().locator("h2").textContent();
+  const scrollTop = () => page.evaluate("scrollY");
+  const cellsOf = (row: number) => details().locator(".expected tr").nth(row).locator("td").allTextContents();
+
+  test("Back closes an item, and neither that nor a reload loses the place in the list", async () => {
+    await open(project);
+    await page.locator("#more").dispatchEvent("click");
+    const { id } = items[80]!;
+    await card(id).click();
+    const top = await scrollTop();
+    expect(top).toBeGreaterThan(2000);
+    await page.goBack();
+    await details().waitFor({ state: "hidden" });
+    await page.reload();
+    expect(await scrollTop()).toBe(top);
+    await page.goForward();
+    expect(await title()).toBe(id);
+    await page.getByRole("button", { name: "Close" }).click();
+    await page.waitForURL(/#$/);
+    expect(await scrollTop()).toBe(top);
+  });
+
+  test("an unknown item or preset in the address is named", async () => {
+    await open(project, { preset: "lage", item: "nothing" });
+    expect(await page.getByRole("alert").locator("p").allTextContents()).toEqual([
+      'This page has no preset "lage".',
+      'This page has no item "nothing".',
+    ]);
+  });
+
+  test.for([
+    ["csv-data", 0, "datum"],
+    ["word-document", 1, "Februar"],
+  ] as const)("the table of %s is shown as one", async ([item, row, first]) => {
+    await open(project, { item });
+    expect(await cellsOf(row)).toEqual(expect.arrayContaining([first, expect.not.stringMatching(first)]));
+  });
+
+  test("a shortened text keeps its emoji whole, and its end", async () => {
+    await open(project, { item: "text-late-non-ascii" });
+    const { text } = items.find(({ id }) => id === "text-late-non-ascii")!.expect as { text: string };
+    expect(await details().locator(".expected").textContent()).toContain(text.slice(-100));
+    for (const item of ["emoji-at-snippet-cut", "emoji-at-snippet-cut-shifted"]) {
+      await page.goto(page.url().replace(/#.*/, `#item=${item}`));
+      await details().getByRole("heading", { name: item, exact: true }).waitFor();
+      expect(await details().evaluate((node) => node.textContent.isWellFormed())).toBe(true);
+    }
+  });
+
+  test("an item's id in its backend, its tags and its state are shown and found", async () => {
+    await open(project);
+    const notes = items.filter((item) => item.kind === "note");
+    const [tagged, todo] = [notes.find(({ tags }) => tags.length > 0)!, notes.find(({ todo }) => todo?.due)!];
+    const task = items.find(({ id }) => id === "open-task") as typeof todo;
+    for (const [{ id }, ...facts] of [
+      [tagged, tagged.uid, tagged.tags[0]!.title],
+      [todo, todo.uid, todo.todo!.due!],
+      [task, task.uid, "open"],
+    ] as const) {
+      await page.getByRole("searchbox").fill(facts.join(" "));
+      expect(await shownIds()).toEqual([id]);
+      await card(id).click();
+      for (const fact of facts) expect(await details().locator("dl").first().textContent()).toContain(fact);
+      await page.keyboard.press("Escape");
+      await page.waitForURL((url) => !url.hash.includes("item="));
+    }
+  });
+
+  test("a search in ordinary words gives first what is meant", async () => {
+    await open(project);
+    const firstFor = async (words: string) => {
+      await page.getByRole("searchbox").fill(words);
+      const [id] = await shownIds();
+      return items.find((item) => item.id === id);
+    };
+    expect(await firstFor("scanned invoice")).toMatchObject({ id: "scanned-pdf" });
+    expect(await firstFor("ocr")).toHaveProperty("expect.ocrText");
+    expect(await firstFor("edge")).toMatchObject({ edge: true });
+    expect(await firstFor("recurring event")).toHaveProperty("expect.occurrences.1");
+    await firstFor("daylight");
+    expect(await shownIds()).toContain("series-crosses-dst");
+  });
+
+  test("marked items have a filter, and each filter's counts follow the others", async () => {
+    await open(project, { mark: "marked", kind: "task" });
+    const tasks = items.filter(({ kind, marker }) => kind === "task" && marker);
+    expect(await shownIds()).toEqual(tasks.map(({ id }) => id));
+    const inBase = tasks.filter(({ preset }) => preset === "base").length;
+    expect(await page.getByLabel("Preset").locator("option").allTextContents()).toEqual([
+      "Any preset",
+      `base (${inBase})`,
+      `quirks (${tasks.length - inBase})`,
+    ]);
+  });
+
+  test("a quirk says what a right client does, shows its source, and links to its fixture and twins", async () => {
+    expect(items.filter(({ quirk, rightClient }) => quirk && !rightClient)).toEqual([]);
+    await open(project, { item: "attachment-in-related" });
+    expect(await details().locator(".right").textContent()).toMatch(/^A right client lists each PDF/);
+    expect(await details().locator(".source").textContent()).toContain("Content-Type: multipart/related");
+    const fixture = "fixtures/mail/attachment-in-related.eml";
+    expect(await details().getByRole("link", { name: fixture }).getAttribute("href")).toBe(fixture);
+    await details().getByRole("link", { name: "attached-offer" }).click();
+    expect(await title()).toBe("attached-offer");
+    await page.goBack();
+    await details().getByRole("heading", { name: "attachment-in-related" }).waitFor();
+  });
+
+  test("occurrences are also given in the event's own zone", async () => {
+    await open(project, { item: "series-crosses-american-dst" });
+    expect(await cellsOf(0)).toEqual(["start", "end", "in America/New_York"]);
+    expect(await cellsOf(1)).toEqual([
+      "2026-12-09T14:00:00Z",
+      "2026-12-09T14:30:00Z",
+      "2026-12-09 09:00 to 09:30",
+    ]);
+  });
+
+  test("a double click or a selection leaves the item open, and a click beside it closes it", async () => {
+    await open(project);
+    await page
+      .locator(".card")
+      .first()
+      .dblclick({ position: { x: 5, y: 5 } });
+    await details().locator(".about").hover();
+    await page.mouse.down();
+    await page.mouse.move(2, 2);
+    await page.mouse.up();
+    expect(await details().count()).toBe(1);
+    await page.mouse.click(2, 2);
+    expect(await details().count()).toBe(0);
+  });
+
+  test("on a phone, Close stays in view and the list stands still", async () => {
+    await open(project, { item: "folded-long-text" });
+    await page.setViewportSize({ width: 375, height: 600 });
+    for (const x of [180, 3]) {
+      await page.mouse.move(x, 300);
+      for (let turn = 0; turn < 3; turn++) await page.mouse.wheel(0, 3000);
+    }
+    await expect.poll(() => details().evaluate((node) => node.scrollTop)).toBeGreaterThan(300);
+    expect((await page.getByRole("button", { name: "Close" }).boundingBox())!.y).toBeGreaterThan(0);
+    expect(await scrollTop()).toBe(0);
+  });
+
+  test("the keyboard's focus never lies under the header", async () => {
+    await open(project);
+    await page.setViewportSize({ width: 760, height: 700 });
+    await page.locator(".open").nth(20).focus();
+    const header = (await page.locator("body > header").boundingBox())!;
+    for (let step = 0; step < 12; step++) {
+      await page.keyboard.press("Shift+Tab");
+      expect((await page.locator(".card:focus-within").boundingBox())!.y).toBeGreaterThanOrEqual(
+        header.height,
+      );
+    }
+  });
+
   test("it follows the system into the dark", async () => {
     await open(project);
     const brightness = async (colorScheme: "light" | "dark") => {

@@ -1,3 +1,4 @@
+import { answerOf, definitions } from "./answer.js";
 import { element, sizeOf, webLink } from "./dom.js";
 import { previewOf } from "./previews.js";
 
@@ -18,43 +19,19 @@ export function tagsOf({ kind, preset, quirk, edge, deliveredAsFile }) {
   );
 }
 
-/** @param {[string, Child][]} pairs Those without a value are left out. */
-function definitions(pairs) {
-  const given = pairs.filter(([, value]) => value !== undefined);
-  return element(
-    "dl",
-    given.flatMap(([name, value]) => [element("dt", name), element("dd", value)]),
-  );
-}
-
-/**
- * @param {unknown} value
- * @returns {HTMLElement}
- */
-function treeOf(value) {
-  if (typeof value === "string") return value ? element("span.string", value) : element("span.dim", '""');
-  if (typeof value !== "object" || value === null) return element("span.literal", String(value));
-  const entries = Object.entries(value);
-  if (entries.length === 0) return element("span.dim", "none");
-  if (!Array.isArray(value)) return definitions(entries.map(([name, one]) => [name, treeOf(one)]));
-  return element(
-    "ol",
-    value.map((one) => element("li", treeOf(one))),
-  );
-}
-
-/** @param {string} file */
-function fixtureLink(file) {
-  if (!SAFE_TO_OPEN.test(file)) return file;
+/** @param {Row} row */
+function fixtureLink({ file, preset }) {
+  if (/^(include|own)$/.test(preset) && !SAFE_TO_OPEN.test(file)) return file;
   const href = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
   return Object.assign(element("a", file), { href, target: "_blank" });
 }
 
 /**
  * @param {Row} row
- * @param {Sample} [sample]
+ * @param {Sample | undefined} sample
+ * @param {(id: string) => Child} linkTo
  */
-export function detailsOf(row, sample) {
+export function detailsOf(row, sample, linkTo) {
   const player =
     sample?.recording &&
     Object.assign(element(row.mediaType.startsWith("video/") ? "video" : "audio"), {
@@ -63,8 +40,12 @@ export function detailsOf(row, sample) {
     });
   const facts = definitions([
     ["Path", element("span.string", row.path)],
-    ["Fixture", fixtureLink(row.file)],
+    ["Fixture", fixtureLink(row)],
     ["Type", `${row.mediaType}, ${sizeOf(row.size)}`],
+    [row.kind === "note" ? "Joplin id" : "UID", row.uid],
+    ["Tags", row.tags?.join(", ")],
+    ["State", row.state],
+    ["Due", row.due],
     ["Marker", row.marker],
     ["Source", row.source],
     ["In the trash since", row.trashed],
@@ -78,6 +59,7 @@ export function detailsOf(row, sample) {
       Object.assign(element("button.close", "Close"), { type: "button" }),
     ),
     element("p.about", row.about),
+    row.rightClient && element("p.right", row.rightClient),
     tagsOf(row),
     element(
       "div.columns",
@@ -86,8 +68,9 @@ export function detailsOf(row, sample) {
         "section.expected",
         element("h3", "Expected answer"),
         row.shortened && element("p.notice", "Shortened here. All of it is in manifest.json."),
-        treeOf(row.expect),
+        answerOf(row.expect, linkTo),
       ),
     ),
+    sample?.source && element("section.source", element("h3", "Source text"), element("pre", sample.source)),
   ];
 }

@@ -2,7 +2,8 @@
 
 /**
  * An item of the manifest, as far as the page has it.
- * @typedef {import("../../../core/manifest/schema.js").Item & { sample?: string, shortened?: true }} Row
+ * @typedef {import("../../../core/manifest/schema.js").Item & Added} Row
+ * @typedef {{ sample?: string, shortened?: true, topics?: string[], tags?: string[], state?: string, due?: string }} Added
  * @typedef {import("../samples.js").Sample} Sample
  * @typedef {Node | string | number | false | null | undefined} Child
  */

@@ -16,14 +16,24 @@ const lines = (texts) =>
     .map((text) => element("p", text));
 /** @param {string} text */
 const code = (text) => (text === "" ? dim("Empty") : element("pre", text));
-/** @param {string} [instant] */
-const timeOf = (instant) => instant?.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC");
+/** @param {string} [time] */
+const timeOf = (time, zone = "UTC") => (time?.endsWith("Z") ? `${inZone(time, zone)} ${zone}` : time);
 /** @param {{ name: string }[]} [attachments] */
 const clips = (attachments = []) =>
   element(
     "p.clips",
     attachments.slice(0, MOST_LINES).map(({ name }) => element("span.tag", name || "unnamed")),
   );
+
+/**
+ * An instant on the clock of a zone. Swedish writes it as 2026-12-07 09:30.
+ * @param {string} time
+ * @param {string} [timeZone]
+ */
+export function inZone(time, timeZone = "UTC") {
+  if (!time.endsWith("Z")) return time;
+  return new Date(time).toLocaleString("sv", { timeZone, dateStyle: "short", timeStyle: "short" });
+}
 
 /** @param {unknown[][]} rows */
 function grid(rows) {
@@ -36,15 +46,16 @@ function grid(rows) {
 }
 
 /**
- * The top left corner of the filled cells.
+ * The rows and columns that have a filled cell.
  * @param {Record<string, unknown>} cells By address.
  */
-function rowsOf(cells) {
+export function rowsOf(cells, withHeads = false) {
   const addresses = Object.keys(cells);
   const columns = [...new Set(addresses.map((address) => address.replace(/\d+/, "")))];
   const rows = [...new Set(addresses.map((address) => address.replace(/\D+/, "")))];
   columns.sort((a, b) => a.length - b.length || a.localeCompare(b));
-  return rows.map((row) => columns.map((column) => cells[column + row]));
+  const body = rows.map((row) => columns.map((column) => cells[column + row]));
+  return withHeads ? [["", ...columns], ...body.map((one, index) => [rows[index], ...one])] : body;
 }
 
 /**
@@ -87,7 +98,7 @@ const BY_TYPE = {
     dim(counted(pages, "page"), password && "needs a password"),
     lines([text, ocrText].flat().filter((passage) => passage !== title)),
   ],
-  document: ({ title, paragraphs }) => [heading(title), lines(paragraphs)],
+  document: ({ title, paragraphs, tables }) => [heading(title), lines(paragraphs), tables.map(grid)],
   spreadsheet: ({ sheets }) => [dim(...sheets.map(({ name }) => name)), grid(rowsOf(sheets[0].cells))],
   presentation: ({ slides }) =>
     slides.slice(0, 4).map(({ title, text }) => element("div.slide", heading(title), lines(text))),
@@ -101,11 +112,11 @@ const BY_TYPE = {
     clips(attachments),
     lines(text),
   ],
-  event: ({ summary, occurrences, endless, location, description }) => [
+  event: ({ summary, occurrences, endless, timeZone, location, description }) => [
     beside(
-      leaf(occurrences[0]?.start),
+      leaf(inZone(occurrences[0]?.start ?? "", timeZone)),
       heading(summary || "(no title)"),
-      dim(timeOf(occurrences[0]?.start)),
+      dim(timeOf(occurrences[0]?.start, timeZone)),
       dim(endless ? "Repeats for ever" : occurrences.length > 1 && `${occurrences.length} times`, location),
     ),
     lines(description),
@@ -126,7 +137,12 @@ const BY_TYPE = {
     ),
     lines([emails, phones, note]),
   ],
-  note: ({ body, attachments }, { title }) => [heading(title), clips(attachments), code(body)],
+  note: ({ body, attachments }, { title, state, due, tags = [] }) => [
+    heading(title),
+    dim(state, due && `due ${timeOf(due)}`, ...tags.map((tag) => `#${tag}`)),
+    clips(attachments),
+    code(body),
+  ],
 };
 
 /** @param {Row} row */
