@@ -57,6 +57,7 @@ const ZONES: Record<string, Zone> = {
     ],
     offsets: { "1990-03-21": -5, "2026-07-15": -4, "2026-10-28": -4, "2027-01-13": -5, "2027-03-17": -4 },
   },
+  "mcptest/Listed": TODAY_IN_EUROPE,
   "Asia/Tokyo": {
     definition: observance("STANDARD", "19700101T000000", "+0900", "+0900"),
     offsets: { "1990-10-10": 9, "2026-07-15": 9 },
