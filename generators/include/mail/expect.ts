@@ -1,8 +1,9 @@
 // The answer key of a user's mail.
+import type { MimeNode } from "@zone-eu/mailsplit";
 import type { ExpectOf } from "../../../core/manifest/expect/index.js";
 import { sha256 } from "../../../core/support/hash.js";
 import { formatInstant } from "../../../seeds/dates.js";
-import { decodeWords, headerOf, textOf, type Message, type Node, type Part } from "./message.js";
+import { decodeWords, headerOf, textOf, type Message, type Part } from "./message.js";
 
 type Mail = ExpectOf<"mail">;
 
@@ -69,7 +70,7 @@ function isAttachment({ node, mediaType }: Part, html: string): boolean {
   return Boolean(node.filename) || !/^(text|message)\/|signature$|pgp-encrypted$/.test(mediaType);
 }
 
-function liesIn({ parentNode }: Node, multipart: string): boolean {
+function liesIn({ parentNode }: MimeNode, multipart: string): boolean {
   return parentNode && (parentNode.multipart === multipart || liesIn(parentNode, multipart));
 }
 

@@ -6,11 +6,9 @@ import addressparser from "nodemailer/lib/addressparser";
 import { decode } from "../../../core/support/text-file.js";
 import type { Mailbox } from "../../../seeds/content/mail.js";
 
-export type Node = Omit<MimeNode, "parentNode"> & { readonly parentNode: Node | false };
-
 /** One that holds no others. An attached message is one part. */
 export interface Part {
-  readonly node: Node;
+  readonly node: MimeNode;
   readonly mediaType: string;
   readonly bytes: Buffer;
 }
@@ -25,7 +23,7 @@ const UTF7_WORD = /=\?[\w-]*utf-?7\?([BQ])\?([^?]*)\?=/gi;
 
 export class Message {
   private constructor(
-    private readonly root: Node,
+    private readonly root: MimeNode,
     readonly parts: readonly Part[],
   ) {}
 
@@ -34,12 +32,12 @@ export class Message {
     const start = bytes.toString("latin1", 0, 10_000);
     const preamble = PREAMBLE.exec(start)?.[0].length ?? 0;
     if (!FIRST_HEADER.test(start.slice(preamble))) return undefined;
-    const nodes = new Map<Node, Buffer[]>();
+    const nodes = new Map<MimeNode, Buffer[]>();
     let body: Buffer[] = [];
     try {
       const splitter = new Splitter({ ignoreEmbedded: true }).end(bytes.subarray(preamble));
       for await (const chunk of splitter as AsyncIterable<SplitterChunk>) {
-        if (chunk.type === "node") nodes.set(chunk as Node, (body = []));
+        if (chunk.type === "node") nodes.set(chunk, (body = []));
         else if (chunk.type === "body") body.push(chunk.value);
       }
     } catch {
@@ -81,7 +79,7 @@ export class Message {
   }
 }
 
-async function partOf(node: Node, chunks: Buffer[]): Promise<Part> {
+async function partOf(node: MimeNode, chunks: Buffer[]): Promise<Part> {
   const decoded = (await node.getDecoder().end(Buffer.concat(chunks)).toArray()) as Buffer[];
   const isInDigest =
     node.parentNode && node.parentNode.multipart === "digest" && !headerOf(node, "content-type");
@@ -89,7 +87,7 @@ async function partOf(node: Node, chunks: Buffer[]): Promise<Part> {
   return { node, mediaType: mediaType ?? "text/plain", bytes: Buffer.concat(decoded) };
 }
 
-export function headerOf({ headers }: Node, name: string): string {
+export function headerOf({ headers }: MimeNode, name: string): string {
   return headers ? headers.getFirst(name) : "";
 }
 

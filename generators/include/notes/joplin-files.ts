@@ -49,7 +49,7 @@ export async function readJex(source: Source): Promise<Entry[]> {
   for await (const member of archive) {
     const { type, size } = member.header;
     const name = posix.normalize(member.header.name);
-    const [isItem, [, id] = []] = [ITEM.test(name), RESOURCE.exec(name) ?? []];
+    const [isItem, id] = [ITEM.test(name), RESOURCE.exec(name)?.[1]];
     if (++members > MOST_MEMBERS) throw new Flaw(`holds more than the limit of ${MOST_MEMBERS} members.`);
     if (/^(\.\.(\/|$)|\/)/.test(name) || !["file", "directory"].includes(type))
       throw new Flaw(
