@@ -4,6 +4,7 @@ import { entriesOf } from "../../core/engine/fixtures/include-folder.js";
 import { listed } from "../../core/engine/refused-items.js";
 import { McptestError, messageOf } from "../../core/support/errors.js";
 import type { TreeEntry } from "../../core/support/folder-tree.js";
+import { foldersAbove } from "../../core/support/paths.js";
 import { isRestricted, liesInPrivate } from "../../core/support/privacy.js";
 import type { Task } from "../../core/support/reporter.js";
 import type { Day } from "../../seeds/dates.js";
@@ -58,6 +59,8 @@ class Reading {
   readonly restricted = new Set<string>();
   private readonly flaws: string[] = [];
   private readonly files = new Map<string, IncludedFile>();
+  /** The keys of `files`, by their last part. */
+  private readonly namesakes = new Map<string, string[]>();
   /** The names of the files in each folder that is not empty. */
   private readonly listings = new Map<string, string[]>();
 
@@ -75,7 +78,9 @@ class Reading {
       if (!stats.isFile()) continue;
       this.listings.get(folder)?.push(posix.basename(name));
       // A link may spell an umlaut in another way than the disk does.
-      this.files.set(name.normalize("NFC"), { name, path: join(root, name), size: stats.size });
+      const key = name.normalize("NFC");
+      this.files.set(key, { name, path: join(root, name), size: stats.size });
+      if (!this.namesakes.get(posix.basename(key))?.push(key)) this.namesakes.set(posix.basename(key), [key]);
     }
   }
 
@@ -133,7 +138,7 @@ class Reading {
       warn: (message) => reporter.warn(`${name} ${message}`),
       reject: (message) => void this.flaws.push(`${name} ${message}`),
       filesIn: (folder) => this.listings.get(folder) ?? [],
-      find: (end) => [...this.files.keys()].find((other) => other.endsWith(`/${end.normalize("NFC")}`)),
+      find: (end) => this.nearestTo(name, end.normalize("NFC")),
       take: (wanted) => {
         const file = this.files.get(wanted.normalize("NFC"));
         if (file) this.leftOut.delete(file.name);
@@ -141,6 +146,17 @@ class Reading {
         return file;
       },
     };
+  }
+
+  private nearestTo(name: string, end: string): string | undefined {
+    const namesakes = (this.namesakes.get(posix.basename(end)) ?? []).filter((other) =>
+      other.endsWith(`/${end}`),
+    );
+    for (const folder of foldersAbove(name.normalize("NFC")).reverse()) {
+      const found = namesakes.find((other) => other.startsWith(`${folder}/`));
+      if (found) return found;
+    }
+    return undefined;
   }
 
   /** Two exports may both hold an item. A collection can hold its UID only once. */

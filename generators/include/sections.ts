@@ -76,14 +76,14 @@ const TAKEOUT_INDEX = "archive_browser.html";
 export function sectionOf(name: string, topFiles: readonly string[]): [Section | undefined, string[]] {
   const inner = name.replace(/^(takeout\b[^/]*\/)+/i, "");
   const [top = "", ...below] = inner.split("/");
-  if (inner === name && !topFiles.includes(TAKEOUT_INDEX))
-    return [top === "Drive" ? files : SECTIONS.get(top.toLowerCase()), below];
-  if (top === "Drive") return [files, below];
-  if (top === "Keep") return [notes, [top, ...below]];
+  if (/^(Google )?Drive$/.test(top)) return [files, below];
+  if (inner === name && !topFiles.includes(TAKEOUT_INDEX)) return [SECTIONS.get(top.toLowerCase()), below];
+  if (/^(Google )?(Keep|Notizen)$/.test(top)) return [notes, [top, ...below]];
   const section = SECTIONS.get(top.toLowerCase()) ?? IN_TAKEOUT.get(posix.extname(name));
-  // Each file is a calendar of its own there, and two may hold the same event.
+  // Each file is a calendar of its own there, and two may hold the same event. The extension stays in its
+  // address, since Google has both a calendar and an address book "Family".
   const isCalendar = section === calendar && below.length === 1 && name.endsWith(".ics");
-  return [section, isCalendar ? [posix.basename(name, ".ics"), ...below] : below];
+  return [section, isCalendar ? [...below, ...below] : below];
 }
 
 /** A file at the top that nobody expects to be seeded. */

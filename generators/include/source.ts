@@ -35,7 +35,7 @@ export interface Source extends IncludedFile {
   readonly reject: (message: string) => void;
   /** The names of the files in a folder of the `include` folder. */
   readonly filesIn: (folder: string) => readonly string[];
-  /** The name of the first file whose path ends so. */
+  /** The name of the nearest file below the same top folder whose path ends so. */
   readonly find: (end: string) => string | undefined;
   /** Another file that goes into this one's items, which makes them as private as it is. Never one outside. */
   readonly take: (name: string) => IncludedFile | undefined;

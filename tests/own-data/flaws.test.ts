@@ -25,7 +25,7 @@ describe("a file that cannot be seeded", () => {
       /mixes numbered and plain weekdays/,
     ],
     "calendar/far.ics": [
-      calendarOf(...eventOf("l", "DTSTART:20260101T100000Z", "RRULE:FREQ=DAILY;UNTIL=20991231T080000Z")),
+      calendarOf(...eventOf("l", "DTSTART:20260101T100000Z", "RRULE:FREQ=HOURLY;UNTIL=20991231T080000Z")),
       /line 6 .*RRULE has more than 10000 dates/,
     ],
     "contacts/twins/a.vcf": [

@@ -40,9 +40,11 @@ test("front matter that is not used is named", async () => {
     "notes/N/a.md": "---\ncreated: 2026-03-01T09:00:00+0100\nupdated: 2026-02-30\n---\n",
     "notes/N/b.md": "---\ntags: a\ntitle: Re: offer\n---\n",
     "notes/N/c.md": "---\nA: line: between rulers\n---\n",
+    "notes/N/.NET.md": "---\ntitle: *New\n---\n",
   });
-  expect(items[0]).toMatchObject({ created: "2026-03-01T08:00:00Z", modified: "2026-03-01T08:00:00Z" });
+  expect(items[1]).toMatchObject({ created: "2026-03-01T08:00:00Z", modified: "2026-03-01T08:00:00Z" });
   expect(warnings).toEqual([
+    expect.stringContaining(".NET.md has front matter that is not YAML"),
     expect.stringMatching(/a.md has no date .* in `updated`/),
     expect.stringContaining("b.md has front matter that is not YAML in line 3"),
   ]);
@@ -97,7 +99,13 @@ test("a Date gives an instant where its zone is known, and else its day", async 
     "Tue, 1 Dec 2026 10:15:00 +0100 CET",
     "Tue, 1 Dec 2026 00:15:00 CET (Berlin)",
   ];
-  const others = ["Tue Dec  1 23:15:00 MESZ 2026", "2026-12-01T10:15:00+01:00", "01.12.2026 10:15"];
+  const others = [
+    "Tue Dec  1 23:15:00 MESZ 2026",
+    "2026-12-01T10:15:00+01:00",
+    "01.12.2026 10:15",
+    "1 Dec 2026 10:00 GMT+1",
+    "1 Dec 2026 10:00 GMT Standard Time",
+  ];
   const keys = await keysOf(...[...dates, ...others].map((date) => crlf(`Date: ${date}`, "")));
   expect(keys.map((key) => key.type === "mail" && [key.date, key.statedDay])).toEqual([
     ["2026-12-02T04:15:00Z", undefined],
@@ -106,6 +114,8 @@ test("a Date gives an instant where its zone is known, and else its day", async 
     [undefined, "2026-12-01"],
     ["2026-12-01T09:15:00Z", undefined],
     [undefined, undefined],
+    ["2026-12-01T09:00:00Z", undefined],
+    [undefined, "2026-12-01"],
   ]);
 });
 
@@ -116,23 +126,24 @@ test("an attachment may lack a name, lie in multipart/related or be a whole mess
     ...part(type, "AAEC"),
   ];
   const related = mixed(
-    part("text/html", '<img src="cid:logo">'),
+    part("text/html", '<img src="cid:logo"><a href="cid:bill">'),
     binary("image/png; name=logo.png", "Content-ID: <logo>"),
-    binary("application/pdf; name=bill.pdf", "Content-ID: <bill>"),
+    binary('application/pdf; name="=?utf-7?Q?Pr+APw-fung.pdf?="', "Content-ID: <bill>"),
   ).replace("mixed", "related");
   const nameless = mixed(
     part("text/plain", "Scanned"),
     binary("application/pdf", "Content-Disposition: attachment"),
     part("message/rfc822", "Subject: B", "", "Inner"),
-    binary("application/pgp-signature"),
+    part("text/csv", "a,b"),
   );
   const pdf = { mediaType: "application/pdf", sha256: sha256(Buffer.from([0, 1, 2])) };
   expect(await keysOf(related, nameless)).toMatchObject([
-    { attachments: [{ name: "bill.pdf", ...pdf }] },
+    { attachments: [{ name: "Prüfung.pdf", ...pdf }] },
     {
       attachments: [
         { name: "", ...pdf },
         { name: "", mediaType: "message/rfc822" },
+        { name: "", mediaType: "text/csv" },
       ],
     },
   ]);

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { crlf } from "./exports.js";
+import { calendarOf, crlf, eventOf } from "./exports.js";
 import { ODD_CARDS, ODD_ENTRY_FILES, ODD_EVENTS } from "./odd-entries.js";
 import { generated } from "./support.js";
 
@@ -38,4 +38,23 @@ test("a group lists its members that are in its address book, from whatever file
     [],
     undefined,
   ]);
+});
+
+test("an invitation to single dates has those that take place, whatever rule they carry", async () => {
+  const date = (day: string, ...lines: string[]) =>
+    eventOf(
+      "a",
+      `RECURRENCE-ID:202612${day}T090000Z`,
+      `DTSTART:202612${day}T090000Z`,
+      "RRULE:FREQ=WEEKLY",
+      ...lines,
+    );
+  const { items } = await generated({
+    "calendar/a.ics": calendarOf(...date("08", "STATUS:CANCELLED"), ...date("15")),
+  });
+  expect(items[0]?.expect).toMatchObject({
+    status: "CONFIRMED",
+    occurrences: [{ start: "2026-12-15T09:00:00Z" }],
+    cancelled: [{ start: "2026-12-08T09:00:00Z" }],
+  });
 });

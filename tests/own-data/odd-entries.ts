@@ -155,6 +155,24 @@ export const ODD_EVENTS: Record<string, OddEntry> = {
     expect: { occurrences: [{ start: "2026-12-08T09:00:00Z", end: "2026-12-08T10:00:00Z" }] },
   },
 
+  "offset-and-hour-24": {
+    file: event("DTSTART:2026-12-08T09:00:00+01:00", "DTEND:20261208T240000Z"),
+    expect: { occurrences: [{ start: "2026-12-08T08:00:00Z", end: "2026-12-09T00:00:00Z" }] },
+  },
+  "end-before-the-start": {
+    file: event(UTC, "DTEND;VALUE=DATE:20261208"),
+    expect: { occurrences: [{ start: "2026-12-08T09:00:00Z", end: "2026-12-08T09:00:00Z" }] },
+    warning: /ends before it starts/,
+  },
+  "daily-until-2099": {
+    file: event(UTC, "RRULE:FREQ=DAILY;UNTIL=20991231T000000Z"),
+    expect: { endless: true },
+    lacks: ["UNTIL"],
+  },
+  "day-excluded-by-its-midnight-in-utc": {
+    file: event("DTSTART;VALUE=DATE:20261207", "RRULE:FREQ=WEEKLY;COUNT=3", "EXDATE:20261213T230000Z"),
+    expect: starting("2026-12-07", "2026-12-21"),
+  },
   "two-rules": {
     file: event(UTC, "RRULE:FREQ=WEEKLY;COUNT=2", "RRULE:FREQ=WEEKLY;BYDAY=TH;COUNT=2"),
     expect: at("09:00", "2026-12-08", "2026-12-10", "2026-12-15", "2026-12-17"),
@@ -237,14 +255,22 @@ export const ODD_EVENTS: Record<string, OddEntry> = {
       "DESCRIPTION:Booked.",
       "",
       "Location: Pier 3",
+      "End:11h",
       "https://example.org/t",
       "LOCATION:Harbour",
     ),
-    expect: { description: "Booked.\n\nLocation: Pier 3\nhttps://example.org/t", location: "Harbour" },
+    expect: {
+      description: "Booked.\n\nLocation: Pier 3\nEnd:11h\nhttps://example.org/t",
+      location: "Harbour",
+    },
   },
   "windows-path-and-control-characters": {
     file: event(UTC, "DESCRIPTION:S:\\Plans\\Q1.xlsx\vat 9\\:30\u0007"),
     expect: { description: "S:\\Plans\\Q1.xlsx\nat 9:30" },
+  },
+  "windows-paths-with-an-n": {
+    file: event(UTC, String.raw`DESCRIPTION:C:\Users\nina\Notes.txt\nand \\nas\plans\nPlan B:\nnone`),
+    expect: { description: "C:\\Users\\nina\\Notes.txt\nand \\\\nas\\plans\nPlan B:\nnone" },
   },
   "note-after-the-end": { file: `${event(UTC)}X-COMMENT:Cached\r\n`, expect: at("09:00", "2026-12-08") },
 };

@@ -67,13 +67,14 @@ test("the folders of mail programs keep their places and flags, and their own fi
     Apple: "apple/INBOX/S",
     Unread: "dovecot/Entw&APw-rfe/2026/",
     Flagged: "dovecot/INBOX/FS",
+    KMail: "kmail/Work/2026/",
     Loose: "imported/loose/S",
     Kept: "thunderbird/INBOX/S",
     Below: "thunderbird/INBOX/Verein/S",
   });
   expect(items[1]?.expect).toMatchObject({ folder: "Entwürfe/2026", flags: [] });
   expect(items[2]?.expect).toMatchObject({ flags: ["flagged", "seen"] });
-  expect(containers.filter(({ kind, preset }) => kind === "mailbox" && preset === "include")).toHaveLength(6);
+  expect(containers.filter(({ kind, preset }) => kind === "mailbox" && preset === "include")).toHaveLength(8);
   expect(warnings).toEqual([]);
 });
 
@@ -139,6 +140,7 @@ describe("a note's links", () => {
         "![[ä.png|200]]",
       "notes/Garten/bilder/a\u0308.png": PICTURE,
       "notes/Garten/b.png": PICTURE,
+      "files/ä.png": PICTURE,
       "notes/Garten/Zwei.md": "",
       "notes/_resources/Beet (1).png": PICTURE,
       "notes/_resources/unused.md": "",
@@ -178,11 +180,12 @@ test("an unpacked Takeout is taken in any language, with a calendar for each fil
   expect([
     ...new Set(items.map(({ kind, path }) => `${kind} ${path.replace(/(\/cur)?\/[^/]*$/, "")}`)),
   ]).toEqual([
+    "contact Family",
     "contact My-Contacts",
     "file Belege",
     "mail imported/Alle E-Mails",
-    ...["event", "task"].map((kind) => expect.stringMatching(`^${kind} Chor-Co-\\w{8}$`)),
-    ...["event", "task"].map((kind) => `${kind} ida@example.org`),
+    ...["event", "task"].map((kind) => expect.stringMatching(`^${kind} Chor-Co-ics-\\w{8}$`)),
+    ...["event", "task"].map((kind) => `${kind} Family.ics`),
     "note Keep",
   ]);
   expect(items.filter(({ kind }) => kind === "file")).toHaveLength(1);

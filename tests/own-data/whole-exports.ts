@@ -55,9 +55,10 @@ export const TAKEOUT = below("Takeout", {
   "Drive/Belege/März.txt": "4,20",
   "Drive/Belege/Icon\r": "",
   "Kalender/Chor & Co.ics": CALENDAR,
-  "Kalender/ida@example.org.ics": CALENDAR.replace("Steuer", "Belege"),
+  "Kalender/Family.ics": CALENDAR.replace("Steuer", "Belege"),
   "Keep/Einkauf.html": "<p>Mehl</p>",
   "Contacts/My Contacts/My Contacts.vcf": CONTACTS,
+  "Contacts/Family/Family.vcf": CONTACTS,
   "Gmail/Alle E-Mails.mbox": mboxOf(mailOf("Aus Gmail")),
 });
 
@@ -69,11 +70,14 @@ export const MAIL_FOLDERS = below("mail", {
   "dovecot/cur/1.M1.host,S=90:2,FSa": mailOf("Flagged"),
   "dovecot/dovecot-uidlist": "3",
   "dovecot/tmp/3.M3.host": "Subject: Half",
+  "kmail/Maildir/.Work.directory/2026/cur/4": mailOf("KMail"),
   "loose.mbox": mboxOf(mailOf("Loose")),
   "thunderbird/Inbox": mboxOf(
     mailOf("Deleted", "X-Mozilla-Status: 0009"),
     mailOf("Kept", "X-Mozilla-Status: 0001"),
   ),
+  "thunderbird/Trash": "",
+  "thunderbird/Trash.msf": "",
   "thunderbird/Inbox.msf": "// <!-- <mdb:mork",
   "thunderbird/Inbox.sbd/Verein": mboxOf(mailOf("Below")),
 });

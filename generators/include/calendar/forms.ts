@@ -1,22 +1,26 @@
 // Apps write dates in forms that the standard lacks. Each reader makes something else of those, and Radicale
 // rejects many, so they are rewritten before the answer key is read from them.
 import ICAL from "ical.js";
-import { addDays, isDay } from "../../../seeds/dates.js";
-import { line, linesOf, type Block, type Line } from "../dav/content-lines.js";
+import { addDays, formatInstant, isDay } from "../../../seeds/dates.js";
+import { line, linesOf, valueOf, type Block, type Line } from "../dav/content-lines.js";
 import { parameterOf, withParameters } from "../dav/head.js";
-import { compact, writtenOf, zoneOf } from "./times.js";
+import { compact, timesOf, writtenOf, zoneOf, type Clocks } from "./times.js";
 
 const MAY_BE_EMPTY = /^(SUMMARY|DESCRIPTION|LOCATION|COMMENT|X-.*)$/;
 const TIMES = /^(DTSTART|DTEND|DUE|RECURRENCE-ID|EXDATE|RDATE)$/;
 const STAMPS = /^(DTSTAMP|CREATED|LAST-MODIFIED|COMPLETED)$/;
+const ISO_TIME = /^(\d{4}-?\d\d-?\d\d)(?:[T ]?(\d\d):?(\d\d)(?::?(\d\d))?(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/;
 const LIKE_THE_START = /^(RECURRENCE-ID|EXDATE|RDATE)$/;
 const RECURRENCE = /^(RRULE|EXRULE|RDATE|EXDATE)$/;
 
-/** Takes dashes, colons and missing seconds too. What is no date stays, to be reported when it is read. */
+/** Takes the other forms of ISO 8601 too. What is no date stays, to be reported when it is read. */
 export function standardTime(value: string): string {
-  const [, day, time, utc = ""] =
-    /^(\d{8})(?:T?(\d{4}(?:\d\d)?)(?:\.\d+)?)?(Z?)$/.exec(value.toUpperCase().replace(/[-:\s]/g, "")) ?? [];
-  return day && time ? `${day}T${time.padEnd(6, "0")}${utc}` : (day ?? value.trim());
+  const [, day, hours, minutes = "", seconds = "00", zone = ""] =
+    ISO_TIME.exec(value.trim().toUpperCase()) ?? [];
+  if (day === undefined || hours === undefined) return compact(day ?? "") || value.trim();
+  if (hours !== "24" && zone.length < 2) return `${compact(day)}T${hours}${minutes}${seconds}${zone}`;
+  const time = Date.parse(`${writtenOf("A day", compact(day))}T${hours}:${minutes}:${seconds}${zone || "Z"}`);
+  return Number.isNaN(time) ? value.trim() : compact(formatInstant(time)).slice(0, zone ? 16 : 15);
 }
 
 export function withStandardForms(entry: Block): Block {
@@ -41,15 +45,22 @@ export function withTimesLikeStart(entries: readonly Block[]): Block[] {
       ownStart ?? (id && line(withParameters(rename(id, "DTSTART"), { RANGE: undefined }), id.value));
     const lines = entry.lines.flatMap((one) => {
       // Some apps copy the series' rule into each override.
-      if (series && id && RECURRENCE.test(one.name)) return [];
+      if (id && RECURRENCE.test(one.name)) return [];
       if (LIKE_THE_START.test(one.name)) return eachTime(one, (time) => like(seriesStart ?? start, time));
-      if (one.name !== "DTEND") return one;
-      const end = like(start, one);
-      // The end of a whole day is the next one, which is also what no end means.
-      return isDay(end.value) && end.value === start?.value ? [] : end;
+      return one.name === "DTEND" ? like(start, one) : one;
     });
     return { ...entry, lines: ownStart || !start ? lines : [...lines, start] };
   });
+}
+
+/** Readers swap, clamp or keep an end before the start. With no end, a day lasts one day and a time has no length. */
+export function withoutEarlyEnd(entry: Block, clocks: Clocks, warn: (message: string) => void): Block {
+  const [start, end] = ["DTSTART", "DTEND"].map((name) => timesOf(entry, name, clocks)[0]?.value);
+  const isEarly = (start && end && end < start) || valueOf(entry, "DURATION")?.startsWith("-");
+  if (isEarly)
+    warn(`has an entry in line ${entry.lineNumber} that ends before it starts. It is seeded with no end.`);
+  if (!isEarly && !(end && isDay(end) && end === start)) return entry;
+  return { ...entry, lines: entry.lines.filter(({ name }) => name !== "DTEND" && name !== "DURATION") };
 }
 
 function rename({ head }: Line, name: string): string {
@@ -79,7 +90,8 @@ function asDayOrTime({ head, value }: Line): Line {
 
 function asDay({ name, head, value }: Line): Line {
   const day = writtenOf(name, value).slice(0, 10);
-  const isEndOfDay = name === "DTEND" && value.includes("T2359");
+  // Exchange writes a day as its local midnight in UTC, which east of Greenwich is on the day before.
+  const isEndOfDay = /T(1[3-9]|2\d)[03]000Z/.test(value) || (name === "DTEND" && value.includes("T2359"));
   return line(
     withParameters(head, { VALUE: "DATE", TZID: undefined }),
     compact(addDays(day, Number(isEndOfDay))),

@@ -19,7 +19,8 @@ import {
 import { collectionAt, placeOf, withUids } from "../dav/item.js";
 import { escaped } from "../dav/escaping.js";
 import { Flaw, type Entry, type Source } from "../source.js";
-import { withStandardForms, withTimesLikeStart } from "./forms.js";
+import { withoutEarlyEnd, withStandardForms, withTimesLikeStart } from "./forms.js";
+import { isCancelled } from "./occurrences.js";
 import { withStandardRules } from "./recurrence.js";
 import { compact, timesOf, type Clocks } from "./times.js";
 import { Zones } from "./zones.js";
@@ -86,7 +87,7 @@ function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" 
     safe.flatMap((one) => one.definitions).map((one) => [valueOf(one, "TZID"), one]),
   );
   const entries = seriesOf(withTimesLikeStart(safe.flatMap((one) => one.entries)), clocks, source)
-    .map((entry) => withStandardRules(entry, clocks))
+    .map((entry) => withStandardRules(withoutEarlyEnd(entry, clocks, source.warn), clocks))
     .map((entry) => mapLines(entry, (one) => unreachable(escaped(one))));
   // The other properties, such as METHOD and X-WR-CALNAME, are about the export.
   const lines = [
@@ -110,8 +111,11 @@ function unreachable(one: Line): Line {
 /** The latest version of each entry of one UID: the series, and then the dates that it overrides. */
 function seriesOf(entries: readonly Block[], clocks: Clocks, source: Source): Block[] {
   const dateOf = (entry: Block): string => timesOf(entry, "RECURRENCE-ID", clocks)[0]?.value ?? "";
-  const dates = [...groupBy(entries, dateOf)].sort(([a], [b]) => Number(a !== "") - Number(b !== ""));
-  const [main, ...overrides] = dates.map(([, versions]) => latestOf(versions, source)) as Some<Block>;
+  // An invitation to single dates has no series. Its first date that takes place then describes it.
+  const rankOf = (entry: Block): number => (dateOf(entry) === "" ? 0 : isCancelled(entry) ? 2 : 1);
+  const latest = [...groupBy(entries, dateOf).values()].map((versions) => latestOf(versions, source));
+  const [main] = latest.toSorted((a, b) => rankOf(a) - rankOf(b)) as Some<Block>;
+  const overrides = latest.filter((entry) => entry !== main);
   const deleted = new Set(timesOf(main, "EXDATE", clocks).map(({ value }) => value));
   // Some readers would show it and some not.
   for (const { lineNumber } of overrides.filter((one) => deleted.has(dateOf(one))))

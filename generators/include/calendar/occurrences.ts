@@ -32,22 +32,21 @@ export function expectDates(
   referenceDate: Day,
 ): Dates {
   const [first] = timesOf(main, "DTSTART", clocks) as [Time];
+  const isOff = ({ entry }: Occurrence): boolean => entry !== main && isCancelled(entry);
   const ends = linesOf(main, "RRULE").every(({ value }) => hasEnd(ruleOf(value)));
-  const isCancelled = ({ entry }: Occurrence): boolean =>
-    entry !== main && valueOf(entry, "STATUS")?.toUpperCase() === "CANCELLED";
-  const fromStart = occurrencesOf(main, overrides, clocks, ends ? undefined : first.written);
-  const endless = !ends || fromStart.length > MOST_LISTED;
+  const fromStart = { from: first.written, mark: first.written };
+  const endless = !ends || startsOf(main, first, fromStart, MOST_LISTED + 1).length > MOST_LISTED;
 
   // The first dates of a series that began long ago are not those that a test asks for.
-  const hasBegun = endless && first.value < referenceDate;
-  const around = hasBegun && !ends ? occurrencesOf(main, overrides, clocks, referenceDate) : fromStart;
-  const coming = hasBegun ? around.filter(({ start }) => start >= referenceDate) : [];
-  const isRunning = !coming.every(isCancelled);
-  const all = isRunning ? coming : fromStart;
-  const held = all.filter((one) => !isCancelled(one)).slice(0, endless ? LISTED_WHEN_ENDLESS : undefined);
-  const cancelled = all.filter(
-    (one) => isCancelled(one) && (!endless || one.start < (held.at(-1)?.start ?? "")),
-  );
+  const around =
+    endless && first.value < referenceDate ? occurrencesOf(main, overrides, clocks, referenceDate) : [];
+  const coming = around.filter(({ start }) => start >= referenceDate);
+  const isRunning = !coming.every(isOff);
+  const all = isRunning
+    ? coming
+    : occurrencesOf(main, overrides, clocks, endless ? first.written : undefined);
+  const held = all.filter((one) => !isOff(one)).slice(0, endless ? LISTED_WHEN_ENDLESS : undefined);
+  const cancelled = all.filter((one) => isOff(one) && (!endless || one.start < (held.at(-1)?.start ?? "")));
   const placeOf = (entry: Block): string => textOf(entry, "LOCATION") ?? "";
   return {
     endless,
@@ -59,7 +58,11 @@ export function expectDates(
   };
 }
 
-/** @param from For a series with no end: the list lacks nothing from this time on, for as many dates as are listed. */
+export function isCancelled(entry: Block): boolean {
+  return valueOf(entry, "STATUS")?.toUpperCase() === "CANCELLED";
+}
+
+/** @param from For a long series: the list lacks nothing from this time on, for as many dates as are listed. */
 function occurrencesOf(
   main: Block,
   overrides: readonly Block[],
@@ -97,7 +100,7 @@ function startsOf(
   const exrules = linesOf(main, "EXRULE");
   const starts = new Set([first.written]);
   for (const { value } of linesOf(main, "RRULE")) {
-    let left = exrules.length > 0 ? MOST_LISTED : wanted;
+    let left = wanted + (exrules.length > 0 ? MOST_LISTED : 0);
     for (const date of datesOf(ruleOf(value), first, window?.from)) {
       starts.add(date);
       if (window && date >= window.mark && --left === 0) break;

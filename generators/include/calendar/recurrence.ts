@@ -4,12 +4,14 @@ import ICAL from "ical.js";
 import { RRuleTemporal } from "rrule-temporal";
 import { MOST_DATES } from "../../../seeds/content/calendar.js";
 import { DAY_MS, formatInstant, isDay } from "../../../seeds/dates.js";
-import { line, type Block, type Line } from "../dav/content-lines.js";
+import { line, mapLines, type Block, type Line } from "../dav/content-lines.js";
 import { standardTime } from "./forms.js";
 import { compact, millisecondsOf, timesOf, writtenOf, type Clocks, type Time } from "./times.js";
 
 /** An end this far off means "never": Outlook writes the year 4500, others 9999 or the largest integer. */
 const NEVER = { year: "3000", count: 1_000_000 };
+/** A series that is too long for Radicale and runs past this year is endless to any test. */
+const BEYOND_TESTS = "2040";
 const PART =
   /^((COUNT|INTERVAL)=\d+$|(FREQ|UNTIL|WKST|BY(SECOND|MINUTE|HOUR|DAY|MONTHDAY|YEARDAY|WEEKNO|MONTH|SETPOS))=)/;
 const AFTER_LAST_YEAR = Date.UTC(10_000, 0);
@@ -86,8 +88,9 @@ function untilOf(text: string, first: Time): string {
 /** The entry with rules that every reader takes in the same way. */
 export function withStandardRules(entry: Block, clocks: Clocks): Block {
   const [first] = ["DTSTART", "DUE"].flatMap((name) => timesOf(entry, name, clocks));
-  if (!first) return entry;
   const isRule = ({ name }: Line): boolean => name === "RRULE" || name === "EXRULE";
+  if (!first)
+    return mapLines(entry, (one) => (isRule(one) ? line(one.name, textOf(ruleOf(one.value))) : one));
   const written = entry.lines.filter(isRule).flatMap(({ name, value }) => {
     const rule = standard(ruleOf(value), first);
     return rule ? { name, rule } : [];
@@ -145,6 +148,8 @@ function withOneEnd(rule: Rule, first: Time, isStartCounted: boolean): Rule | un
   const last = dates.at(-1);
   if (last === undefined) return undefined;
   if (last >= NEVER.year) return { ...rule, COUNT: undefined };
+  if (dates.length > MOST_DATES && last >= BEYOND_TESTS)
+    return { ...rule, COUNT: undefined, UNTIL: undefined };
   if (dates.length > MOST_DATES)
     throw new Error(
       `its RRULE has more than ${MOST_DATES} dates, which would stall Radicale. Take out its end, or make it earlier.`,

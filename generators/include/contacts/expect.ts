@@ -59,13 +59,15 @@ function birthdayOf(card: Block, { warn }: Source): Pick<Contact, "birthday" | "
   return {};
 }
 
-/** A group names its members by UID, and they may be in other files. Those that its address book lacks are left out. */
+/** A group names its members by UID or address, and they may be in other files. Those that its address book lacks are left out. */
 export function withMemberIds(seeds: readonly Seed[]): Seed[] {
   const keyOf = ({ path }: Seed, uid: string): string =>
     `${posix.dirname(path)}/${uid.toLowerCase().replace(/^urn:uuid:/, "")}`;
-  const ids = new Map(
-    seeds.flatMap((seed) => (seed.kind === "contact" ? [[keyOf(seed, seed.uid), seed.id]] : [])),
-  );
+  const namesOf = (seed: Seed): string[] =>
+    seed.kind === "contact" && seed.expect.type === "contact"
+      ? [seed.uid, ...seed.expect.emails.map((address) => `mailto:${address}`)]
+      : [];
+  const ids = new Map(seeds.flatMap((seed) => namesOf(seed).map((name) => [keyOf(seed, name), seed.id])));
   return seeds.map((seed) => {
     if (seed.expect.type !== "contact" || !seed.expect.members) return seed;
     const members = new Set(seed.expect.members.flatMap((uid) => ids.get(keyOf(seed, uid)) ?? []));

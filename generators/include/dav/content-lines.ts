@@ -179,17 +179,19 @@ function withRawBreaks(lines: readonly Unfolded[], wanted: string): Unfolded[] {
   const known = (wanted === "VCARD" ? [vcard, vcard3] : [icalendar]).flatMap(({ property }) =>
     Object.keys(property as object),
   );
-  // Prose has colons too, as in "Location: Pier 3" or "https://…", but hardly two of these signs.
-  const isProperty = (text: string): boolean => {
+  // Prose has colons too, as in "Location: Pier 3" or "https://…", but hardly two of these signs, and a
+  // file that writes its names in capitals writes them all so.
+  const isProperty = (text: string, after: string): boolean => {
     const [, name, next] = /^(?:[\w-]+\.)?([\w-]+)[;:](.?)/.exec(text) ?? [];
-    if (name === undefined) return false;
+    if (name === undefined || (/^[A-Z][a-z]+$/.test(name) && /^[A-Z-]+[;:]/.test(after))) return false;
     const isKnown = /^(x-.*|begin|end)$/i.test(name) || known.includes(name.toLowerCase());
     return [isKnown, /^[A-Z][A-Z\d-]*$/.test(name), next !== " "].filter(Boolean).length > 1;
   };
   const joined: Unfolded[] = [];
   let prose: Unfolded | undefined;
   for (const one of lines) {
-    if (prose && !isProperty(one.text)) prose.text += "\n".repeat(one.blanksBefore + 1) + one.text;
+    if (prose && !isProperty(one.text, prose.text))
+      prose.text += "\n".repeat(one.blanksBefore + 1) + one.text;
     else {
       joined.push(one);
       prose = MAY_HAVE_BREAKS.test(nameOf(one.text) ?? "") ? one : undefined;
@@ -216,7 +218,8 @@ function parseLine(text: string, lineNumber: number): Line | undefined {
     const utf8 = decode(bytes, "utf-8");
     if (utf8 !== undefined) return utf8;
     if (!/^utf-?8$/i.test(charset) && iconv.encodingExists(charset)) return iconv.decode(bytes, charset);
-    throw new Flaw(`is not UTF-8 in line ${lineNumber}, and names no other charset. Save it as UTF-8.`);
+    const advice = QUOTED_PRINTABLE.test(head) ? "Give that line its CHARSET" : "Save it as UTF-8";
+    throw new Flaw(`is not UTF-8 in line ${lineNumber}, and names no other charset. ${advice}.`);
   };
   return line(
     decoded(head.replace(QUOTED_PRINTABLE, "").replace(CHARSET, "")),

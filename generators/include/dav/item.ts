@@ -7,7 +7,9 @@ import { labelOf, type Source } from "../source.js";
 
 /** The collection that the folders below calendar/ or contacts/ stand for. Its title is their name as it is. */
 export function collectionAt(kind: "calendar" | "addressbook", folders: readonly string[]): ContainerSeed[] {
-  return folders.length > 0 ? [collection(kind, safeNameOf(folders), folders.join("/"))] : [];
+  return folders.length > 0
+    ? [collection(kind, safeNameOf(folders), folders.join("/").replace(/\.ics$/, ""))]
+    : [];
 }
 
 function safeNameOf(folders: readonly string[]): string {

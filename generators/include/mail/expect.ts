@@ -9,7 +9,7 @@ type Mail = ExpectOf<"mail">;
 
 const MOST_PASSAGES = 20;
 const ZONE =
-  /(?<=\d:\d\d(?:\.\d+)?(?: ?[AP]M)?) *((?:GMT|UTC?)? ?[+-]\d\d:?\d\d|(?![AP]M)[A-Z]{1,5}\b)( [A-Z]{3,5}$)?/i;
+  /(?<=\d:\d\d(?:\.\d+)?(?: ?[AP]M)?) *(?:((?:GMT|UTC?)? ?[+-]\d\d?(?::?\d\d)?)( [A-Z]{3,5}$)?|(?![AP]M\b)([A-Z][A-Z_/. ]*?)(?= \d{4}$|$))/i;
 /** RFC 5322 reads any other name, such as CET, as unknown. */
 const KNOWN_ZONE = /\d|^(UTC?|GMT|[ECMP][SD]T|Z)$/i;
 
@@ -40,7 +40,7 @@ export function expectMail(message: Message, mostCharacters: number): { expect: 
     html: html.length > 0,
     htmlOnly: (html.length > 0 && text.length === 0) || undefined,
     attachments: attached.map(({ node, mediaType, bytes }) => ({
-      name: node.filename || "",
+      name: message.nameOf(node),
       mediaType,
       // Readers change the line ends of a text that is not in base64.
       sha256: /^(text|message)\//.test(mediaType) && node.encoding !== "base64" ? undefined : sha256(bytes),
@@ -66,8 +66,17 @@ function isAttachment({ node, mediaType }: Part, html: string): boolean {
     headerOf(node, "content-location"),
   ];
   const references = [id && `cid:${id}`, id && `cid:${encodeURIComponent(id)}`, location].filter(Boolean);
-  if (liesIn(node, "related") && references.some((reference) => html.includes(reference))) return false;
-  return Boolean(node.filename) || !/^(text|message)\/|signature$|pgp-encrypted$/.test(mediaType);
+  const isShown = (reference: string): boolean =>
+    html
+      .split(reference)
+      .slice(1)
+      .some((rest) => /^["'\s)>]/.test(rest));
+  const isEmbedded =
+    /^(image|font)\/|^text\/css/.test(mediaType) && liesIn(node, "related") && references.some(isShown);
+  const belongsToText = ["alternative", "report", "signed", "encrypted"].includes(
+    (node.parentNode && node.parentNode.multipart) || "",
+  );
+  return !isEmbedded && (Boolean(node.filename) || !belongsToText);
 }
 
 function liesIn({ parentNode }: MimeNode, multipart: string): boolean {
@@ -82,6 +91,7 @@ function passagesOf(text: string, mostCharacters: number): string[] {
     whole.length > mostCharacters ? whole.slice(0, mostCharacters).replace(/\s\S*$|\p{Cs}$/u, "") : whole;
   return start
     .split(/[\r\n\uFFFD]/)
+    .filter((line) => !/[^\P{Cc}\t]/u.test(line))
     .flatMap((line) => line.trim() || [])
     .slice(0, MOST_PASSAGES);
 }
@@ -93,7 +103,8 @@ function datingOf(header: string): Pick<Mail, "date" | "statedDay"> & { time?: s
     .trim();
   // JavaScript would guess at the order of 01.12.2026.
   if (!/\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|^\d{4}-\d\d-\d\d/i.test(stated)) return {};
-  const [, zone] = ZONE.exec(stated) ?? [];
+  const [, offset, , name] = ZONE.exec(stated) ?? [];
+  const zone = offset ?? name;
   const isKnown = zone !== undefined && KNOWN_ZONE.test(zone);
   // Without a zone it would be read in this machine's.
   const zoned = `${stated.replace(ZONE, "").replace(/(?<=\d)T(?=\d)/, " ")} ${isKnown ? zone : "UTC"}`;

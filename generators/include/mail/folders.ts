@@ -26,12 +26,20 @@ export function mailboxOf(folders: readonly string[]): string[] {
   const lacksAccount = top.startsWith(".") || MAILDIR_PART.test(top) || MBOX_SUFFIX.test(top);
   const [account = "", ...below] = lacksAccount ? [UNNAMED_ACCOUNT, ...folders] : folders;
   const isMaildir = MAILDIR_PART.test(below.at(-1) ?? "");
-  // In Maildir++ the top is the inbox, and .Work.2026 is Work/2026.
-  const names = isMaildir
-    ? below.slice(0, -1).flatMap((name) => (name.startsWith(".") ? name.split(".").filter(Boolean) : name))
-    : below.map((name, index) =>
-        name.replace(index === 0 ? /^inbox(?=\.(mbox|sbd)$)/i : /^$/, "INBOX").replace(MBOX_SUFFIX, ""),
-      );
+  const names = (isMaildir ? below.slice(0, -1) : below)
+    .filter((name, index) => !(isMaildir && index === 0 && /^\.?Maildir$/i.test(name)))
+    // KMail keeps the folders below Work in .Work.directory. In Maildir++, .Work.2026 is Work/2026.
+    .flatMap((name) =>
+      isMaildir && name.startsWith(".")
+        ? name
+            .replace(/\.directory$/, "")
+            .split(".")
+            .filter(Boolean)
+        : name,
+    )
+    .map((name, index) =>
+      index === 0 && /^inbox\.(mbox|sbd)$/i.test(name) ? "INBOX" : name.replace(MBOX_SUFFIX, ""),
+    );
   if (names.some((name) => MAILDIR_PART.test(name) || /^\.*$/.test(name)))
     throw new Flaw("would need a mail folder named cur, new, tmp or nothing, which a Maildir cannot hold.");
   return [account, ...(isMaildir && names.length === 0 ? ["INBOX"] : names)];
@@ -48,8 +56,8 @@ export function mailboxOfMbox({ name, folders }: Source): string[] {
 }
 
 export function mailboxAt(folders: readonly string[], isEmpty: boolean): ContainerSeed[] {
-  // What a folder with a leading dot is shows only in what it holds.
-  const isPlain = isEmpty || !folders.some((name) => name.startsWith("."));
+  // What such a folder is shows only in what it holds.
+  const isPlain = isEmpty || !folders.some((name) => /^\.|^Maildir$/i.test(name));
   if (folders.includes(".notmuch") || !(isPlain || MAILDIR_PART.test(folders.at(-1) ?? ""))) return [];
   const mailbox = mailboxOf(folders);
   return mailbox.length < 2 ? [] : [{ kind: "mailbox", path: mailbox.join("/") }];

@@ -1,8 +1,9 @@
 // Finds the mails in an mbox. The libraries for it cut a mail at any line that begins with "From ", and do not tell
 // where in the file it lies, so all mails would have to be held or copied until their fixtures are written.
 import { createReadStream } from "node:fs";
+import { posix } from "node:path";
 import { bytesAt } from "../../formats/copy.js";
-import { Flaw, type IncludedFile } from "../source.js";
+import { Flaw, type IncludedFile, type Source } from "../source.js";
 
 export interface Range {
   readonly start: number;
@@ -12,9 +13,9 @@ export interface Range {
 
 const MOST_MAILS = 50_000;
 const LONGEST_SEPARATOR = 1000;
-/** Not every program quotes a "From " in a body, so it takes a time or nothing after it, and then a header. */
+/** Not every program quotes a "From " in a body, so it takes a date or a lone sender after it, and then a header. */
 const SEPARATOR =
-  /\nFrom (?:-? ?\r?|[^\n]{0,400}\d:\d\d[^\n]{0,40}\d{4}[^\n]{0,40})\n(?=[!-9;-~]{1,100}:|>From )/g;
+  /\nFrom (?:\S{0,400} ?\r?|(?=[^\n]{0,400}\d{4})[^\n]{0,400}\d:\d\d[^\n]{0,80})\n(?=[!-9;-~]{1,100}:|>From )/g;
 const BEGINNING = /^(?:\xef\xbb\xbf)?\s*From [^\n]*\n/;
 
 async function beginningOf({ path, size }: IncludedFile): Promise<string | undefined> {
@@ -23,7 +24,8 @@ async function beginningOf({ path, size }: IncludedFile): Promise<string | undef
 }
 
 /** Thunderbird and Apple Mail give theirs no extension. */
-export async function isMbox(file: IncludedFile): Promise<boolean> {
+export async function isMbox(file: Source): Promise<boolean> {
+  if (file.size === 0 && file.find(`${posix.basename(file.name)}.msf`)) return true;
   return /(\.mbo?x|\/mbox)$/i.test(file.name) || (await beginningOf(file)) !== undefined;
 }
 

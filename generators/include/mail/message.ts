@@ -20,6 +20,8 @@ const PREAMBLE = /^(?:\xef\xbb\xbf)?(?:>?From [^\n]*\n)*/;
 /** Exchange writes it. libmime, which is iconv-lite with mail's names for charsets, turns it down. */
 const UTF7 = /utf-?7$/i;
 const UTF7_WORD = /=\?[\w-]*utf-?7\?([BQ])\?([^?]*)\?=/gi;
+/** ISO-2022-JP is valid UTF-8 as well, and shows in this byte. */
+const ESCAPE = 0x1b;
 
 export class Message {
   private constructor(
@@ -67,14 +69,23 @@ export class Message {
     );
   }
 
-  private headers(name: string): string[] {
-    const lines = this.root.headers ? this.root.headers.getList() : [];
-    return lines.flatMap(({ key, line }) => {
+  /** Empty if the part has none. */
+  nameOf(node: MimeNode): string {
+    const [disposition, type] = ["content-disposition", "content-type"].map((name) =>
+      libmime.parseHeaderValue(this.headers(name, node)[0] ?? ""),
+    );
+    return decodeWords(disposition?.params.filename ?? type?.params.name ?? "");
+  }
+
+  private headers(name: string, { headers } = this.root): string[] {
+    return (headers ? headers.getList() : []).flatMap(({ key, line }) => {
       if (key !== name) return [];
       const bytes = Buffer.from(line.slice(line.indexOf(":") + 1).replace(/\r?\n/g, ""), "latin1");
       // Old programs write a header in the charset of the body, and do not say so.
       const charset = this.parts.find(({ node }) => node.charset)?.node.charset;
-      return (decode(bytes, "utf-8") ?? textIn(bytes, charset || "")).trim();
+      return (
+        (bytes.includes(ESCAPE) ? undefined : decode(bytes, "utf-8")) ?? textIn(bytes, charset || "")
+      ).trim();
     });
   }
 }
@@ -106,8 +117,8 @@ export function decodeWords(header: string): string {
 
 function textIn(bytes: Buffer, label: string): string {
   if (UTF7.test(label)) return iconv.decode(bytes, "utf-7");
-  const charset = libmime.normalizeCharset(label);
-  if (!/^$|ascii/i.test(label) && (iconv.encodingExists(charset) || /2022-?jp/i.test(charset)))
+  const charset = /2022-?jp/i.test(label) ? "ISO-2022-JP" : libmime.normalizeCharset(label);
+  if (!/^$|ascii/i.test(label) && (iconv.encodingExists(charset) || charset === "ISO-2022-JP"))
     return libmime.decodeWord(charset, "B", bytes.toString("base64"));
   // With no charset to go by, mail programs do the same.
   return decode(bytes, "utf-8") ?? iconv.decode(bytes, "windows-1252");

@@ -1,5 +1,5 @@
 // As Joplin, Obsidian and site generators write it. It stays in the body, so that nothing is lost.
-import { parseDocument } from "yaml";
+import { parseDocument, type Document } from "yaml";
 import { isRecord } from "../../../core/support/json.js";
 import { formatInstant, isReal } from "../../../seeds/dates.js";
 import type { Source } from "../source.js";
@@ -7,14 +7,11 @@ import type { Facts } from "./seed.js";
 
 export function frontMatterOf(body: string, { warn }: Source): Partial<Facts> {
   const [, yaml = ""] = /^--- *\n(.{0,20000}?)\n(?:---|\.\.\.) *(?:\n|$)/s.exec(body) ?? [];
-  const document = parseDocument(yaml, { schema: "failsafe" });
-  const [error] = document.errors;
+  const document = parseDocument(yaml, { schema: "failsafe", logLevel: "error" });
+  const { parsed, errorLine } = valueOf(document);
   // Two rulers with prose between them are no front matter.
-  if (error && /^(title|tags|created|updated):/im.test(yaml))
-    warn(
-      `has front matter that is not YAML in line ${(error.linePos?.[0].line ?? 0) + 1}, so it is not used.`,
-    );
-  const parsed: unknown = error ? undefined : document.toJS();
+  if (errorLine !== undefined && /^(title|tags|created|updated):/im.test(yaml))
+    warn(`has front matter that is not YAML in line ${errorLine + 1}, so it is not used.`);
   const values = new Map(
     Object.entries(isRecord(parsed) ? parsed : {}).map(([key, value]) => [key.toLowerCase(), value]),
   );
@@ -37,6 +34,17 @@ export function frontMatterOf(body: string, { warn }: Source): Partial<Facts> {
         ? { due: instantAt("due"), completed: /^(y|yes|true|1)$/i.test(isDone) }
         : undefined,
   };
+}
+
+function valueOf(document: Document): { parsed?: unknown; errorLine?: number } {
+  const [error] = document.errors;
+  if (error) return { errorLine: error.linePos?.[0].line ?? 0 };
+  try {
+    return { parsed: document.toJS() };
+  } catch {
+    // A value that begins with * is an alias, and fails only here.
+    return { errorLine: 1 };
+  }
 }
 
 function tagsOf(value: unknown): string[] {

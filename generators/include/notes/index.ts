@@ -7,7 +7,7 @@ import type { Attachment } from "../../../seeds/content/mail.js";
 import type { ContainerSeed, Seed } from "../../../seeds/seed.js";
 import { assertWithin, copyOf, Flaw, LIMITS, type IncludedFile, type Source } from "../source.js";
 import { frontMatterOf } from "./front-matter.js";
-import { withLinks, type Link } from "./links.js";
+import { withLinks } from "./links.js";
 import { noteSeed, textOfNote } from "./seed.js";
 
 const HTML = /\.html?$/i;
@@ -27,8 +27,8 @@ export async function readNote(source: Source): Promise<Seed[]> {
     throw new Flaw("must lie in a folder, which names its notebook, such as notes/Ideas/.");
   const [written, isHtml] = [textOfNote(await readFile(path)), HTML.test(name)];
   const linked = new Map<string, IncludedFile>();
-  const body = withLinks(written, isHtml, (link) => {
-    const file = targetOf(link, source);
+  const body = withLinks(written, isHtml, (target) => {
+    const file = targetOf(target, source);
     if (!file) return undefined;
     if (isNoteFile(file.name) && file.name.split("/")[0] === name.split("/")[0]) return noteLink(file.name);
     assertWithin(LIMITS.file, file.size, `links to ${file.name}, which is`);
@@ -45,9 +45,10 @@ export async function readNote(source: Source): Promise<Seed[]> {
   return [noteSeed(name, folders.join("/"), { ...stated, title, body, isHtml, attachments }, source)];
 }
 
-function targetOf({ path, isByName }: Link, source: Source): IncludedFile | undefined {
-  const near = source.take(posix.join(posix.dirname(source.name), path));
-  const file = near ?? (isByName ? source.take(source.find(path) ?? "") : undefined);
+/** Obsidian names a file from the top of its vault, or by its name alone. */
+function targetOf(path: string, source: Source): IncludedFile | undefined {
+  const file =
+    source.take(posix.join(posix.dirname(source.name), path)) ?? source.take(source.find(path) ?? "");
   // A link to a missing note or page is ordinary, and one to a missing picture means that the copy is incomplete.
   if (!file && /\.[a-z]\w{1,4}$/i.test(path) && !isNoteFile(path))
     source.warn(`links to ${path}, which is not in the \`include\` folder, so it is not attached.`);
