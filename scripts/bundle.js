@@ -7,7 +7,7 @@ import { dirname, join, relative, resolve } from "node:path";
 const outfile = "dist/bin/mcptest.cjs";
 
 /** The packages that a reset with nothing to do loads. All others are required when they are needed. */
-const BUNDLED = /^(@xmldom\/xmldom|commander|fastest-levenshtein|jsonc-parser|yaml|zod)(\/|$)/;
+const BUNDLED = /^(@xmldom\/xmldom|commander|fastest-levenshtein|iconv-lite|jsonc-parser|yaml|zod)(\/|$)/;
 /** Loaded from their own files, as ES modules: they are large, and never part of a reset. */
 const APART = /^(checks|generators)\//;
 
@@ -32,6 +32,27 @@ const ourModules = {
   },
 };
 
+/**
+ * What the command line never uses of the bundled packages would take a fifth of a reset's time to load.
+ * @type {import("esbuild").Plugin}
+ */
+const unusedData = {
+  name: "unused data",
+  setup({ onResolve, onLoad }) {
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+    onLoad({ filter: /xmldom.lib.entities\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/(?<=HTML_ENTITIES = freeze\(\{)[^]*?(?=^\}\);)/m, ""),
+    }));
+    // iconv-lite asks for an East Asian table only when it needs one.
+    onResolve({ filter: /^\.\/tables\/.*\.json$/ }, ({ path }) => ({
+      path: `iconv-lite/encodings/${path.slice("./".length)}`,
+      external: true,
+    }));
+  },
+};
+
 const { metafile } = await build({
   entryPoints: ["dist/scripts/main.js"],
   outfile,
@@ -47,7 +68,7 @@ const { metafile } = await build({
   legalComments: "none",
   metafile: true,
   logLevel: "error",
-  plugins: [ourModules],
+  plugins: [unusedData, ourModules],
 });
 
 const folders = Object.keys(metafile.inputs).flatMap(
