@@ -77,7 +77,8 @@ export async function measureOneChange(samples: Samples, account: Account): Prom
   check(changes.length === 1, "one repair");
   samples.add(
     "one change, writes",
-    requests.filter((line) => /: (PUT|POST|DELETE|MOVE|MK\w+) /.test(line)).length,
+    // Radicale lists its shares in answer to a POST.
+    requests.filter((line) => /: (PUT|PROPPATCH|DELETE|MOVE|MK\w+) /.test(line)).length,
   );
 }
 
