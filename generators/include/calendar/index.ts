@@ -9,13 +9,13 @@ import {
   format,
   line,
   mapLines,
-  parseBlocks,
   valueOf,
   withDefault,
   withOneOfEach,
   type Block,
   type Line,
 } from "../dav/content-lines.js";
+import { parseBlocks } from "../dav/parse.js";
 import { collectionAt, placeOf, withUids } from "../dav/item.js";
 import { escaped } from "../dav/escaping.js";
 import { Flaw, type Entry, type Source } from "../source.js";

@@ -4,13 +4,13 @@ import type { Seed } from "../../../seeds/seed.js";
 import {
   format,
   mapLines,
-  parseBlocks,
   partsOf,
   valueOf,
   withDefault,
   withOneOfEach,
   type Block,
 } from "../dav/content-lines.js";
+import { parseBlocks } from "../dav/parse.js";
 import { escaped } from "../dav/escaping.js";
 import { collectionAt, placeOf, withUids } from "../dav/item.js";
 import type { Entry, Source } from "../source.js";
