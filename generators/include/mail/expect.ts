@@ -1,9 +1,8 @@
 // The answer key of a user's mail.
-import type { MimeNode } from "@zone-eu/mailsplit";
 import type { ExpectOf } from "../../../core/manifest/expect/index.js";
 import { sha256 } from "../../../core/support/hash.js";
 import { formatInstant } from "../../../seeds/dates.js";
-import { decodeWords, headerOf, textOf, type Message, type Part } from "./message.js";
+import { decodeWords, headerOf, textOf, type Message, type MimeNode, type Part } from "./message.js";
 
 type Mail = ExpectOf<"mail">;
 

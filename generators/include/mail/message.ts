@@ -1,10 +1,12 @@
 // A mail's headers and parts, decoded.
-import { Splitter, type MimeNode, type SplitterChunk } from "@zone-eu/mailsplit";
+import { Splitter, type SplitterChunk } from "@zone-eu/mailsplit";
 import iconv from "iconv-lite";
 import libmime from "libmime";
 import addressparser from "nodemailer/lib/addressparser";
 import { decode } from "../../../core/support/text-file.js";
 import type { Mailbox } from "../../../seeds/content/mail.js";
+
+export type MimeNode = Extract<SplitterChunk, { type: "node" }>;
 
 /** One that holds no others. An attached message is one part. */
 export interface Part {
