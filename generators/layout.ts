@@ -50,12 +50,18 @@ export interface GuardedCatalogue extends Catalogue {
 // Ids name the files, since a Maildir name or a note's title is not valid on every disk.
 const PLACES: Record<Kind, (seed: Seed) => string> = {
   file: ({ path }) => `files/${path}`,
-  mail: ({ id, source }) => (source === undefined ? `mail/${id}.eml` : source === id ? id : `${id}.eml`),
+  mail: (seed) => placeIn("mail", seed, ".eml"),
   event: ({ id }) => `calendar/${id}.ics`,
   task: ({ id }) => `calendar/${id}.ics`,
   contact: ({ id }) => `contacts/${id}.vcf`,
-  note: ({ id, source }) => (source === undefined ? `notes/${id}.md` : source === id ? id : `${id}.md`),
+  note: (seed) => placeIn("notes", seed, ".md"),
 };
+
+/** An included item's id begins with its folder, and is its file's name unless that file holds several. */
+function placeIn(folder: string, { id, source }: Seed, extension: string): string {
+  if (source === undefined) return `${folder}/${id}${extension}`;
+  return source === id ? id : id + extension;
+}
 
 function fileOf(seed: Seed): string {
   // Joined, it is one string in memory and not a tree of its parts.

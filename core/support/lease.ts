@@ -1,5 +1,5 @@
 import { sha256 } from "./hash.js";
-import { ticketAt, withLock } from "./lock.js";
+import { holdLock, ticketAt, withLock } from "./lock.js";
 import type { Task } from "./reporter.js";
 
 export const LEASE_VARIABLE = "MCPTEST_LEASE";
@@ -22,25 +22,10 @@ export function inheritedKeys(): string[] {
 export async function takeLease(path: string, keys: readonly string[], task: Task): Promise<Lease> {
   if (keys.length > 0 && keys.includes(await keyOf(path))) return takeLease(`${path}.inner`, keys, task);
   // Whoever waits holds the queue, so a worker cannot take the account again before the next has had it.
-  const release = await withLock(`${path}.queue`, task, () => hold(path, task));
+  const release = await withLock(`${path}.queue`, task, () => holdLock(path, task));
   return { keys: [...keys, await keyOf(path)], release };
 }
 
 async function keyOf(path: string): Promise<string> {
   return sha256((await ticketAt(path)) ?? "").slice(0, 16);
-}
-
-/** Takes the lock, and gives the function that lets it go. */
-function hold(path: string, task: Task): Promise<() => Promise<void>> {
-  return new Promise((resolve, reject) => {
-    const held: Promise<void> = withLock(path, task, () => {
-      return new Promise<void>((letGo) => {
-        resolve(() => {
-          letGo();
-          return held;
-        });
-      });
-    });
-    held.catch(reject);
-  });
 }

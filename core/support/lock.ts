@@ -114,3 +114,18 @@ function breakLock(path: string, staleTicket: string, task: Task): Promise<void>
     if ((await unlessMissing(readlink(path))) === staleTicket) await rm(path, { force: true });
   });
 }
+
+/** Takes the lock, and gives the function that lets it go. */
+export function holdLock(path: string, task: Task): Promise<() => Promise<void>> {
+  return new Promise((resolve, reject) => {
+    const held: Promise<void> = withLock(path, task, () => {
+      return new Promise<void>((letGo) => {
+        resolve(() => {
+          letGo();
+          return held;
+        });
+      });
+    });
+    held.catch(reject);
+  });
+}

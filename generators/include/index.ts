@@ -4,6 +4,7 @@ import { entriesOf } from "../../core/engine/fixtures/include-folder.js";
 import { listed } from "../../core/engine/refused-items.js";
 import { McptestError, messageOf } from "../../core/support/errors.js";
 import type { TreeEntry } from "../../core/support/folder-tree.js";
+import { groupBy } from "../../core/support/group-by.js";
 import { foldersAbove } from "../../core/support/paths.js";
 import { isRestricted, liesInPrivate } from "../../core/support/privacy.js";
 import type { Task } from "../../core/support/reporter.js";
@@ -60,7 +61,7 @@ class Reading {
   private readonly flaws: string[] = [];
   private readonly files = new Map<string, IncludedFile>();
   /** The keys of `files`, by their last part. */
-  private readonly namesakes = new Map<string, string[]>();
+  private readonly namesakes: ReadonlyMap<string, readonly string[]>;
   /** The names of the files in each folder that is not empty. */
   private readonly listings = new Map<string, string[]>();
 
@@ -78,10 +79,9 @@ class Reading {
       if (!stats.isFile()) continue;
       this.listings.get(folder)?.push(posix.basename(name));
       // A link may spell an umlaut in another way than the disk does.
-      const key = name.normalize("NFC");
-      this.files.set(key, { name, path: join(root, name), size: stats.size });
-      if (!this.namesakes.get(posix.basename(key))?.push(key)) this.namesakes.set(posix.basename(key), [key]);
+      this.files.set(name.normalize("NFC"), { name, path: join(root, name), size: stats.size });
     }
+    this.namesakes = groupBy(this.files.keys(), (key) => posix.basename(key));
   }
 
   async each<T>(

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { messageOf } from "../../../core/support/errors.js";
+import { groupBy, type Some } from "../../../core/support/group-by.js";
 import { reservedAddress, withReservedDomains } from "../../../core/manifest/reserved-address.js";
 import { CALENDAR } from "../../../seeds/builders.js";
 import { FIXED_INSTANT } from "../../../seeds/dates.js";
@@ -41,14 +42,13 @@ interface Written {
   readonly zones: Zones;
 }
 
-type Some<T> = [T, ...T[]];
-
 /** An export is one calendar of many entries, or several such joined, and a server takes one UID at a time. */
 export async function readCalendar(source: Source): Promise<Entry[]> {
   const calendars = parseBlocks(await readFile(source.path), "VCALENDAR");
   const all = calendars.flatMap((calendar) => writtenIn(calendar, source));
   if (all.length === 0) source.warn("holds no event or task.");
-  const seeds = [...groupBy(all, ({ entry }) => valueOf(entry, "UID"))].flatMap(([uid, written]): Seed[] => {
+  const byUid = groupBy(all, ({ entry }) => valueOf(entry, "UID") ?? "");
+  const seeds = [...byUid].flatMap(([uid, written]): Seed[] => {
     const { name, lineNumber } = written[0].entry;
     const place = placeOf(source, CALENDAR, uid, ".ics");
     if (source.isOff(place.id)) return [];
@@ -141,13 +141,4 @@ function latestOf(versions: Some<Block>, source: Source): Block {
   if (rival)
     source.warn(`has an older version of the entry in line ${latest.lineNumber}, which is left out.`);
   return latest;
-}
-
-function groupBy<T>(all: readonly T[], keyOf: (one: T) => string | undefined): Map<string, Some<T>> {
-  const groups = new Map<string, Some<T>>();
-  for (const one of all) {
-    const key = keyOf(one) ?? "";
-    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
-  }
-  return groups;
 }

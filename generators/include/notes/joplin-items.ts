@@ -1,5 +1,6 @@
 // The notes and notebooks of an export of Joplin's. They get new ids, as in Joplin's own import.
 import { posix } from "node:path";
+import { groupBy } from "../../../core/support/group-by.js";
 import { attachmentLink, notebook, noteLink } from "../../../seeds/builders.js";
 import type { Attachment } from "../../../seeds/content/mail.js";
 import type { CopyContent } from "../../../seeds/content/plain.js";
@@ -28,9 +29,7 @@ export function entriesOfExport({ items, resources }: Export, source: Source): E
     new Map(all.filter(({ type_ }) => type_ === type).map((item) => [item.id, item]));
   const [notes, files, tags] = [byId(TYPES.note), byId(TYPES.resource), byId(TYPES.tag)];
   const notebooks = notebooksOf(byId(TYPES.notebook), source.folders);
-  const tagsByNote = new Map<string, string[]>();
-  for (const { note_id = "", tag_id = "" } of byId(TYPES.tagging).values())
-    tagsByNote.set(note_id, [...(tagsByNote.get(note_id) ?? []), tags.get(tag_id)?.title ?? ""]);
+  const taggings = groupBy(byId(TYPES.tagging).values(), ({ note_id = "" }) => note_id);
   if (notes.size === 0) source.warn("holds no note.");
   const idOf = (id: string): string => `${source.name}/${id}`;
   // An export of single notes has no notebook.
@@ -58,7 +57,7 @@ export function entriesOfExport({ items, resources }: Export, source: Source): E
         title: item.title,
         body,
         isHtml: item.markup_language === "2",
-        tags: tagsByNote.get(item.id),
+        tags: taggings.get(item.id)?.map(({ tag_id = "" }) => tags.get(tag_id)?.title ?? ""),
         created: instantOf(item.user_created_time) ?? instantOf(item.created_time),
         modified: instantOf(item.user_updated_time) ?? instantOf(item.updated_time),
         trashed: instantOf(item.deleted_time),

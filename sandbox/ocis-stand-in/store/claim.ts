@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { McptestError } from "../../../core/support/errors.js";
 import { makeFolder } from "../../../core/support/files.js";
-import { withLock } from "../../../core/support/lock.js";
+import { holdLock } from "../../../core/support/lock.js";
 import { silentReporter } from "../../../core/support/reporter.js";
 
 /** Keeps a second stand-in out of the folder, where it would corrupt the journal. Returns the release. */
@@ -17,15 +17,7 @@ export async function claimFolder(folder: string): Promise<() => Promise<void>> 
   const giveUp = new AbortController();
   const task = { signal: giveUp.signal, reporter: { ...silentReporter, progress: () => giveUp.abort() } };
 
-  return new Promise((resolve, reject) => {
-    const held: Promise<void> = withLock(path, task, () => {
-      return new Promise<void>((release) => {
-        resolve(() => {
-          release();
-          return held;
-        });
-      });
-    });
-    held.catch((error: unknown) => reject(giveUp.signal.aborted ? busy : (error as Error)));
+  return holdLock(path, task).catch((error: unknown) => {
+    throw giveUp.signal.aborted ? busy : error;
   });
 }
