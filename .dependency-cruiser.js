@@ -49,7 +49,11 @@ export default {
     ),
     // Content is a recursive type: a mail or an archive holds any other content.
     forbid("no circles", {}, { circular: true, viaOnly: { pathNot: "^seeds/content/index\\.ts$" } }),
-    forbid("seeds do no I/O", { path: "^seeds/" }, { dependencyTypes: ["core"], pathNot: "^(crypto|url)$" }),
+    forbid(
+      "seeds do no I/O",
+      { path: "^seeds/" },
+      { dependencyTypes: ["core"], pathNot: "^(crypto|url|util(/types)?)$" },
+    ),
     forbid(
       "a provisioner does not know whether its server is a sandbox",
       { path: "^provisioners/[^/]+/", pathNot: "/(backend\\.ts|sandbox\\.ts|real-server\\.ts|program/)" },

@@ -5,9 +5,11 @@ import { z } from "zod";
 import { McptestError, messageOf, unlessMissing } from "../core/support/errors.js";
 import { containerSchema, itemSchema } from "../core/manifest/schema.js";
 import { evaluateSeeds } from "../core/engine/fixtures/seeds-module.js";
-import { describe, isObject } from "../seeds/calls.js";
+import { describe, isObject, UNDATED } from "../seeds/calls.js";
 import { expectationOf, type Content } from "../seeds/content/index.js";
 import { withOneLineBreak } from "../seeds/content/line-breaks.js";
+import { addDays, daysBetween } from "../seeds/dates.js";
+import { STAND_IN_DAY } from "../seeds/defaults/calendar.js";
 import { checkCalls, checkId } from "../seeds/input/builders.js";
 import { check } from "../seeds/input/check.js";
 import { content } from "../seeds/input/content.js";
@@ -38,7 +40,7 @@ export async function loadOwnSeeds(seeds: string | object, referenceDate: string
       throw new Error(
         `expected a list of seeds, or a function that gives one, as the default export, which is ${describe(entries)}.`,
       );
-    return entries.map(checked);
+    return entries.map((entry, index) => checked(entry, `entry ${index + 1}`, referenceDate));
   } catch (cause) {
     const origin = typeof seeds === "string" ? seeds : "the option `seeds`";
     const line = typeof seeds === "string" ? lineIn(seeds, cause) : "";
@@ -61,8 +63,8 @@ function lineIn(module: string, error: unknown): string {
   return line ? `, line ${line}` : "";
 }
 
-function checked(given: unknown, index: number): Entry {
-  const place = `entry ${index + 1}`;
+/** The entry as it is stored. Throws a plain error that names it and its wrong field. */
+export function checked(given: unknown, place: string, referenceDate: string): Entry {
   checkCalls(given, place);
   if (!isObject(given) || typeof given.kind !== "string") {
     const advice = Array.isArray(given) ? "Write ... before it" : "Write file(…), mail(…) or another";
@@ -75,20 +77,20 @@ function checked(given: unknown, index: number): Entry {
   check(subject, KIND, entry);
   check<unknown>(subject, isSeed(entry) ? itemSchema : containerSchema, { ...entry, ...AS_IF_BUILT });
   if (entry.kind === "calendar" || entry.kind === "addressbook") check(subject, collectionTexts, entry);
-  const result = isSeed(entry) ? withContentChecked(subject, entry) : entry;
+  const result = isSeed(entry) ? withContentChecked(subject, entry, referenceDate) : entry;
   const problem = davProblem(result) ?? markerProblem(result);
   if (problem) throw new Error(`${subject} ${problem}.`);
   return result;
 }
 
-function withContentChecked(subject: string, seed: Seed): Seed {
+function withContentChecked(subject: string, seed: Seed, referenceDate: string): Seed {
   const stored = (given: Content, field: string): Content => {
     const own = withOneLineBreak(check(subject, content, given, "content"));
     ORIGINS.set(own, { id: seed.id, field });
     return own;
   };
   // The builders of the other kinds take the content's fields as their own.
-  const own = stored(seed.content, seed.kind === "file" ? "content" : "");
+  const own = stored(datedContentOf(seed, referenceDate), seed.kind === "file" ? "content" : "");
   const result = { ...seed, content: own, expect: expectFor(own, seed) };
   if (result.kind !== "note") return result;
   check(subject, noteAttachments, result.attachments, "attachments");
@@ -97,6 +99,13 @@ function withContentChecked(subject: string, seed: Seed): Seed {
     content: stored(copy.content, `attachments[${index}].content`),
   }));
   return { ...result, attachments };
+}
+
+function datedContentOf(seed: Seed, referenceDate: string): Content {
+  const { content } = seed;
+  if (!(UNDATED in seed) || content.format !== "event") return content;
+  const days = daysBetween(STAND_IN_DAY, referenceDate);
+  return { ...content, start: addDays(content.start, days), end: addDays(content.end, days) };
 }
 
 /** What the builder has derived from the content as typed, it derives anew. What the user has written stays. */

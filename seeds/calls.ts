@@ -10,15 +10,32 @@ export interface Call {
   readonly failure?: unknown;
 }
 
-/** The builder, which now notes its call in its result and never throws. */
+/** Marks an event that is to lie on the reference date. */
+export const UNDATED = Symbol.for("mcptest.undated");
+
+/** For a short form that cannot be turned into the fields which `input/` checks. */
+export class WrongField extends Error {
+  override readonly name = "WrongField";
+
+  constructor(field: string, value: unknown, wanted: string) {
+    super(`has a wrong \`${field}\`: it is ${describe(value)}. Write ${wanted}`);
+  }
+}
+
+/**
+ * The builder, which now notes its call in its result and never throws.
+ * @param complete Fills in what the caller has left out. The note has the result.
+ */
 export function noting<B extends (...given: never[]) => object>(
   name: string,
   builder: B,
-  prepare = (value: unknown): unknown => value,
+  complete = (given: unknown[]): unknown[] => given,
 ): B {
-  return ((...given: never[]): object => {
+  return ((...written: never[]): object => {
+    let given: unknown[] = written;
     try {
-      return { ...builder(...(given.map(prepare) as never[])), [CALL]: { builder: name, given } };
+      given = complete(written);
+      return { ...builder(...(given as never[])), [CALL]: { builder: name, given } };
     } catch (failure) {
       // Enough for a module that filters its seeds to keep this one, and get its error.
       return { kind: name, id: given[0], [CALL]: { builder: name, given, failure } };

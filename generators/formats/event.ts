@@ -1,4 +1,4 @@
-import type { EventContent, Repeat, Span } from "../../seeds/content/calendar.js";
+import type { Attendee, EventContent, Repeat, Span } from "../../seeds/content/calendar.js";
 import type { Mailbox } from "../../seeds/content/mail.js";
 import { calendarOf, entryProperties, timeProperty } from "../parts/icalendar.js";
 import { optional, type Component, type Property } from "../parts/jcal.js";
@@ -13,6 +13,10 @@ const FREQUENCIES: Record<Repeat["every"], string> = {
 
 function participant(role: string, { name, address }: Mailbox, parameters = {}): Property {
   return [role, { ...(name && { cn: name }), ...parameters }, "cal-address", `mailto:${address}`];
+}
+
+function answerOf({ status = "ACCEPTED" }: Attendee): object {
+  return { partstat: status, ...(status === "NEEDS-ACTION" && { rsvp: "TRUE" }) };
 }
 
 function alarm(summary: string, minutesBefore: number): Component {
@@ -47,7 +51,7 @@ function vevent(event: EventContent, { start, end }: Span, recurrence: Property[
       ...optional("location", "text", location),
       ["status", {}, "text", status],
       ...(organizer ? [participant("organizer", organizer)] : []),
-      ...attendees.map((attendee) => participant("attendee", attendee, { partstat: "ACCEPTED" })),
+      ...attendees.map((attendee) => participant("attendee", attendee, answerOf(attendee))),
     ],
     alarmMinutesBefore === undefined ? [] : [alarm(summary, alarmMinutesBefore)],
   ];

@@ -2,6 +2,7 @@ import MailComposer from "nodemailer/lib/mail-composer";
 import { encodeWord } from "nodemailer/lib/mime-funcs";
 import { sha256 } from "../../core/support/hash.js";
 import { escapeXml } from "../../core/support/xml.js";
+import type { EventContent } from "../../seeds/content/calendar.js";
 import type { MailContent } from "../../seeds/content/mail.js";
 import type { BytesOf } from "../bytes-of.js";
 
@@ -20,6 +21,15 @@ function htmlOf(paragraphs: readonly string[]): string {
   return `<!doctype html>\n<html>\n<body style="font-family: sans-serif">\n${body.join("")}</body>\n</html>\n`;
 }
 
+async function requestFor(event: EventContent, bytesOf: BytesOf): Promise<object> {
+  return {
+    contentType: "text/calendar; charset=utf-8; method=REQUEST",
+    // Its lines have to keep their CRLF.
+    contentTransferEncoding: "base64",
+    content: (await bytesOf(event)).toString().replace("VERSION:2.0\r\n", "$&METHOD:REQUEST\r\n"),
+  };
+}
+
 export async function render(mail: MailContent, bytesOf: BytesOf): Promise<Buffer> {
   const { messageId, inReplyTo, from, to, cc = [], subject, paragraphs, attachments = [] } = mail;
   const composer = new MailComposer({
@@ -33,6 +43,7 @@ export async function render(mail: MailContent, bytesOf: BytesOf): Promise<Buffe
     subject: subjectOf(subject),
     text: `${paragraphs.join("\n\n")}\n`,
     html: mail.html ? htmlOf(paragraphs) : undefined,
+    alternatives: mail.invitation && [await requestFor(mail.invitation, bytesOf)],
     attachments: await Promise.all(
       attachments.map(async ({ name, mediaType, content }) => ({
         filename: name,

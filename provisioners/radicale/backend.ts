@@ -1,3 +1,4 @@
+import { ADDRESS_BOOK, CALENDAR } from "../../core/manifest/home.js";
 import { trustOf } from "../../core/support/ca-file.js";
 import { makeEditable } from "../../sandbox/copied-files.js";
 import { defineBackend, type Site, type Wiring } from "../backend.js";
@@ -58,8 +59,8 @@ function wiringOf(settings: RadicaleSettings, { user }: Site): Wiring<RadicaleCo
     open: async (context) => (await import("./provisioner.js")).openRadicale(settings, context),
     store: async (context) => (await import("./store.js")).openStore(settings, context),
     connection({ told: { radicale: url = "" }, secret: password }) {
-      const calendarUrl = `${url}/${user}/calendar-test/`;
-      const addressbookUrl = `${url}/${user}/contacts-test/`;
+      const calendarUrl = `${url}/${user}/${CALENDAR}/`;
+      const addressbookUrl = `${url}/${user}/${ADDRESS_BOOK}/`;
       const calendarPath = new URL(calendarUrl).pathname;
       const addressbookPath = new URL(addressbookUrl).pathname;
       return { url, password, calendarUrl, calendarPath, addressbookUrl, addressbookPath };

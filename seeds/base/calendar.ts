@@ -114,6 +114,20 @@ export function calendar(referenceDate: Day): Seed[] {
       organizer: mailboxOf(joerg),
       attendees: [mailboxOf(johanna)],
     }),
+    event("pending-invitation", {
+      about: "An invitation that the account's owner has not answered yet",
+      marker: "Zusagezeisig",
+      summary: "Abnahme des Speichers Zusagezeisig",
+      description: "Bitte sagen Sie zu oder ab.",
+      location: "Gartenhaus",
+      start: at(15, "10:00"),
+      end: at(15, "11:00"),
+      organizer: mailboxOf(joerg),
+      attendees: [
+        { ...mailboxOf(johanna), status: "NEEDS-ACTION" },
+        { ...mailboxOf(max), status: "TENTATIVE" },
+      ],
+    }),
     {
       ...event("renamed-event", {
         about: "An event whose name on the server is not its UID, as many apps store them",

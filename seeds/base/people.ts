@@ -1,3 +1,4 @@
+import { OWNER } from "../../core/manifest/home.js";
 import { fullNameOf, type Person } from "../content/contact.js";
 import type { Mailbox } from "../content/mail.js";
 
@@ -9,7 +10,7 @@ export const CLUB = "Gemeinschaftsgarten Amselgrund e. V.";
 export const johanna = {
   givenName: "Johanna",
   familyName: "Brückner",
-  emails: { home: "johanna.brueckner@example.org" },
+  emails: { home: OWNER.address },
   phones: { cell: "+49 171 3920012" },
   organization: CLUB,
   jobTitle: "Vorsitzende",

@@ -1,3 +1,4 @@
+import { ADDRESS_BOOK, CALENDAR } from "../../core/manifest/home.js";
 import { reservedAddress } from "../../core/manifest/reserved-address.js";
 import type { EventContent, TaskContent } from "../content/calendar.js";
 import type { ContactContent } from "../content/contact.js";
@@ -7,9 +8,8 @@ import type { Zone } from "../dates.js";
 import type { ContainerSeed, SeedOf } from "../seed.js";
 import { uidOf, type Fields, type Label } from "./label.js";
 
-export const CALENDAR = "calendar-test";
-export const ADDRESS_BOOK = "contacts-test";
-const HOME_ZONE: Zone = "Europe/Berlin";
+export { ADDRESS_BOOK, CALENDAR };
+export const HOME_ZONE: Zone = "Europe/Berlin";
 
 /** The connection names these two, so they are there whatever the presets. */
 export const HOME_COLLECTIONS: readonly ContainerSeed[] = [
@@ -40,7 +40,7 @@ function davSeed(id: string, label: Label, content: EventContent | TaskContent |
   return { id, ...label, ...place, uid, content, expect: expectationOf(content) };
 }
 
-function unreachable(person: Mailbox): Mailbox {
+function unreachable<M extends Mailbox>(person: M): M {
   return { ...person, address: reservedAddress(person.address) };
 }
 

@@ -1,6 +1,5 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { addDays, daysBetween, isDay, resolve, type Day, type WallTime, type Zone } from "../dates.js";
-import type { Mailbox } from "./mail.js";
 
 interface Entry {
   readonly uid: string;
@@ -29,13 +28,16 @@ export interface Repeat {
   readonly move?: readonly (Span & { readonly from: string })[];
 }
 
+/** One without a `status` has accepted. */
+export type Attendee = Readonly<ExpectOf<"event">["attendees"][number]>;
+
 export interface EventContent extends Entry, Span {
   readonly format: "event";
   readonly location?: string;
   readonly status?: ExpectOf<"event">["status"];
   readonly repeat?: Repeat;
-  readonly organizer?: Mailbox;
-  readonly attendees?: readonly Mailbox[];
+  readonly organizer?: Omit<Attendee, "status">;
+  readonly attendees?: readonly Attendee[];
   readonly alarmMinutesBefore?: number;
 }
 

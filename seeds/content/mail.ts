@@ -1,4 +1,5 @@
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
+import type { EventContent } from "./calendar.js";
 import type { Content } from "./index.js";
 
 export interface Mailbox {
@@ -27,6 +28,8 @@ export interface MailContent {
   /** Adds the same text as an HTML alternative. */
   readonly html?: boolean;
   readonly attachments?: readonly Attachment[];
+  /** An event that the mail asks its recipient to answer (iMIP). */
+  readonly invitation?: EventContent;
 }
 
 export function expectAttachment({ name, mediaType, sameAs }: Attachment): Omit<Attachment, "content"> {

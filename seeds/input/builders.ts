@@ -28,6 +28,10 @@ const DAV = {
   uid: matching(z.string(), SAFE_NAME, "only letters, digits, dots, @, - and _").optional(),
 };
 
+/** A builder has put other fields in the place of these. They are here for the list of fields in a message. */
+const shortForms = (...names: string[]): object =>
+  Object.fromEntries(names.map((name) => [name, z.undefined().optional()]));
+
 const fileFields = fields({
   ...LABEL,
   content,
@@ -49,6 +53,7 @@ const COMPOSED_MAIL = {
   ...LABEL,
   flags: matching(z.string({ error: write(FLAGS) }), /^[DFPRSTa-z]*$/, FLAGS),
   ...MAIL_WITH_ATTACHMENTS,
+  ...shortForms("text"),
   messageId: messageId.optional(),
   source: content.optional(),
 };
@@ -100,9 +105,11 @@ const row = pick((value) => (typeof value === "number" ? z.number() : unicode));
 const ARGUMENTS: Record<string, Record<string, z.ZodType>> = {
   file: { path, "": fileFields },
   mail: { mailbox: path, "": mailFields },
-  event: { "": withTimesAgreed(fields({ ...DAV, ...EVENT, zone: zone.optional() })) },
+  event: {
+    "": withTimesAgreed(fields({ ...DAV, ...EVENT, ...shortForms("minutes"), zone: zone.optional() })),
+  },
   task: { "": fields({ ...DAV, ...TASK, zone: zone.optional() }).superRefine(statusAgrees) },
-  contact: { "": fields({ ...DAV, ...CONTACT }) },
+  contact: { "": fields({ ...DAV, ...shortForms("name", "email", "phone"), ...CONTACT }) },
   note: { notebook: path, "": noteFields },
   notebook: { path },
   edge: { seed: seedOf(...KINDS) },
@@ -132,6 +139,9 @@ function checkCall({ builder, given, failure }: Call, place: string, seen: Set<u
   const hasId = KINDS.some((kind) => kind === builder);
   if (hasId) checkId(given[0], builder);
   const subject = hasId ? `"${given[0] as string}"` : `\`${builder}()\` in ${place}`;
+  // By name, since a module of seeds has its own copy of the class.
+  if (failure instanceof Error && failure.name === "WrongField")
+    throw new Error(`${subject} ${failure.message}.`);
   checkCalls(given, hasId ? subject : place, seen);
   const values = builder === "text" ? [given] : given.slice(hasId ? 1 : 0);
   for (const [index, [name, schema]] of Object.entries(ARGUMENTS[builder] ?? {}).entries())

@@ -24,19 +24,26 @@ const charset = z.enum(["utf-8", "utf-16le", "utf-16be", "windows-1252", "window
 const yes = z.literal(true).optional();
 
 export const content: z.ZodType<Content> = pick((value) => {
-  if (ArrayBuffer.isView(value)) return refuse("a `format`, or put the file into the `include` folder");
-  if (!isObject(value)) return refuse('text("…"), or an object with a `format`');
+  if (!isObject(value)) return refuse("a text, bytes, { size }, or an object with a `format`");
   return "content" in value ? refuse("`...csv(rows)` or `...json(value)` in place of the field") : anyFormat;
 });
 
 export function attachments(name: Text): z.ZodType<Attachment[]> {
   const attachment = fields({ name: filled(name), mediaType, sameAs: unicode, content });
   return z.array(
-    pick((value) => (isObject(value) && "sameAs" in value ? attachment : refuse("attach(file(…))"))),
+    pick((value) =>
+      isObject(value) && "sameAs" in value ? attachment : refuse("{ name, content } or attach(file(…))"),
+    ),
   );
 }
 
-export const MAIL_WITH_ATTACHMENTS = { ...MAIL, attachments: attachments(headerName).optional() };
+const event = withTimesAgreed(fields({ format: z.literal("event"), uid: line, zone, ...EVENT }));
+
+export const MAIL_WITH_ATTACHMENTS = {
+  ...MAIL,
+  attachments: attachments(headerName).optional(),
+  invitation: event.optional(),
+};
 
 function members(name: Text): z.ZodType<{ path: string; text: string }[]> {
   return distinct(z.array(fields({ path: name, text: unicode })), "path");
@@ -96,7 +103,7 @@ const anyFormat = oneOf("format", {
     members: members(storedName),
   }),
   mail: fields({ format: z.literal("mail"), messageId, ...MAIL_WITH_ATTACHMENTS }),
-  event: withTimesAgreed(fields({ format: z.literal("event"), uid: line, zone, ...EVENT })),
+  event,
   task: fields({ format: z.literal("task"), uid: line, zone, ...TASK }).superRefine(statusAgrees),
   contact: fields({ format: z.literal("contact"), uid: line, ...CONTACT }),
 } satisfies Record<Content["format"], z.ZodType<Content>>);

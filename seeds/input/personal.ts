@@ -1,6 +1,7 @@
 // The fields of mails, events, tasks and contacts, as items and as the content of a file.
 import { domainToASCII } from "node:url";
 import { z } from "zod";
+import { ANSWERS } from "../../core/manifest/expect/personal.js";
 import { isDateOf, MOST_DATES, statusOf, type Span } from "../content/calendar.js";
 import { addDays, isDay } from "../dates.js";
 import { fields, write } from "./check.js";
@@ -67,10 +68,10 @@ const ENTRY = {
 
 const SPAN = { start: dayOrWallTime, end: dayOrWallTime };
 /** The name is a parameter, where readers disagree on outer spaces and on a backslash. */
-const participant = fields({
+const PARTICIPANT = {
   name: without(prose, /\\(?=[,;:\\])/, "which a reader would take for an escape here").overwrite(trimmed),
   address,
-});
+};
 
 export const EVENT = {
   ...ENTRY,
@@ -83,8 +84,8 @@ export const EVENT = {
     skip: z.array(dayOrWallTime).optional(),
     move: z.array(fields({ from: dayOrWallTime, ...SPAN })).optional(),
   }).optional(),
-  organizer: participant.optional(),
-  attendees: z.array(participant).optional(),
+  organizer: fields(PARTICIPANT).optional(),
+  attendees: z.array(fields({ ...PARTICIPANT, status: z.enum(ANSWERS).optional() })).optional(),
   alarmMinutesBefore: z.int().min(0).optional(),
 };
 

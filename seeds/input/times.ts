@@ -8,13 +8,13 @@ function time(pattern: RegExp, form: string): Text {
   return suchThat(z.string({ error: write(form) }), fits, form);
 }
 
-const IN_ZONE = ", and name any zone in `zone`";
+const WITH_OFFSET = ", with or without an offset, or a Date";
 
 export const day = time(/^\d{4}-\d\d-\d\d$/, "YYYY-MM-DD");
-export const wallTime = time(/^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?$/, `YYYY-MM-DDTHH:MM${IN_ZONE}`);
+export const wallTime = time(/^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?$/, `YYYY-MM-DDTHH:MM${WITH_OFFSET}`);
 export const dayOrWallTime = time(
   /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d)?)?$/,
-  `YYYY-MM-DD or YYYY-MM-DDTHH:MM${IN_ZONE}`,
+  `YYYY-MM-DD or YYYY-MM-DDTHH:MM${WITH_OFFSET}`,
 );
 export const cameraTime = time(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d$/, "YYYY-MM-DDTHH:MM:SS");
 

@@ -76,8 +76,7 @@ const moving = (from: string) =>
 const picture = { format: "image", encoding: "png", width: 200, height: 99, picture: { scene: "sunflower" } };
 
 const MISTAKES: [() => unknown, string][] = [
-  [() => holding("hello"), '"x" has a wrong `content`: it is "hello". Write text("…")'],
-  [() => holding(Buffer.from("a")), "it is bytes. Write a `format`, or put the file into the `include`"],
+  [() => holding(5), '"x" has a wrong `content`: it is 5. Write a text, bytes'],
   [() => holding(Promise.resolve()), "a promise that lacks its `await`"],
   [() => holding(csv([["a"]])), '"x" has a wrong `content`: it is an object. Write `...csv(rows)`'],
   [() => holding({ format: "word" }), '`content.format`: it is "word". Write "text" or'],
@@ -86,7 +85,7 @@ const MISTAKES: [() => unknown, string][] = [
   [() => file("x", "x", { about, ...csv([["a"]], '"') }), '`csv()` in "x" has a wrong `delimiter`'],
   [() => file("x", "x", { about, ...json({ a: [NaN] }) }), '`json()` in "x" has a wrong `value.a[0]`'],
   [() => file("x", "x", { about, ...json(new Map()) }), "it is a Map"],
-  [() => file("x", "x"), '"x" has a wrong last argument: it is missing. Write { about, marker, content'],
+  [() => file("x", "x", 5), '"x" has a wrong last argument: it is 5. Write { about, marker, content'],
   [() => file("x", { about }), '"x" has a wrong `path`: it is an object'],
   [() => event(times), "`event()` needs an id in quotes as its first argument"],
   [() => event("x", { ...times, title: "" }), '"x" has a wrong `title`: there is no such field. Write one'],
@@ -100,8 +99,28 @@ const MISTAKES: [() => unknown, string][] = [
     '"x" has a wrong `marker`: "Quail" is nowhere in the item',
   ],
   [() => ({ ...collection("calendar", "c"), title: "\x1b" }), "`title`: it has the character U+001B"],
-  [() => event("x", { ...times, attendees: ["a@example.org"] }), "Write { name, address }"],
-  [() => note("x", "N", { ...letter, attachments: [holding(text())] }), "Write attach(file(…))"],
+  [() => event("x", { ...times, attendees: [5] }), "Write { name, address, status }"],
+  [
+    () => event("x", { ...times, minutes: 30 }),
+    '"x" has a wrong `minutes`: it is 30. Write either it or `end`',
+  ],
+  [() => event("x", { start: "2026-01-01", minutes: 30 }), "Write `end` for an all-day event"],
+  [() => event("x", { minutes: "30" }), '`minutes`: it is "30". Write a whole number'],
+  [() => event("x", { start: new Date("soon") }), '"x" has a wrong `start`: it is a Date. Write'],
+  [() => event("x", { start: "2026-02-30T09:00:00Z" }), '`start`: it is "2026-02-30T09:00:00Z". Write'],
+  [
+    () => event("x", { start: new Date(0), zone: "Berlin!" }),
+    '`zone`: it is "Berlin!". Write a name of the tz',
+  ],
+  [
+    () => event("x", { start: "2026-10-25T01:30:00Z", zone: "Europe/Berlin" }),
+    "Europe/Berlin shows 2026-10-25T02:30 twice",
+  ],
+  [() => builders.contact("x", { name: "A B", givenName: "A" }), "Write either it or `givenName`"],
+  [
+    () => note("x", "N", { ...letter, attachments: [holding(text())] }),
+    "Write { name, content } or attach(file(…))",
+  ],
   [() => note("y", "N", { ...letter, attachments: [attach(holding(5))] }), '"x" has a wrong `content`'],
   [() => note("x", "N", { ...letter, attachments: [attach("a.txt")] }), '`attach()` in "x" has a wrong'],
   [() => edge(inCollection("c", event("x", { ...times, summary: 5 }))), '"x" has a wrong `summary`'],
@@ -185,6 +204,33 @@ const SPELLINGS: Record<string, [typed: object, stored: object]> = {
       ],
     }),
   ],
+  offset: [
+    event("x", { start: "2026-01-01T10:00+01:00", minutes: 30 }),
+    event("x", { start: "2026-01-01T09:00", end: "2026-01-01T09:30", zone: "UTC" }),
+  ],
+  date: [
+    event("x", { start: new Date("2026-07-01T07:00:00.5Z"), zone: "Europe/Berlin" }),
+    event("x", { start: "2026-07-01T09:00:00", end: "2026-07-01T10:00" }),
+  ],
+  "a length across a clock change": [
+    event("x", { start: "2026-03-29T01:30", minutes: 60 }),
+    event("x", { start: "2026-03-29T01:30", end: "2026-03-29T03:30" }),
+  ],
+  "an end alone": [event("x", { end: "2026-01-02" }), event("x", { start: "2026-01-01" })],
+  "no time": [
+    edge(inCollection("c", event("x"))),
+    edge(inCollection("c", event("x", { start: "2026-12-07T09:00Z", end: "2026-12-07T10:00Z" }))),
+  ],
+  name: [
+    builders.contact("x", { name: "Ada King Lovelace", email: "a@b.example" }),
+    builders.contact("x", { givenName: "Ada King", familyName: "Lovelace", emails: { home: "a@b.example" } }),
+  ],
+  "a time on the clock": [
+    note("x", "N", { created: "2026-01-01T10:00" }),
+    note("x", "N", { created: letter.created }),
+  ],
+  text: [holding("a\n"), holding(text("a"))],
+  recipient: [posted({ to: "a@b.example" }), posted({ to: [{ name: "", address: "a@b.example" }] })],
   formula: [sheet("=1"), sheet("1")],
 };
 
@@ -193,6 +239,13 @@ test.for(Object.keys(SPELLINGS))("%s: another spelling gives the same fixture an
     SPELLINGS[name]!.map(async (seed) => JSON.parse(JSON.stringify(await made(seed)))),
   );
   expect(typed).toEqual(stored);
+});
+
+test("each builder needs no field", async () => {
+  const { task, contact } = builders;
+  const seeds = [event("a"), task("b"), contact("c"), file("d", "d"), mail("e", "own/INBOX"), note("f", "N")];
+  const types = await Promise.all(seeds.map(async (seed) => (await made(seed)).expect.type));
+  expect(types).toEqual(["event", "task", "contact", "text", "mail", "note"]);
 });
 
 test("beside a mail's `source`, the fields say what to expect and stay as they are", async () => {

@@ -40,6 +40,9 @@ const calendarEntry = shape.extend({
   categories: passages,
 });
 
+/** How an attendee has answered an invitation. */
+export const ANSWERS = ["NEEDS-ACTION", "ACCEPTED", "DECLINED", "TENTATIVE", "DELEGATED"] as const;
+
 const eventTime = z
   .union([z.iso.date(), z.iso.datetime({ local: true })])
   .describe("A day, an instant in UTC, or for a floating event a time with no Z");
@@ -54,7 +57,7 @@ const event = calendarEntry.extend({
   timeZone: z.string().optional().describe("An IANA name"),
   tzid: z.string().optional().describe("The zone's name as written, where that is not an IANA name"),
   organizer: mailbox.optional(),
-  attendees: z.array(mailbox),
+  attendees: z.array(mailbox.extend({ status: z.enum(ANSWERS).optional() })),
   alarmMinutesBefore: count.optional(),
   endless: z.boolean().describe("If so, only the first occurrences are listed"),
   seriesStart: eventTime

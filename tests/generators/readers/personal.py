@@ -83,7 +83,9 @@ def entry(component: icalendar.Component) -> dict:
 
 
 def participant(address: icalendar.vCalAddress) -> dict:
-    return {"name": address.params.get("CN", ""), "address": address.email}
+    answer = address.params.get("PARTSTAT", "ACCEPTED")
+    status = None if answer == "ACCEPTED" else answer
+    return {"name": address.params.get("CN", ""), "address": address.email, "status": status}
 
 
 def event(fixture: Fixture) -> dict:
