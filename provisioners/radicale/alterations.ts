@@ -1,4 +1,4 @@
-import { contentLines, isInZone, isQuotedPrintable, textValue, type ContentLine } from "./content-lines.js";
+import { contentLines, isInZone, isQuotedPrintable, textValue, type ContentLine } from "../../core/support/content-lines.js";
 
 /** In these a comma or semicolon separates, unless it is escaped. */
 const STRUCTURED = new Set(["N", "ADR", "ORG", "CATEGORIES", "RESOURCES"]);

@@ -1,5 +1,5 @@
 import { differingProperties } from "./alterations.js";
-import { contentLines, type ContentLine } from "./content-lines.js";
+import { contentLines, type ContentLine } from "../../core/support/content-lines.js";
 import type { DavItem } from "./job.js";
 
 export const TIMES = ["DTSTART", "DTEND", "DURATION", "DUE", "COMPLETED", "RECURRENCE-ID", "RDATE", "EXDATE"];

@@ -3,7 +3,7 @@
 // That is worth it because Radicale searches the whole collection for the UID of a new item, but not of a
 // known one.
 import { sha256 } from "../../core/support/hash.js";
-import { contentLines, textValue } from "./content-lines.js";
+import { contentLines, textValue } from "../../core/support/content-lines.js";
 import type { DavItem } from "./job.js";
 
 export interface Part {

@@ -2,7 +2,7 @@
 // its calendar. No request shows whether the hook is on. It mails nobody when a task takes the event's place,
 // when the calendar is replaced by an empty one, or when the whole home is deleted.
 import { reservedAddress } from "../../core/manifest/reserved-address.js";
-import { contentLines } from "./content-lines.js";
+import { contentLines } from "../../core/support/content-lines.js";
 import { download, type StoredItem } from "./download.js";
 import type { LiveCollection } from "./home.js";
 import type { Access } from "./job.js";
