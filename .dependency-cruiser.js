@@ -4,6 +4,7 @@
 const MAY_IMPORT = {
   "core/support": [],
   "core/manifest": ["core/support"],
+  "core/changes": ["core/support", "core/manifest"],
   "core/engine": ["core/support", "core/manifest"],
   "core/operations": ["core"],
   seeds: ["core"],
@@ -13,7 +14,7 @@ const MAY_IMPORT = {
   checks: ["core", "provisioners", "generators", "project/config"],
   project: ["core", "provisioners", "sandbox", "generators", "checks"],
   scripts: ["core", "index.ts", "provisioners/index.ts", "checks"],
-  integrations: ["index.ts", "core/support"],
+  integrations: ["index.ts", "core/support", "core/changes"],
 };
 
 /** Within checks/, each part may import only those before it. */
@@ -75,9 +76,12 @@ export default {
       { path: "^provisioners/[^/]+/store\\.ts$", dependencyTypesNot: ["dynamic-import"] },
     ),
     forbid(
-      "load checks/ and generators/ with import(), so that a reset does not pay for them",
-      { path: "^(project|scripts)/" },
-      { path: "^(checks|generators)/", dependencyTypesNot: ["dynamic-import", "type-only", "type-import"] },
+      "load checks/, generators/ and project/items/ with import(), so that a reset does not pay for them",
+      { path: "^(project|scripts)/", pathNot: "^project/items/" },
+      {
+        path: "^(checks|generators|project/items)/",
+        dependencyTypesNot: ["dynamic-import", "type-only", "type-import"],
+      },
     ),
   ],
   // dist/vendor/ holds the build's copies of packages.

@@ -1,8 +1,8 @@
 /// <reference types="node" preserve="true" />
 import { resolve } from "node:path";
-import { TestAccount, type AccountDefaults } from "./project/account.js";
-import { McptestError } from "./core/support/errors.js";
-import { explain } from "./core/engine/explain.js";
+import { TestAccount } from "./project/account.js";
+import type { AccountDefaults } from "./project/handle.js";
+import { explained } from "./core/engine/explain.js";
 import { withPrivateData } from "./core/engine/fixtures/private-fixtures.js";
 import type { Report } from "./core/engine/report.js";
 import { chooseWorker } from "./core/engine/worker-choice.js";
@@ -39,6 +39,10 @@ export type { Turn } from "./core/operations/turn.js";
 export { variablesOf } from "./core/support/variables.js";
 export type { Connection } from "./project/config/types.js";
 export type { InitOptions };
+export type { FieldChange, ItemChange } from "./core/changes/change.js";
+export type { ChangePattern, ExpectedChange } from "./core/changes/match.js";
+export type * from "./generators/items/types.js";
+export type { Invitation, Person, Shareable, SharedContainer } from "./project/person.js";
 
 export type Account = TestAccount;
 
@@ -69,10 +73,7 @@ export async function openAccount(options: OpenOptions = {}): Promise<Account> {
     const { config: own } = chosen === undefined ? main : main.forWorker(chosen);
     return await TestAccount.open(new WiredProject(withPrivateData(own, { seeds, exclude })), defaults);
   } catch (cause) {
-    const { code, message, hint } = explain(cause);
-    throw new McptestError(code, message, hint, {
-      cause: cause instanceof McptestError ? cause.cause : cause,
-    });
+    throw explained(cause);
   }
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Secrets } from "../core/engine/provisioner.js";
 import type { State } from "../core/engine/state.js";
+import { mailboxOfPerson, OWNER } from "../core/manifest/home.js";
 import { MANIFEST_FILE } from "../core/manifest/manifest.js";
 import { McptestError } from "../core/support/errors.js";
 import { BACKENDS } from "../provisioners/index.js";
@@ -8,24 +9,32 @@ import type { Config, Connection } from "./config/types.js";
 import type { WiredTarget } from "./targets.js";
 
 export async function connectionOf(
-  { user, fixtures, serverConfig, credentials }: Config,
+  { user, person, fixtures, serverConfig, credentials }: Config,
   state: State,
   targets: readonly WiredTarget[],
   secrets: Secrets,
 ): Promise<Connection> {
   const manifest = join(fixtures, MANIFEST_FILE);
-  const connection = { format: 1, user, manifest, serverConfig: serverConfig?.file ?? null, credentials };
-  const parts = BACKENDS.filter(({ last }) => !last).map(async ({ name }) => {
+  const { address: email } = person === undefined ? OWNER : mailboxOfPerson(person);
+  const connection = {
+    format: 1,
+    user,
+    email,
+    manifest,
+    serverConfig: serverConfig?.file ?? null,
+    credentials,
+  };
+  const parts = BACKENDS.map(async ({ name, partName: key = name }) => {
     const target = targets.find((one) => one.name === name);
     const record = target && (await state.recordOf(target));
-    if (!target || !record?.exists) return { name };
+    if (!target || !record?.exists) return { name, key };
     const account = { told: target.told, secret: secrets[name] ?? "", evidence: record.evidence };
-    return { name, value: await target.connection?.(account) };
+    return { name, key, value: await target.connection?.(account) };
   });
-  for (const { name, value } of await Promise.all(parts))
+  for (const { name, key, value } of await Promise.all(parts))
     Object.defineProperty(
       connection,
-      name,
+      key,
       value ? { value, enumerable: true } : { get: () => notSetUp(name) },
     );
   return connection as Connection;

@@ -5,7 +5,7 @@ import { State } from "../core/engine/state.js";
 import type { Kind } from "../core/manifest/schema.js";
 import { BACKENDS, backendNames } from "../provisioners/index.js";
 import { processIn, processesIn } from "../sandbox/processes.js";
-import { backendsOf, workerConfig } from "./config/config.js";
+import { backendsOf, personConfig, workerConfig } from "./config/config.js";
 import type { Config, Connection } from "./config/types.js";
 import { connectionOf } from "./connection.js";
 import { wireTargets, type WiredTarget } from "./targets.js";
@@ -21,8 +21,14 @@ export class WiredProject implements Project {
   /** What the operation that is just ending has wired, which spares `connection` a second look. */
   private justStarted?: WiredTarget[];
 
-  constructor(readonly config: Config) {
-    this.state = new State(config.state, config.user);
+  private readonly people = new Map<string, WiredProject>();
+
+  /** @param host The account whose companion this is. */
+  constructor(
+    readonly config: Config,
+    host?: WiredProject,
+  ) {
+    this.state = new State(config.state, config.user, host?.state);
     this.credentials = new Credentials(config.credentials, config.user);
   }
 
@@ -32,6 +38,12 @@ export class WiredProject implements Project {
 
   forWorker(worker: number): WiredProject {
     return new WiredProject(workerConfig(this.config, worker));
+  }
+
+  forPerson(name: string): WiredProject {
+    const person = this.people.get(name) ?? new WiredProject(personConfig(this.config, name), this);
+    this.people.set(name, person);
+    return person;
   }
 
   async targets(starting?: Starting): Promise<WiredTarget[]> {

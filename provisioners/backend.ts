@@ -24,6 +24,12 @@ export interface Backend<Keys = object, Section = unknown, Part = unknown> exten
   resolve(keys: Keys, resolver: Resolver): Section;
   /** By default a parallel worker has the same section, and differs only in its user. */
   forWorker?(section: Section, own: WorkerNames): Section;
+  /** The key of its part of the connection. By default its name. */
+  readonly partName?: string;
+  /** Whether the config's `people` have an account there too. */
+  readonly hasPeople?: boolean;
+  /** For `urlOf` and `fetch`. */
+  home?(part: Part, user: string): Home;
   /** Whether the section names a server of the user's, which hosts more accounts than ours. */
   hasOtherUsers?(section: Section): boolean;
   /** What `setup` installs. */
@@ -37,6 +43,20 @@ export function defineBackend<Keys, Section, Part = never>(
   backend: Backend<Keys, Section, Part>,
 ): Backend<Keys, Section, Part> {
   return backend;
+}
+
+/** Where a client finds the account's items, and how it logs in. */
+export interface Home {
+  /** What paths are relative to. It ends with a slash. */
+  readonly url: string;
+  /** What comes between that and an item's path. */
+  readonly itemsIn?: string;
+  /** Set for a backend that speaks HTTP. The login goes nowhere else. */
+  readonly server?: string;
+  /** For Basic auth. */
+  readonly password?: string;
+  /** For the query, which a path may then have too. */
+  readonly token?: string;
 }
 
 /** Each path is noted, so that a folder which we empty cannot overlap another. */
@@ -83,7 +103,7 @@ export interface Service {
 /** One section of the config, joined to its servers. */
 export interface Wiring<Part> extends Pick<
   Target,
-  "label" | "handOver" | "open" | "store" | "guard" | "recoverSecrets"
+  "label" | "handOver" | "open" | "store" | "drift" | "trust" | "guard" | "recoverSecrets"
 > {
   /** Reports name the first. */
   readonly services: Readonly<Record<string, Service>>;

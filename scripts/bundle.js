@@ -9,7 +9,7 @@ const outfile = "dist/bin/mcptest.cjs";
 /** The packages that a reset with nothing to do loads. All others are required when they are needed. */
 const BUNDLED = /^(@xmldom\/xmldom|commander|fastest-levenshtein|iconv-lite|jsonc-parser|yaml|zod)(\/|$)/;
 /** Loaded from their own files, as ES modules: they are large, and never part of a reset. */
-const APART = /^(checks|generators)\//;
+const APART = /^(checks|generators|project\/items)\//;
 
 const fromBundle = (/** @type {string} */ path) => relative(dirname(outfile), path);
 

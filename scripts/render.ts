@@ -33,13 +33,17 @@ export function partOf({ targets }: Report, { only }: Options): string {
   return only && names.size > 0 ? ` in ${[...names].join(", ")}` : "";
 }
 
-/** A target as reports call it, with the worker whose it is. */
-export function nameOf({ label, worker }: Pick<TargetReport, "label" | "worker">): string {
-  return worker === undefined ? label : `${label} (worker ${worker})`;
+/** A target as reports call it, with the worker or the person whose it is. */
+export function nameOf({ label, worker, person }: Pick<TargetReport, "label" | "worker" | "person">): string {
+  const whose = [
+    ...(worker === undefined ? [] : [`worker ${worker}`]),
+    ...(person === undefined ? [] : [person]),
+  ];
+  return whose.length === 0 ? label : `${label} (${whose.join(", ")})`;
 }
 
-export function targetOf({ target, worker }: TargetChange, targets: readonly TargetReport[]): string {
-  return nameOf({ label: targets.find(({ name }) => name === target)?.label ?? target, worker });
+export function targetOf({ target, worker, person }: TargetChange, targets: readonly TargetReport[]): string {
+  return nameOf({ label: targets.find(({ name }) => name === target)?.label ?? target, worker, person });
 }
 
 export function listChanges(
@@ -75,7 +79,11 @@ export function describe(report: Report, options: Options, done: string): string
   const overview = targets.map((one) => [
     nameOf(one),
     shorten(one.address),
-    tally(changes.filter(({ target, worker }) => target === one.name && worker === one.worker)),
+    tally(
+      changes.filter(
+        ({ target, worker, person }) => target === one.name && worker === one.worker && person === one.person,
+      ),
+    ),
   ]);
   const list = listIfFew(report, options);
   return [

@@ -1,16 +1,12 @@
 import { dirname } from "node:path";
-import { unlessMissing } from "../../core/support/errors.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Task } from "../../core/support/reporter.js";
 import type { Project } from "../../core/engine/project.js";
 import type { Target } from "../../core/engine/target.js";
-import { readTextFile } from "../../core/support/text-file.js";
 import type { Config, Connection } from "../../project/config/types.js";
-import { JsonDocument } from "../../provisioners/server-config/json-document.js";
+import { tokenIn } from "../../provisioners/server-config/client.js";
 import { flatten, withHostsAndPorts, type Values } from "./placeholders.js";
 import { isSecretName, type Secrets } from "../../core/support/secrets.js";
-
-const SERVER_CONFIG_LIMIT_BYTES = 8 * 1024 * 1024;
 
 /** What all connectors of one run share. */
 export interface Setting extends Task {
@@ -40,15 +36,13 @@ export async function settingOf(parts: Omit<Setting, "folder" | "values">): Prom
   return { ...parts, folder: dirname(config.source), values };
 }
 
-/** From config.json rather than our credentials, since a token that was there before us is kept. */
+/** The connection has it too, but does not say why where the file cannot be read. */
 async function clientOf({ serverConfig, connectors }: Config): Promise<Values> {
   // The user of a nightly run may have no right to read the file, and no need.
   if (!serverConfig || !Object.values(connectors).some(needsClient)) return {};
   const { file, client } = serverConfig;
-  const content = await unlessMissing(readTextFile(file, SERVER_CONFIG_LIMIT_BYTES));
-  const document = content && new JsonDocument(content.text, file);
-  const token = document?.get([`${client}.token`]) ?? document?.get([client, "token"]);
-  return { "client.id": client, ...(typeof token === "string" && { "client.token": token }) };
+  const token = await tokenIn(file, client);
+  return { "client.id": client, ...(token !== undefined && { "client.token": token }) };
 }
 
 export function needsClient(connector: Config["connectors"][string]): boolean {

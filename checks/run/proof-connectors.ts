@@ -7,6 +7,8 @@ import { Failure, NoAnswer, Unchecked } from "../verdict.js";
 import type { Check } from "../layers/check.js";
 import { Connector } from "../client/connector.js";
 import { Profile } from "../mapping/profile.js";
+import { SUBJECTS } from "../mapping/subjects.js";
+import type { Operation } from "../../project/config/connector-operations.js";
 import { toolsCheck, validateMapping } from "../layers/contract/mapping.js";
 import { plantedChecks } from "../layers/account.js";
 import type { Ground } from "./proof.js";
@@ -18,7 +20,7 @@ const TIMEOUT_MS = 30_000;
 
 /** Gives the names of those that are left for later. */
 export async function proveConnectors(
-  { names, scope }: ConnectorProof,
+  { names, scope, only }: ConnectorProof,
   { planting, ...backends }: Ground,
   { signal, reporter }: Task,
 ): Promise<string[]> {
@@ -27,10 +29,18 @@ export async function proveConnectors(
   const left: string[] = [];
   for (const [name, config] of Object.entries(backends.config.connectors)) {
     if (!names.includes(name)) continue;
-    const connector = new Connector(new Profile(name, config), setting);
+    const profile = only ? within(only, new Profile(name, config)) : new Profile(name, config);
+    if (!profile) continue;
+    const connector = new Connector(profile, setting);
     try {
       if (scope === "running" && (await isYetToStart(connector))) left.push(name);
-      else await proveOne(connector, planting);
+      else
+        await proveOne(connector, (all, work) =>
+          planting(
+            all.filter((one) => only?.includes(one) ?? true),
+            work,
+          ),
+        );
     } catch (error) {
       signal.throwIfAborted();
       throw explained(connector, error);
@@ -39,6 +49,16 @@ export async function proveConnectors(
     }
   }
   return left;
+}
+
+/** The connector less its operations on other backends. Undefined if it has operations, and none is left. */
+function within(backends: readonly string[], profile: Profile): Profile | undefined {
+  const all = Object.entries(profile.config.ops ?? {});
+  const kept = all.filter(([name]) =>
+    backends.includes(SUBJECTS[profile.subjectOf(name as Operation)].backend),
+  );
+  if (all.length > 0 && kept.length === 0) return undefined;
+  return new Profile(profile.name, { ...profile.config, ops: Object.fromEntries(kept) });
 }
 
 /** Whatever starts a server may also set the variables that say how to reach it. */

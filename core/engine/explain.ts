@@ -49,3 +49,11 @@ export function combine(errors: readonly ErrorReport[]): ErrorReport {
     hint: lines("hint"),
   };
 }
+
+/** Any error as the API throws it. */
+export function explained(cause: unknown): McptestError {
+  const { code, message, hint } = explain(cause);
+  return new McptestError(code, message, hint, {
+    cause: cause instanceof McptestError ? cause.cause : cause,
+  });
+}

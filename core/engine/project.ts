@@ -44,6 +44,10 @@ export interface ProjectConfig extends ChosenInConfig {
   readonly user: string;
   /** Set in the project of a parallel worker. */
   readonly worker?: number;
+  /** The names of the companions that this account has. */
+  readonly people: readonly string[];
+  /** Set in the project of such a companion, which holds no seeded item. */
+  readonly person?: string;
   /** How many worker accounts there may be. */
   readonly workers: number | undefined;
   readonly custom: Customs;
@@ -64,6 +68,7 @@ export interface Project {
   /** Whether any backend is a server of the user's. */
   readonly hasExistingServer: boolean;
   forWorker(worker: number): Project;
+  forPerson(name: string): Project;
   targets(starting?: Starting): Promise<Target[]>;
   /** Every process that we may have started, also under an earlier config, by its target's name or that and a suffix. */
   processes(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;

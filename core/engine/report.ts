@@ -6,6 +6,8 @@ export interface TargetChange extends Change {
   readonly target: string;
   /** Only in the account of a parallel worker. */
   readonly worker?: number;
+  /** Only in the account of one of the config's `people`. */
+  readonly person?: string;
 }
 
 export interface ErrorReport {
@@ -19,6 +21,7 @@ export interface TargetReport {
   readonly label: string;
   readonly address: string;
   readonly worker?: number;
+  readonly person?: string;
   /** "untouched": the run ended before it came to this target. */
   readonly status: "finished" | "failed" | "untouched";
   readonly error?: ErrorReport;

@@ -73,7 +73,7 @@ export async function openSession(project: Project, run: Run, options: SessionOp
       `${turnedOff}, so there is nothing to work on.`,
       "Name a target that is on.",
     );
-  if (off.length > 0) run.reporter.warn(`${turnedOff}.`);
+  if (off.length > 0 && project.config.person === undefined) run.reporter.warn(`${turnedOff}.`);
 
   const stored = (await project.credentials.load()) ?? {};
   const secrets = options.provisioning

@@ -1,7 +1,8 @@
-import { chmod, readFile, readdir, rm, stat } from "node:fs/promises";
+import { chmod, readFile, readdir, rm, stat, unlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { unlessMissing } from "../support/errors.js";
-import { ignoreInGit, writeJson } from "../support/files.js";
+import { ignoreInGit, writeAtomically, writeJson } from "../support/files.js";
+import { PRIVATE_FILE } from "../support/privacy.js";
 import { parseObject } from "../support/json.js";
 import { inheritedKeys, takeLease, type Lease } from "../support/lease.js";
 import { MarkedFolder } from "./mark.js";
@@ -9,6 +10,10 @@ import type { Memory } from "./provisioner.js";
 import { counterpartOf, ownPathOf, recordedPathOf, type RecordedPath } from "./relocation.js";
 import type { Task } from "../support/reporter.js";
 import type { Target } from "./target.js";
+
+/** It cannot be taken for a worker's suffix. */
+export const PERSON_NAME = /^(?!w\d+$)[a-z][a-z\d]{0,19}$/;
+const HOST_FILE = "companion-of";
 
 /** Our record that an account on one target is ours, with the evidence last seen there. */
 export class AccountRecord implements Memory {
@@ -42,10 +47,26 @@ export class AccountRecord implements Memory {
     this.stored = structuredClone(record);
   }
 
+  /**
+   * Forgets what the last test has arranged.
+   * @param items The ids that the next one starts from, unless it has all.
+   */
+  async startOver(items?: readonly string[]): Promise<void> {
+    const path = arrangedBeside(this.path);
+    await (items
+      ? writeAtomically(path, JSON.stringify({ items }), { mode: PRIVATE_FILE })
+      : unlessMissing(unlink(path)));
+  }
+
   async forget(): Promise<void> {
+    await this.startOver();
     await rm(this.path, { force: true });
     this.stored = undefined;
   }
+}
+
+function arrangedBeside(record: string): string {
+  return record.replace(/\.json$/, ".arranged");
 }
 
 async function readRecord(path: string): Promise<Record<string, unknown> | undefined> {
@@ -58,9 +79,11 @@ export class State {
   private readonly inherited = inheritedKeys();
   private turn?: Lease;
 
+  /** @param host The state of the account whose companion this is. The two have one lease. */
   constructor(
     readonly folder: string,
     private readonly user: string,
+    private readonly host?: State,
   ) {
     this.marked = new MarkedFolder(folder, "state");
   }
@@ -71,7 +94,7 @@ export class State {
 
   /** Whether this process, or the one that started it, holds a test's turn. */
   get isInTurn(): boolean {
-    return this.turn !== undefined || this.inherited.length > 0;
+    return this.keys.length > 0;
   }
 
   async exists(): Promise<boolean> {
@@ -121,6 +144,30 @@ export class State {
     return users.filter((_, index) => recorded[index]);
   }
 
+  /** The names of this user's companions that have a record. */
+  async recordedPeople(): Promise<string[]> {
+    const users = (await this.recordedUsers()).filter((user) => user.startsWith(`${this.user}-`));
+    const hosts = await Promise.all(users.map((user) => this.hostOf(user)));
+    return users
+      .filter((_, index) => hosts[index] === this.user)
+      .map((user) => user.slice(this.user.length + 1));
+  }
+
+  /** A user's name alone does not tell, since `user: mcptest-old` may have been an account in its own right. */
+  async noteHost(): Promise<void> {
+    if (this.host && (await this.hostOf(this.user)) !== this.host.user)
+      await writeAtomically(this.pathOf(HOST_FILE), this.host.user);
+  }
+
+  private hostOf(user: string): Promise<string | undefined> {
+    return unlessMissing(readFile(join(this.folder, "accounts", user, HOST_FILE), "utf8"));
+  }
+
+  /** The file that says what the current test has arranged in this target. */
+  arrangedIn({ name }: Pick<Target, "name">): string {
+    return arrangedBeside(this.pathOf(`${name}.json`));
+  }
+
   /** A file among this user's records. */
   pathOf(name: string): string {
     return join(this.folder, "accounts", this.user, name);
@@ -128,7 +175,8 @@ export class State {
 
   /** Runs `work` while no other run works on this account. Within a turn of ours, it waits only for its like. */
   async withLease<T>(task: Task, work: () => Promise<T>): Promise<T> {
-    const lease = await takeLease(this.leasePath, this.turn?.keys ?? this.inherited, task);
+    if (this.host) return this.host.withLease(task, work);
+    const lease = await takeLease(this.leasePath, this.keys, task);
     try {
       return await work();
     } finally {
@@ -145,7 +193,7 @@ export class State {
     try {
       // Always in one order, or two such runs would wait for each other.
       for (const name of [...new Set([...inUse, ...recorded])].sort())
-        leases.push(await takeLease(join(this.folder, name), this.turn?.keys ?? this.inherited, task));
+        leases.push(await takeLease(join(this.folder, name), this.keys, task));
       return await work();
     } finally {
       for (const lease of leases) await lease.release();
@@ -161,6 +209,11 @@ export class State {
       return turn.release();
     };
     return { keys: turn.keys, release };
+  }
+
+  /** Asked each time, since an account that was opened before a test began is used within that test's turn. */
+  private get keys(): readonly string[] {
+    return this.turn?.keys ?? [...this.inherited, ...inheritedKeys()];
   }
 
   private get leasePath(): string {

@@ -1,6 +1,8 @@
 import type { Container, Kind } from "../manifest/schema.js";
 import type { Context, Provisioner, Secrets } from "./provisioner.js";
-import type { Store } from "./store.js";
+import type { Manifest } from "../manifest/manifest.js";
+import type { Drift, Store } from "./store.js";
+import type { Trust } from "../support/http-transport.js";
 import type { Task } from "../support/reporter.js";
 
 /** A program that we start and stop. */
@@ -44,6 +46,10 @@ export interface Target {
   open(context: Context): Promise<Provisioner>;
   /** For a target that holds items. Throws unless the account still carries our mark. */
   store?(context: Context): Promise<Store>;
+  /** For a target that holds items. It writes nothing. */
+  drift?(context: Context, manifest: Manifest): Promise<Drift>;
+  /** For a server with TLS. */
+  readonly trust?: () => Promise<Trust>;
   /**
    * Throws where this target shows that work on the others could harm real data. It stands in for the
    * provisioner's own look when `only` leaves the target out.

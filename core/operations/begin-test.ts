@@ -2,6 +2,7 @@ import { McptestError } from "../support/errors.js";
 import type { Lease } from "../support/lease.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { Project } from "../engine/project.js";
+import { withPeople } from "./people.js";
 import type { ProofScope } from "./proof.js";
 import { OperationError, type Report } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
@@ -28,12 +29,17 @@ export async function waitForTurn({ state }: Project, options: RunOptions): Prom
   return lease;
 }
 
-/** Makes the account ready for a test, under a lease that the caller holds. */
-export function prepareTest(project: Project, options: ResetOptions): Promise<Report> {
-  return reset(project, options).catch(async (error: unknown) => {
-    if (!(error instanceof OperationError) || !(await mayCreate(project))) throw error;
-    return (await import("./recreate.js")).recreate(project, options);
-  });
+/** Makes the account and its people ready for a test, under a lease that the caller holds. */
+export async function prepareTest(project: Project, options: ResetOptions): Promise<Report> {
+  // What describes the backends goes with them, or a server under test would not know a new worker's account.
+  const describing = options.only ? (await project.targets()).filter(({ last }) => last) : [];
+  const only = options.only?.length ? [...options.only, ...describing.map(({ name }) => name)] : options.only;
+  return withPeople(project, { ...options, only }, (account, own) =>
+    reset(account, own).catch(async (error: unknown) => {
+      if (!(error instanceof OperationError) || !(await mayCreate(account, own))) throw error;
+      return (await import("./recreate.js")).recreate(account, own);
+    }),
+  );
 }
 
 /** Runs `work`, which plants items in these backends and takes them out again, under a lease that the caller holds. */
@@ -71,10 +77,12 @@ export function brokenPromise({ changes }: Report): McptestError {
 }
 
 /** An account is made on demand only where no server of the user's is involved. */
-async function mayCreate(project: Project): Promise<boolean> {
+async function mayCreate(project: Project, { only }: Selection): Promise<boolean> {
   if (project.hasExistingServer) return false;
   const records = await Promise.all(
-    (await project.targets()).map((target) => project.state.recordOf(target)),
+    (await project.targets())
+      .filter(({ name }) => only?.includes(name) ?? true)
+      .map((target) => project.state.recordOf(target)),
   );
   return records.some(({ exists }) => !exists);
 }

@@ -35,7 +35,10 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
         );
         const locations = await project.state.locations();
         const isWhole = !options.only || [...locations.keys()].every((name) => options.only?.includes(name));
-        const copies = isWhole ? await planRemovingCopies(project.config, run) : NOTHING_TO_DO;
+        const copies =
+          isWhole && project.config.person === undefined
+            ? await planRemovingCopies(project.config, run)
+            : NOTHING_TO_DO;
         const outOfReach = await leftBehind(project, options);
         for (const member of members) {
           // Our mark at an address that we have no record of: most likely the same server by another name.

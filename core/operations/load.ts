@@ -1,6 +1,7 @@
 // A bulk write blocks the other users of a server, for minutes in Radicale.
 import { McptestError } from "../support/errors.js";
 import type { Fixtures } from "../engine/fixtures/fixtures.js";
+import { excerptOf } from "../manifest/excerpt.js";
 import type { Manifest } from "../manifest/manifest.js";
 import { MOST_WRITES, type Plan } from "../engine/plan.js";
 import type { Run } from "../engine/run.js";
@@ -23,13 +24,15 @@ export async function checkSeeding(
   { allowLoad }: LoadOptions,
 ): Promise<Manifest | undefined> {
   const plan = await fixtures.check().catch((error: unknown) => run.fail(error));
+  const preview = plan ? excerptOf(plan.preview, fixtures.items) : undefined;
   const shared = members.filter(({ hasOtherUsers }) => hasOtherUsers);
-  if (!plan || allowLoad || run.dryRun) return plan?.preview;
+  if (!preview || allowLoad || run.dryRun) return preview;
   await run.check(shared, (member) => {
-    const { length } = everythingFor(member, plan.preview);
-    if (plan.preview.presets.includes("large") || length > MOST_WRITES) throw refusal(member, length);
+    const { length } = everythingFor(member, preview);
+    if ((preview.presets.includes("large") && !fixtures.items) || length > MOST_WRITES)
+      throw refusal(member, length);
   });
-  return plan.preview;
+  return preview;
 }
 
 export function assertMayApply(member: Member, { changes }: Plan, { allowLoad }: LoadOptions): void {

@@ -40,8 +40,10 @@ export class Planner {
   async carryOut(member: Member): Promise<void> {
     const planned = this.plans.get(member)?.plan ?? (await this.plan(member));
     this.run.signal.throwIfAborted();
-    if (!this.run.dryRun)
+    if (!this.run.dryRun) {
+      await member.record.startOver(member.last ? undefined : this.fixtures?.items);
       await this.withFixtures(async (isRetry) => (isRetry ? await this.plan(member) : planned).apply());
+    }
     this.run.note(member.name, planned.changes);
   }
 

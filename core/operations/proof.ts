@@ -21,5 +21,7 @@ export type ProofScope = "all" | "running" | "none";
 
 export interface ConnectorProof {
   readonly names: readonly string[];
+  /** The backends that the test has asked for. A connector is proved for those alone. */
+  readonly only?: readonly string[];
   readonly scope: Exclude<ProofScope, "none">;
 }

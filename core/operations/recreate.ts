@@ -64,7 +64,8 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
         if (foreign.length > 0 && options.confirm)
           await confirmAdoption(foreign, fixtures, run, options.confirm);
         await fixtures.claim();
-        if (!run.dryRun) await project.credentials.save(secrets, run);
+        if (!run.dryRun)
+          await Promise.all([project.credentials.save(secrets, run), project.state.noteHost()]);
         if (foreign.length > 0) await saveCopy(foreign, run, project.config);
       } catch (error) {
         await survey.backOut();
@@ -135,6 +136,7 @@ async function provision(
       }
     }
     if (ownership === "absent" && plan.changes.length > 0) run.reporter.progress(`Seeding ${member.label}`);
+    await member.record.startOver(member.last ? undefined : fixtures.items);
     await run.carryOut(member.name, plan);
   } finally {
     if (member.handOver && (await member.app?.stop(run))) {

@@ -1,6 +1,6 @@
 import type { SeedOptions } from "../engine/fixtures/choice.js";
 import { McptestError } from "../support/errors.js";
-import { Fixtures } from "../engine/fixtures/fixtures.js";
+import { Fixtures, type ItemOptions } from "../engine/fixtures/fixtures.js";
 import type { Project } from "../engine/project.js";
 import type { Report } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
@@ -17,7 +17,7 @@ import { isDown, Planner, type PlanOptions } from "./planner.js";
 import { provisionAccount } from "./provision.js";
 import { Survey } from "./survey.js";
 
-export interface ResetOptions extends RunOptions, Selection, SeedOptions, PlanOptions {}
+export interface ResetOptions extends RunOptions, Selection, SeedOptions, ItemOptions, PlanOptions {}
 
 export function reset(project: Project, options: ResetOptions): Promise<Report> {
   return Run.of(options, async (run) => {

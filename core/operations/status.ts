@@ -6,7 +6,7 @@ import { selector, type Selection } from "../engine/session.js";
 import type { Target } from "../engine/target.js";
 import { findWorkers } from "./find-workers.js";
 
-export interface TargetStatus extends Pick<TargetReport, "name" | "label" | "worker"> {
+export interface TargetStatus extends Pick<TargetReport, "name" | "label" | "worker" | "person"> {
   /** Null for a sandbox server that has never run, and so has no port. */
   readonly address: string | null;
   readonly sandbox: boolean;
@@ -29,7 +29,8 @@ export async function status(project: Project, options: StatusOptions): Promise<
   let targets: TargetStatus[] = [];
   const report = await Run.of(options, async () => {
     const isSelected = selector(project, options);
-    const all = [project, ...(await findWorkers(project, options))];
+    const accounts = [project, ...(await findWorkers(project, options))];
+    const all = accounts.flatMap((one) => [one, ...one.config.people.map((name) => one.forPerson(name))]);
     const statuses = all.map(async (one) => {
       const selected = (await one.targets()).filter(({ name }) => isSelected(name));
       return Promise.all(selected.map((target) => statusOf(one, target)));
@@ -39,7 +40,10 @@ export async function status(project: Project, options: StatusOptions): Promise<
   return { ...report, user: project.config.user, targets };
 }
 
-async function statusOf({ state, config: { worker } }: Project, target: Target): Promise<TargetStatus> {
+async function statusOf(
+  { state, config: { worker, person } }: Project,
+  target: Target,
+): Promise<TargetStatus> {
   const { name, label, address, sandbox } = target;
   const local = target.server ?? target.app;
   const url = /^https?:/.test(address) ? new URL(address) : undefined;
@@ -48,6 +52,7 @@ async function statusOf({ state, config: { worker } }: Project, target: Target):
     name,
     label,
     worker,
+    person,
     address: url?.port === "0" ? null : address,
     sandbox,
     provisioned: (await state.recordOf(target)).exists,

@@ -85,8 +85,9 @@ export class Survey {
     const ownership = await finding;
     this.found.set(member, ownership);
     if (ownership !== "foreign" || this.adopting) return;
-    const { user, worker } = this.project.config;
-    const adopt = worker === undefined ? `, or take it over with \`mcptest recreate --adopt ${user}\`` : "";
+    const { user, worker, person } = this.project.config;
+    const adopt =
+      (worker ?? person) === undefined ? `, or take it over with \`mcptest recreate --adopt ${user}\`` : "";
     throw new McptestError(
       "refused",
       `${(await member.provisioner()).subject} ${problem}.`,

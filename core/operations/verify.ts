@@ -1,5 +1,5 @@
 import type { SeedOptions } from "../engine/fixtures/choice.js";
-import { Fixtures } from "../engine/fixtures/fixtures.js";
+import { Fixtures, type ItemOptions } from "../engine/fixtures/fixtures.js";
 import type { Project } from "../engine/project.js";
 import type { Report } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
@@ -15,7 +15,7 @@ import type { Manifest } from "../manifest/manifest.js";
 import { isDown, Planner, type PlanOptions } from "./planner.js";
 
 export interface VerifyOptions
-  extends Omit<RunOptions, "dryRun">, Selection, SeedOptions, Pick<PlanOptions, "deep"> {}
+  extends Omit<RunOptions, "dryRun">, Selection, SeedOptions, ItemOptions, Pick<PlanOptions, "deep"> {}
 
 /** The changes that a reset would make. It starts no server and writes nothing. */
 export async function verify(project: Project, options: VerifyOptions): Promise<Report> {

@@ -1,19 +1,16 @@
 // The accounts of parallel workers. Each is a project of its own, which these operations take along.
-import { mapLimited } from "../support/concurrency.js";
-import { combine } from "../engine/explain.js";
 import type { Project } from "../engine/project.js";
-import { OperationError, type Report } from "../engine/report.js";
+import type { Report } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
 import { selector, type Selection } from "../engine/session.js";
 import { assertWorkerNumber, knownWorkers } from "../engine/worker-choice.js";
 import type { DestroyOptions } from "./destroy.js";
 import { findWorkers } from "./find-workers.js";
+import { eachPerson, peopleOf, recordedPeople, withPeople } from "./people.js";
 import type { RecreateOptions } from "./recreate.js";
 import { reset, type ResetOptions } from "./reset.js";
+import { each, merge, untouched, withoutFixtures } from "./several.js";
 import { verify, type VerifyOptions } from "./verify.js";
-
-/** Each starts a Joplin, which takes a core for two seconds. */
-const AT_ONCE = 4;
 
 /** Workers' accounts, each with the targets to work on. */
 type Workers = ReadonlyMap<Project, Selection["only"]>;
@@ -25,25 +22,37 @@ export async function recreateAll(project: Project, options: RecreateOptions): P
   let workers: Workers = count === undefined ? await recordedWorkers(project, options) : new Map();
   let surplus: Project[] = [];
   await Run.of(options, async () => {
-    if (count === undefined) return;
-    if (count !== 0) assertWorkerNumber(count);
-    workers = new Map(Array.from({ length: count }, (_, at) => [project.forWorker(at + 1), options.only]));
-    surplus = (await findWorkers(project, options)).filter(({ config }) => (config.worker ?? 0) > count);
+    if (count !== undefined) {
+      if (count !== 0) assertWorkerNumber(count);
+      workers = new Map(Array.from({ length: count }, (_, at) => [project.forWorker(at + 1), options.only]));
+      const extra = (await findWorkers(project, options)).filter(
+        ({ config }) => (config.worker ?? 0) > count,
+      );
+      surplus = await withTheirPeople(extra, options);
+    }
+    for (const account of [project, ...workers.keys()])
+      for (const person of await recordedPeople(account))
+        if (!account.config.people.includes(person.config.person ?? "")) surplus.push(person);
   });
-  const recreateWorkers = (checkOnly: boolean): Promise<Report[]> =>
-    eachWorker(workers, (worker, only) =>
-      recreate(worker, { ...options, only, adopt: undefined }, checkOnly),
-    );
+  const recreateOthers = async (checkOnly: boolean): Promise<Report[]> => {
+    const terms = { ...options, adopt: undefined };
+    const one = (account: Project, own: RecreateOptions): Promise<Report> =>
+      recreate(account, own, checkOnly);
+    return [
+      ...(await eachPerson(project, terms, one)),
+      ...(await eachWorker(workers, (worker, only) => withPeople(worker, { ...terms, only }, one))),
+    ];
+  };
   const removal = { ...options, confirm: undefined };
 
-  // A problem with any worker has to stop the run before the main account is written.
+  // A problem with any worker or person has to stop the run before the main account is written.
   const checks = [
-    ...(await recreateWorkers(true)),
+    ...(await recreateOthers(true)),
     ...(await each(surplus, (worker) => destroy(worker, { ...removal, dryRun: true, reporter: {} }))),
   ];
   merge(checks.map(onlyFailures));
   const main = await recreate(project, options);
-  const rest = await recreateWorkers(false);
+  const rest = await recreateOthers(false);
   const removed = await each(surplus, (worker) => destroy(worker, removal), 1);
   return merge([main, ...rest, ...removed]);
 }
@@ -53,19 +62,22 @@ export async function resetAll(project: Project, options: ResetOptions): Promise
   if (!options.dryRun) {
     // A refusal for a worker has to stop the run before any account is written.
     const look = { ...options, dryRun: true, deep: false, reporter: {} };
-    const plans = await eachWorker(workers, (worker, only) => reset(worker, { ...look, only }));
+    const plans = await eachWorker(workers, (worker, only) => withPeople(worker, { ...look, only }, reset));
     merge(plans.filter(({ error }) => error?.code === "refused").map(untouched));
   }
-  const main = await reset(project, options);
-  return merge([main, ...(await eachWorker(workers, (worker, only) => reset(worker, { ...options, only })))]);
+  const main = await withPeople(project, options, reset);
+  return merge([
+    main,
+    ...(await eachWorker(workers, (worker, only) => withPeople(worker, { ...options, only }, reset))),
+  ]);
 }
 
 export async function verifyAll(project: Project, options: VerifyOptions): Promise<Report> {
   const workers = await recordedWorkers(project, options);
-  const main = await verify(project, options);
+  const main = await withPeople(project, options, verify);
   return merge([
     main,
-    ...(await eachWorker(workers, (worker, only) => verify(worker, { ...options, only }))),
+    ...(await eachWorker(workers, (worker, only) => withPeople(worker, { ...options, only }, verify))),
   ]);
 }
 
@@ -97,13 +109,12 @@ async function eachWorker(
 
 export async function destroyAll(project: Project, options: DestroyOptions): Promise<Report> {
   const { assertConfirmed, destroy } = await import("./destroy.js");
-  let workers: Project[] = [];
+  let all: Project[] = [];
   await Run.of(options, async () => {
-    workers = await findWorkers(project, options);
+    all = await withTheirPeople([...(await findWorkers(project, options)), project], options);
   });
-  if (workers.length === 0) return destroy(project, options);
+  if (all.length === 1) return destroy(project, options);
 
-  const all = [...workers, project];
   if (options.dryRun) return merge(await each(all, (one) => destroy(one, options)));
   const plans = await each(all, (one) => destroy(one, { ...options, dryRun: true, reporter: {} }));
   merge(plans.map(untouched));
@@ -116,49 +127,16 @@ export async function destroyAll(project: Project, options: DestroyOptions): Pro
   return merge(await each(all, (one) => destroy(one, once), 1));
 }
 
+/** Each account after its people: those that the config names, and those that it once named. */
+async function withTheirPeople(accounts: readonly Project[], selection: Selection): Promise<Project[]> {
+  const all: Project[] = [];
+  for (const account of accounts) {
+    const people = [...(await recordedPeople(account)), ...(await peopleOf(account, selection)).keys()];
+    all.push(...new Map(people.map((person) => [person.config.user, person])).values(), account);
+  }
+  return all;
+}
+
 function onlyFailures(plan: Report): Report {
   return { ...plan, changes: [], warnings: [], targets: plan.targets.filter(({ error }) => error) };
-}
-
-/** What a preview has planned is not done. */
-function untouched(plan: Report): Report {
-  const targets = plan.targets.map((one) => (one.error ? one : { ...one, status: "untouched" as const }));
-  return { ...plan, changes: [], targets };
-}
-
-/** The main account's report has them already. */
-function withoutFixtures(plan: Report): Report {
-  return { ...plan, changes: plan.changes.filter(({ target }) => target !== "output") };
-}
-
-/** One that fails does not stop the others. Each report is labelled with its worker. */
-function each(
-  projects: readonly Project[],
-  operation: (project: Project) => Promise<Report>,
-  atOnce = AT_ONCE,
-): Promise<Report[]> {
-  return mapLimited(projects, atOnce, async (project) => {
-    const report = await operation(project).catch((error: unknown) => {
-      if (error instanceof OperationError) return error.report;
-      throw error;
-    });
-    const { worker } = project.config;
-    if (worker === undefined) return report;
-    const label = <T>(entry: T): T => ({ ...entry, worker });
-    return { ...report, changes: report.changes.map(label), targets: report.targets.map(label) };
-  });
-}
-
-/** Throws if any has failed. */
-function merge(reports: readonly Report[]): Report {
-  const errors = reports.flatMap(({ error }) => error ?? []);
-  const report: Report = {
-    format: 1,
-    ok: reports.every(({ ok }) => ok),
-    changes: reports.flatMap(({ changes }) => changes),
-    warnings: [...new Set(reports.flatMap(({ warnings }) => warnings))],
-    targets: reports.flatMap(({ targets }) => targets),
-  };
-  if (errors.length > 0) throw new OperationError({ ...report, error: combine(errors) });
-  return report;
 }

@@ -43,6 +43,8 @@ export interface WriteOptions {
   readonly mode?: number;
   /** Fail with ENOENT where the folder is missing. By default it is made. */
   readonly inExistingFolder?: boolean;
+  /** The folder for the temporary file, on the same disk. By default the file's own. */
+  readonly by?: string;
   /** By default the folder's owner. */
   readonly owner?: Owner;
   readonly modified?: Date;
@@ -59,10 +61,10 @@ export function isLeftover(name: string): boolean {
 export async function writeAtomically(
   path: string,
   data: string | Uint8Array,
-  { mode, inExistingFolder, owner, modified, durable }: WriteOptions = {},
+  { mode, inExistingFolder, by = dirname(path), owner, modified, durable }: WriteOptions = {},
 ): Promise<void> {
   if (!inExistingFolder) await makeFolder(dirname(path));
-  const temporary = join(dirname(path), `.mcptest-${randomBytes(6).toString("hex")}.tmp`);
+  const temporary = join(by, `.mcptest-${randomBytes(6).toString("hex")}.tmp`);
   const file = await open(temporary, "wx", mode === undefined ? 0o666 : 0o600);
   try {
     await file.writeFile(data);

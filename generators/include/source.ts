@@ -41,6 +41,8 @@ export interface Source extends IncludedFile {
   readonly take: (name: string) => IncludedFile | undefined;
 }
 
+export type Listener = Pick<Source, "warn">;
+
 /** What every item from a file of the user's says of itself. */
 export function labelOf({ name }: Source): { about: string; source: string } {
   return { about: `Your own, from ${name}`, source: name };

@@ -51,6 +51,21 @@ export function workerConfig(config: Config, worker: number): Config {
   };
 }
 
+/** The config of an account's companion: its own user, in the backends where users can share. */
+export function personConfig(config: Config, person: string): Config {
+  const off = BACKENDS.filter(({ hasPeople }) => !hasPeople).map(
+    (backend) => [keyOf(backend), undefined] as const,
+  );
+  return {
+    ...config,
+    ...Object.fromEntries(off),
+    person,
+    user: `${config.user}-${person}`,
+    people: [],
+    connectors: {},
+  };
+}
+
 /** Loaded on demand, since the parser and the schema cost more than a whole reset. */
 async function readConfig(path: string): Promise<ConfigFile> {
   const [{ readYamlFile, TOO_DEEP }, { checkConfig }, { configSchema }] = await Promise.all([
@@ -101,6 +116,7 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     source: file ?? folder,
     user: raw.user ?? "mcptest",
     workers: raw.workers,
+    people: [...new Set(raw.people)],
     presets: raw.presets,
     date: raw.date,
     scale: raw.scale,

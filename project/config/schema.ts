@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { PERSON_NAME } from "../../core/engine/state.js";
 import { MOST_WORKERS } from "../../core/engine/worker-choice.js";
 import { COUNTED, limitOf, type Counts } from "../../core/manifest/counts.js";
 import { name, numberFrom, path, text } from "../../core/support/config-values.js";
@@ -31,6 +32,15 @@ const general = z.strictObject({
   workers: numberFrom(0, MOST_WORKERS, true)
     .optional()
     .describe("How many accounts parallel workers get. With 0 they take turns on the main one"),
+  people: z
+    .array(
+      z
+        .string()
+        .regex(PERSON_NAME, "must be a word of at most 20 small letters and digits, and not w1, w2 …"),
+    )
+    .max(8, "must have at most 8 names")
+    .optional()
+    .describe("Other users, who can share with the test account and invite it"),
   connectors: connectorsSchema.optional().describe("The MCP servers that `mcptest check` tests"),
 });
 

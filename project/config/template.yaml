@@ -17,6 +17,7 @@ user: mcptest
 # credentials: .mcptest/credentials.json
 # timeout: 20 # seconds that a server may take over one small request
 # workers: 4 # accounts for parallel test workers; with 0 they take turns on this one
+# people: [colleague] # other users, who can share with the test account and invite it
 
 # BACKENDS
 

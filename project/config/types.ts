@@ -4,7 +4,7 @@ import type { JoplinConnection, JoplinSection } from "../../provisioners/joplin/
 import type { MailConnection, MailSection } from "../../provisioners/mail/backend.js";
 import type { OcisConnection, OcisSection } from "../../provisioners/ocis/backend.js";
 import type { RadicaleConnection, RadicaleSection } from "../../provisioners/radicale/backend.js";
-import type { ServerConfigSection } from "../../provisioners/server-config/backend.js";
+import type { OAuthClient, ServerConfigSection } from "../../provisioners/server-config/backend.js";
 import type { ConfigFile } from "./schema.js";
 
 /** The config with its defaults filled in and its paths made absolute. A backend that is off is undefined. */
@@ -24,6 +24,8 @@ export interface Config extends ProjectConfig {
 export interface Connection {
   readonly format: 1;
   readonly user: string;
+  /** The address by which the data knows the account, as an attendee or a recipient. */
+  readonly email: string;
   readonly manifest: string;
   readonly serverConfig: string | null;
   readonly credentials: string;
@@ -31,4 +33,5 @@ export interface Connection {
   readonly ocis: OcisConnection;
   readonly joplin: JoplinConnection;
   readonly mail: MailConnection;
+  readonly client: OAuthClient;
 }

@@ -24,6 +24,7 @@ export const joplin = defineBackend<Keys, JoplinSection, JoplinConnection>({
   // On a free port and started by us, so that a worker needs no setting and no unit of its own.
   forWorker: ({ profile, command }, own) => ({ profile: own.folder("profile", profile), command }),
   programs: async ({ command }) => (command ? [] : [(await import("./program/index.js")).joplin]),
+  home: ({ url, token }) => ({ server: url, url: `${url}/`, itemsIn: "notes/", token }),
   appFolder: ({ profile }) => profile,
 
   async wire(section, site) {
@@ -52,6 +53,7 @@ export const joplin = defineBackend<Keys, JoplinSection, JoplinConnection>({
       handOver: isExternal ? unitCommands(profile, user) : undefined,
       open: async (context) => (await import("./provisioner.js")).openJoplin(settings, context),
       store: async (context) => (await import("./store.js")).openStore(settings, context),
+      drift: async (context, manifest) => (await import("./drift.js")).driftOf(settings, context, manifest),
       async recoverSecrets(adopting): Promise<Secrets> {
         const stored = new (await import("./profile.js")).Profile(profile, user);
         const token = adopting || (await stored.readMark()) ? await stored.token() : undefined;

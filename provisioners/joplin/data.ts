@@ -14,7 +14,7 @@ import { seededNotes } from "./notes.js";
 import { acceptedOf, assertNoneRefused } from "./refused.js";
 import { Steps, type Step } from "./steps.js";
 
-interface Evidence {
+export interface Evidence {
   readonly revision: Revision | undefined;
   /** The manifest's checksum. While that stays, `seed` need not be worked out. */
   readonly manifest: string;

@@ -6,7 +6,8 @@ import { isListening } from "../../core/support/port.js";
 import { Progress } from "../../core/support/progress.js";
 import type { Context } from "../../core/engine/provisioner.js";
 import { JoplinApi } from "./api.js";
-import type { Profile } from "./profile.js";
+import { Profile } from "./profile.js";
+import type { JoplinSettings } from "./settings.js";
 import { poll } from "../../core/support/poll.js";
 
 /** Numbers that move with the writes to a profile. They can be compared only within one epoch. */
@@ -65,6 +66,17 @@ export async function connect(profile: Profile, port: number, context: Context):
     `Joplin does not run on port ${port}.`,
     "Start it, and run the command again.",
   );
+}
+
+/** For work outside a reset: the profile has our mark, has never synced, and is the one on the port. */
+export async function connectToOwn(
+  { profile: folder, port }: JoplinSettings,
+  context: Context,
+): Promise<Identity> {
+  const profile = new Profile(folder, context.user);
+  await profile.assertOurs(profile.subject);
+  await profile.refuseIfSynced({ readDatabase: false });
+  return connect(profile, port, context);
 }
 
 /** Waits for the search index, which takes long after a kill. Undefined unless our preload names this folder. */

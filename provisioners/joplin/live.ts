@@ -1,10 +1,11 @@
 import { mapLimited } from "../../core/support/concurrency.js";
+import { groupBy } from "../../core/support/group-by.js";
 import { sha256 } from "../../core/support/hash.js";
 import { Progress } from "../../core/support/progress.js";
 import type { Reporter } from "../../core/support/reporter.js";
 import type { JoplinApi, Row } from "./api.js";
 import type { Revision } from "./identity.js";
-import { UNSET_FOLDER, UNSET_NOTE, UNSET_RESOURCE, UNSET_TAG } from "./notes.js";
+import { listTable, NOTE_COLUMNS } from "./library.js";
 
 interface Notes {
   readonly notes: readonly Row[];
@@ -38,13 +39,11 @@ const AT_ONCE = 4;
 export async function liveNotes(reading: Reading): Promise<LiveNotes> {
   const { api, now, since, seededAttachments } = reading;
   const [folders, tags, resources] = await Promise.all([
-    // `/folders` hides those in the trash.
-    api.list("search", ["id", ...Object.keys(UNSET_FOLDER)], { query: "*", type: "folder" }),
-    api.list("tags", ["id", ...Object.keys(UNSET_TAG)]),
-    api.list("resources", ["id", ...Object.keys(UNSET_RESOURCE)]),
+    listTable(api, "folders"),
+    listTable(api, "tags"),
+    listTable(api, "resources"),
   ]);
-  const progress = new Progress(reading.reporter, "Joplin: compared notes", reading.seededNotes);
-  const notes = await (now ? throughPreload(api, since, progress) : throughDataApi(api, tags, progress));
+  const notes = await readNotes(api, { now, since, tags }, reading.reporter, reading.seededNotes);
   // A failed POST overwrites the file and leaves its record as it was, so only the bytes tell.
   const doubtful =
     since && since.attachments === now?.attachments
@@ -57,6 +56,21 @@ export async function liveNotes(reading: Reading): Promise<LiveNotes> {
     return [id, sha256(body)] as const;
   });
   return { folders, tags, resources, checksums: new Map(checksums), ...notes };
+}
+
+/** @param tags Needed only where Joplin runs without our preload. */
+export function readNotes(
+  api: JoplinApi,
+  { now, since, tags }: Pick<Reading, "now"> & { readonly since?: Revision; readonly tags: readonly Row[] },
+  reporter: Reporter,
+  expected = 0,
+): Promise<Notes> {
+  const progress = new Progress(reporter, "Joplin: compared notes", expected);
+  return now ? throughPreload(api, since, progress) : throughDataApi(api, tags, progress);
+}
+
+export function tagsByNote(links: Notes["links"]): Map<string, string[]> {
+  return grouped([...links].flatMap(([tag, notes]) => notes.map((note) => [note, tag] as const)));
 }
 
 /** A deleted note has its `key` and no id. */
@@ -78,12 +92,12 @@ async function throughPreload(
   }
   const notes = rows.filter(({ id, key }) => id === key);
   const links = notes.flatMap(({ id, tags }) => (tags ? tags.split(",").map((tag): Link => [tag, id]) : []));
-  return { notes, links: byTag(links), only: since && new Set(rows.map(({ key }) => key)) };
+  return { notes, links: grouped(links), only: since && new Set(rows.map(({ key }) => key)) };
 }
 
 async function throughDataApi(api: JoplinApi, tags: readonly Row[], progress: Progress): Promise<Notes> {
   const all = { include_deleted: "1", include_conflicts: "1" };
-  const notes = await api.list("notes", ["id", "body", ...Object.keys(UNSET_NOTE)], all, progress);
+  const notes = await api.list("notes", NOTE_COLUMNS, all, progress);
   const listed = await mapLimited(tags, AT_ONCE, async (tag) =>
     (await api.list(`tags/${tag.id}/notes`, ["id"])).map((note): Link => [tag.id, note.id]),
   );
@@ -92,13 +106,13 @@ async function throughDataApi(api: JoplinApi, tags: readonly Row[], progress: Pr
   const hidden = await mapLimited(trashed, AT_ONCE, async (note) =>
     (await api.list(`notes/${note.id}/tags`, ["id"])).map((tag): Link => [tag.id, note.id]),
   );
-  return { notes, links: byTag([...listed, ...hidden].flat()) };
+  return { notes, links: grouped([...listed, ...hidden].flat()) };
 }
 
 type Link = readonly [tag: string, note: string];
 
-function byTag(links: readonly Link[]): Map<string, string[]> {
-  const notes = new Map(links.map(([tag]) => [tag, [] as string[]]));
-  for (const [tag, note] of links) notes.get(tag)?.push(note);
-  return notes;
+function grouped(pairs: readonly (readonly [string, string])[]): Map<string, string[]> {
+  return new Map(
+    [...groupBy(pairs, ([key]) => key)].map(([key, all]) => [key, all.map(([, value]) => value)]),
+  );
 }

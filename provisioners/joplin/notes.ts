@@ -107,7 +107,10 @@ export function seededNotes(
   };
 }
 
-export function noteFields(note: NotePlacement, withOwnTimes: boolean): Fields {
+export function noteFields(
+  note: NotePlacement & { readonly notebookUid: string },
+  withOwnTimes: boolean,
+): Fields {
   return {
     ...UNSET_NOTE,
     title: note.title,

@@ -16,7 +16,7 @@ import { Refusals } from "../../core/engine/refusals.js";
 import { digestOfListing, listEntries, sortOut } from "./listing.js";
 import { seededMaildir, type MaildirFile } from "./seeded.js";
 
-interface Evidence {
+export interface Evidence {
   /** While the manifest's checksum and the digest of the listing stay, no item of the manifest is needed. */
   readonly manifest: string | undefined;
   readonly folders: readonly string[];
@@ -37,7 +37,7 @@ const NAME_ERRORS = new Map([
 ]);
 
 /** No program can set the ctime, so it shows an edit that keeps the size and the mtime. */
-const stampOf = ({ ino, ctimeMs }: Stats, file: MaildirFile): string =>
+export const stampOf = ({ ino, ctimeMs }: Stats, file: MaildirFile): string =>
   `${ino} ${ctimeMs} ${file.sha256.slice(0, 16)}`;
 
 /** @param planRoot Asked in each round, since the root too can vanish. */
@@ -175,7 +175,7 @@ export function planData(
 }
 
 /** Not those above it, or a root that has just vanished would come back without its mark. */
-async function makeOneFolder(path: string): Promise<void> {
+export async function makeOneFolder(path: string): Promise<void> {
   try {
     await mkdir(path);
     await inheritOwner(path);

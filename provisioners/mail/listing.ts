@@ -6,7 +6,10 @@ import { MARK_FILE } from "../../core/engine/mark.js";
 import type { SeededMaildir } from "./seeded.js";
 
 /** What the root holds, and those of these folders that are open. It follows no symlink. */
-export async function listEntries(root: string, folders: ReadonlySet<string>): Promise<TreeEntry[]> {
+export async function listEntries(
+  root: string,
+  folders: Pick<ReadonlySet<string>, "has">,
+): Promise<TreeEntry[]> {
   const entries = await entriesOf(root);
   // The loop reaches what it appends.
   for (const folder of entries) {

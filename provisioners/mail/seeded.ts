@@ -17,6 +17,7 @@ export interface SeededMaildir {
   readonly files: ReadonlyMap<string, MaildirFile>;
 }
 
+export const KEYWORDS_FILE = "dovecot-keywords";
 const KEYWORDS_MODIFIED = "2026-01-01T00:00:00Z";
 
 export function seededMaildir(manifest: Manifest, refusals: Refusals): SeededMaildir {
@@ -28,19 +29,20 @@ export function seededMaildir(manifest: Manifest, refusals: Refusals): SeededMai
     const file = keywordsFile(path, keywords);
     files.set(file.path, file);
   }
-  const folders = mailboxes.flatMap(({ path }) => [
-    ...foldersAbove(path),
-    path,
-    ...["cur", "new", "tmp"].map((part) => `${path}/${part}`),
-  ]);
+  const folders = mailboxes.flatMap(({ path }) => foldersOf(path));
   const isAccepted = (path: string): boolean => refusals.causeAt(path) === undefined;
   if (refusals.size > 0) for (const path of files.keys()) if (!isAccepted(path)) files.delete(path);
   return { folders: new Set(folders.filter(isAccepted)), files };
 }
 
+/** Each before those inside it. */
+export function foldersOf(mailbox: string): string[] {
+  return [...foldersAbove(mailbox), mailbox, ...["cur", "new", "tmp"].map((part) => `${mailbox}/${part}`)];
+}
+
 /** Line 0 names the flag "a", line 1 the flag "b". */
 function keywordsFile(mailbox: string, keywords: readonly string[]): KeywordsFile {
   const text = keywords.map((keyword, index) => `${index} ${keyword}\n`).join("");
-  const path = `${mailbox}/dovecot-keywords`;
+  const path = `${mailbox}/${KEYWORDS_FILE}`;
   return { path, text, size: Buffer.byteLength(text), sha256: sha256(text), modified: KEYWORDS_MODIFIED };
 }

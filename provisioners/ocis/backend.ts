@@ -30,6 +30,8 @@ export const ocis = defineBackend<Keys, OcisSection, OcisConnection>({
     admin: { ...keys.admin, passwordFile: resolver.input(keys.admin?.passwordFile) },
     command: resolver.command(keys.command),
   }),
+  hasPeople: true,
+  home: ({ url, webdavUrl, password }) => ({ server: url, url: webdavUrl, password }),
   hasOtherUsers: ({ url }) => url !== undefined,
 
   async wire(section, site) {
@@ -73,6 +75,8 @@ function wiringOf(
     services: { ocis: { address: settings.url } },
     open: async (context) => (await import("./provisioner.js")).openOcis(settings, context),
     store: async (context) => (await import("./store.js")).openStore(settings, context),
+    drift: async (context, manifest) => (await import("./drift.js")).driftOf(settings, context, manifest),
+    trust: settings.trust,
     connection({ told: { ocis: url = "" }, secret: password, evidence }) {
       if (!evidence) return undefined;
       const webdavUrl = `${url}/${drivePath((evidence as OcisEvidence).driveId)}`;

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Stored } from "../../core/engine/store.js";
 import { McptestError } from "../../core/support/errors.js";
 import type { HttpClient } from "../../core/support/http.js";
 import type { HttpResponse } from "../../core/support/http-transport.js";
@@ -45,6 +46,9 @@ export interface Entry {
   readonly sha1: string | undefined;
 }
 
+/** With no `modified`, the server takes its own time. */
+type Upload = Pick<ItemOf<"file">, "path" | "sha1"> & { readonly modified?: string };
+
 export interface Version {
   readonly name: string;
   readonly modified: number;
@@ -65,13 +69,24 @@ export class Drive {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Waits for uploads that the server is still finishing. */
   async list(path: string): Promise<Folder | undefined> {
+    const listing = await this.finished(path, 1);
+    return listing && toFolder(path, listing);
+  }
+
+  async stat(path: string): Promise<Entry | undefined> {
+    const listing = await this.finished(path, 0);
+    return listing && toEntry(path, listing.self);
+  }
+
+  /** Waits for uploads that the server is still finishing. */
+  private async finished(path: string, depth: 0 | 1): Promise<Listing | undefined> {
     const deadline = Date.now() + this.http.service.timeoutMs;
     for (let waitMs = 50; ; waitMs = Math.min(waitMs * 2, 1000)) {
-      const listing = await propfind(this.http, this.urlPath(path), 1, PROPERTIES);
-      const unfinished = listing?.children.find(({ failures }) => failures.includes(TOO_EARLY));
-      if (!unfinished) return listing && toFolder(path, listing);
+      const listing = await propfind(this.http, this.urlPath(path), depth, PROPERTIES);
+      const unfinished =
+        listing && [listing.self, ...listing.children].find(({ failures }) => failures.includes(TOO_EARLY));
+      if (!unfinished) return listing;
       if (Date.now() > deadline) {
         throw new McptestError(
           "server",
@@ -88,16 +103,23 @@ export class Drive {
   }
 
   /** @param wentAstray Whether an earlier upload was taken and is not there. The next look then judges this one too. */
-  async upload(
-    { path, sha1, modified }: Pick<ItemOf<"file">, "path" | "sha1" | "modified">,
+  async upload(file: Upload, body: Buffer, wentAstray = false): Promise<Refused> {
+    return (await this.put(file, body, wentAstray)).refused;
+  }
+
+  async put(
+    { path, sha1, modified }: Upload,
     body: Buffer,
     wentAstray = false,
-  ): Promise<Refused> {
-    const headers = { "oc-checksum": `SHA1:${sha1}`, "x-oc-mtime": String(wholeSeconds(modified)) };
+  ): Promise<Pick<HttpResponse, "headers"> & { refused: Refused }> {
+    const headers = {
+      "oc-checksum": `SHA1:${sha1}`,
+      ...(modified !== undefined && { "x-oc-mtime": String(wholeSeconds(modified)) }),
+    };
     // If it landed on another file with its mtime, every later PUT there fails.
     const expect = [201, 204, NO_PARENT, ...REFUSING, ...(wentAstray ? [500] : [])];
     const response = await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect });
-    return response.status === NO_PARENT ? NO_FOLDER : refusalOf(response);
+    return { ...response, refused: response.status === NO_PARENT ? NO_FOLDER : refusalOf(response) };
   }
 
   async makeFolder(path: string): Promise<Refused> {
@@ -185,9 +207,9 @@ function refusalOf({ status, body }: HttpResponse): Refused {
   return `${message ?? STATUS_CODES[status] ?? ""} (${status})`;
 }
 
-function toFolder(path: string, { self, children }: Listing): Folder {
-  const toEntry = (entry: DavEntry): Entry => ({
-    path: path ? `${path}/${entry.name}` : entry.name,
+function toEntry(path: string, entry: DavEntry): Entry {
+  return {
+    path,
     id: textOf(entry, `${OC}fileid`) ?? "",
     isFolder: hasType(entry, "{DAV:}collection"),
     labels: labelsOf(entry),
@@ -196,10 +218,24 @@ function toFolder(path: string, { self, children }: Listing): Folder {
     size: Number(textOf(entry, "{DAV:}getcontentlength")),
     modified: modifiedOf(entry),
     sha1: /SHA1:(\w+)/.exec(textOf(entry, `${OC}checksums`) ?? "")?.[1],
-  });
+  };
+}
+
+function toFolder(path: string, { self, children }: Listing): Folder {
   return {
-    etag: toEntry(self).etag,
-    entries: children.map(toEntry),
+    etag: toEntry(path, self).etag,
+    entries: children.map((entry) => toEntry(path ? `${path}/${entry.name}` : entry.name, entry)),
     owner: textOf(self, `${OC}owner-display-name`) || undefined,
+  };
+}
+
+export function storedOf({ path, id, etag, size, sha1, modified, labels }: Entry): Stored {
+  const time = (new Date(modified).toJSON() as string | null)?.replace(".000", "") ?? "";
+  return {
+    kind: "file",
+    path,
+    etag,
+    properties: { fileid: id },
+    stat: { size, sha1, modified: time, ...labels },
   };
 }

@@ -24,7 +24,7 @@ export interface Share {
   readonly permission: Permission;
 }
 
-const GRAPH = "graph/v1beta1";
+export const GRAPH = "graph/v1beta1";
 
 const driveIdOf = ({ id }: SharedItem): string => id.split("!")[0] ?? "";
 

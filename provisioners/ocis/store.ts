@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import type { Context } from "../../core/engine/provisioner.js";
-import type { FilePlacement, Store, Stored } from "../../core/engine/store.js";
-import type { Kind } from "../../core/manifest/schema.js";
+import type { FilePlacement, Role, Share, Store, Stored } from "../../core/engine/store.js";
+import type { Container, Kind } from "../../core/manifest/schema.js";
 import { McptestError } from "../../core/support/errors.js";
+import { sha1 } from "../../core/support/hash.js";
 import { assertContained, foldersAbove } from "../../core/support/paths.js";
 import { userClient } from "./client.js";
 import { assertMarked, openDrive } from "./data.js";
-import { NO_FOLDER, type Drive } from "./drive.js";
+import { NO_FOLDER, storedOf, type Drive, type Refused } from "./drive.js";
 import type { OcisEvidence, OcisSettings } from "./settings.js";
 
 export async function openStore(settings: OcisSettings, context: Context): Promise<Store> {
@@ -14,38 +14,39 @@ export async function openStore(settings: OcisSettings, context: Context): Promi
   const recorded = context.memory.evidence as OcisEvidence | undefined;
   const { drive, root } = await openDrive(http, context, recorded?.driveId);
   await assertMarked(http, context, root);
-  return new OcisStore(drive);
+  return new OcisStore(drive, context);
 }
 
 class OcisStore implements Store {
-  constructor(private readonly drive: Drive) {}
+  constructor(
+    private readonly drive: Drive,
+    private readonly context: Context,
+  ) {}
 
   /** A replacement needs another `modified`: an overwrite that keeps it makes every later PUT fail in oCIS. */
   async put({ kind, path, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
     assertContained(path);
-    const { drive } = this;
-    const file = { path, modified, sha1: createHash("sha1").update(bytes).digest("hex") };
-    let cause = await drive.upload(file, bytes);
-    if (cause === NO_FOLDER) {
-      for (const folder of foldersAbove(path)) await drive.makeFolder(folder);
-      cause = await drive.upload(file, bytes);
+    const file = { path, modified, sha1: sha1(bytes) };
+    let answer = await this.drive.put(file, bytes);
+    if (answer.refused === NO_FOLDER) {
+      await this.makeFolders(foldersAbove(path));
+      answer = await this.drive.put(file, bytes);
     }
-    if (cause === undefined) return { kind, path };
-    throw new McptestError(
-      "server",
-      `${drive.http.service.name} rejected the file ${JSON.stringify(path)}: ${cause}.`,
-      "Choose another path.",
-    );
+    this.assertTaken("file", path, answer.refused);
+    const { etag, "oc-fileid": fileid, "last-modified": time } = answer.headers;
+    const stamp = new Date(time ?? modified ?? Date.now()).toISOString().replace(/\.\d+/, "");
+    const details = { size: bytes.length, sha1: file.sha1, modified: stamp };
+    return { kind, path, etag, properties: fileid ? { fileid: String(fileid) } : {}, stat: details };
   }
 
-  async list(kind: Kind, container?: string): Promise<Stored[]> {
+  async list(_: Kind, container?: string): Promise<Stored[]> {
     const stored: Stored[] = [];
     const folders = [container ?? ""];
     // The loop reaches what it appends.
     for (const folder of folders) {
-      for (const { path, id, etag, isFolder } of (await this.drive.list(folder))?.entries ?? []) {
-        if (!isFolder) stored.push({ kind, path, etag, properties: { fileid: id } });
-        else if (container === undefined) folders.push(path);
+      for (const entry of (await this.drive.list(folder))?.entries ?? []) {
+        if (!entry.isFolder) stored.push(storedOf(entry));
+        else if (container === undefined) folders.push(entry.path);
       }
     }
     return stored;
@@ -55,6 +56,12 @@ class OcisStore implements Store {
     return this.drive.download(path);
   }
 
+  async get(path: string): Promise<Stored | undefined> {
+    assertContained(path);
+    const entry = await this.drive.stat(path);
+    return entry && !entry.isFolder ? { ...storedOf(entry), bytes: await this.read(path) } : undefined;
+  }
+
   /** It takes a folder too, with all in it. */
   remove(path: string): Promise<void> {
     return this.drive.delete(path);
@@ -62,5 +69,27 @@ class OcisStore implements Store {
 
   purge(matches: (path: string) => boolean): Promise<void> {
     return this.drive.deleteFromTrash(matches);
+  }
+
+  async share({ path }: Pick<Container, "path">, role: Role, receiver: this): Promise<Share> {
+    assertContained(path);
+    await this.makeFolders([...foldersAbove(path), path]);
+    const folder = await this.drive.stat(path);
+    if (!folder?.isFolder) throw new McptestError("usage", `"${path}" is a file.`, "Share a folder.");
+    const { shareFolder } = await import("./share-folder.js");
+    return shareFolder(this.drive, folder, role, receiver.drive.http, this.context);
+  }
+
+  private async makeFolders(paths: readonly string[]): Promise<void> {
+    for (const path of paths) this.assertTaken("folder", path, await this.drive.makeFolder(path));
+  }
+
+  private assertTaken(what: string, path: string, cause: Refused): void {
+    if (cause === undefined) return;
+    throw new McptestError(
+      "server",
+      `${this.drive.http.service.name} rejected the ${what} ${JSON.stringify(path)}: ${cause}.`,
+      "Choose another path.",
+    );
   }
 }

@@ -28,6 +28,8 @@ export const radicale = defineBackend<Keys, RadicaleSection, RadicaleConnection>
     caFile: resolver.input(keys.caFile),
     command: resolver.command(keys.command),
   }),
+  hasPeople: true,
+  home: ({ url, password }, user) => ({ server: url, url: `${url}/${user}/`, password }),
   hasOtherUsers: ({ url }) => url !== undefined,
   programs: async ({ url, command }) =>
     url || command ? [] : [(await import("./program/index.js")).radicale],
@@ -58,6 +60,8 @@ function wiringOf(settings: RadicaleSettings, { user }: Site): Wiring<RadicaleCo
     services: { radicale: { address: settings.url } },
     open: async (context) => (await import("./provisioner.js")).openRadicale(settings, context),
     store: async (context) => (await import("./store.js")).openStore(settings, context),
+    drift: async (context, manifest) => (await import("./drift.js")).driftOf(settings, context, manifest),
+    trust: settings.trust,
     connection({ told: { radicale: url = "" }, secret: password }) {
       const calendarUrl = `${url}/${user}/${CALENDAR}/`;
       const addressbookUrl = `${url}/${user}/${ADDRESS_BOOK}/`;

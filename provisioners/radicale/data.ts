@@ -16,7 +16,7 @@ export function recordedSize({ memory }: Context): number {
   return (memory.evidence as Evidence | undefined)?.size ?? 0;
 }
 
-function byCollection(items: readonly DavItem[]): Map<string, Map<string, DavItem>> {
+export function byCollection(items: readonly DavItem[]): Map<string, Map<string, DavItem>> {
   const collections = new Map<string, Map<string, DavItem>>();
   for (const item of items) {
     const cut = item.path.indexOf("/");

@@ -1,3 +1,4 @@
+import type { Stored } from "../../core/engine/store.js";
 import { mapLimited } from "../../core/support/concurrency.js";
 import { McptestError } from "../../core/support/errors.js";
 import { sha256 } from "../../core/support/hash.js";
@@ -50,7 +51,7 @@ export async function* download(
 
 export async function get(
   home: Home,
-  collection: LiveCollection,
+  collection: Pick<LiveCollection, "name">,
   name: string,
   { mayVanish }: Options,
 ): Promise<StoredItem | undefined> {
@@ -61,6 +62,15 @@ export async function get(
     expect: mayVanish ? [200, 404] : [200],
   });
   return status === 200 ? { name, etag: headers.etag ?? "", content: body } : undefined;
+}
+
+export function storedOf(
+  collection: Pick<LiveCollection, "name">,
+  { name, etag, content }: StoredItem,
+): Stored {
+  const kind =
+    content.indexOf("BEGIN:VCARD") === 0 ? "contact" : content.includes("\nBEGIN:VTODO") ? "task" : "event";
+  return { kind, path: `${collection.name}/${name}`, etag, bytes: content };
 }
 
 /** XML does not carry every character as it is, so this gives only the items that their ETag proves exact. */

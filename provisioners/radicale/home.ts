@@ -33,7 +33,7 @@ export interface LiveCollection {
 
 const COLLECTION_PROPERTIES = ["{DAV:}resourcetype", "{DAV:}owner", "{DAV:}getetag"];
 
-function collectionOf(entry: DavEntry): LiveCollection {
+export function collectionOf(entry: DavEntry): LiveCollection {
   return {
     name: entry.name,
     href: entry.href,

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { ItemOf } from "../../core/manifest/schema.js";
 import type { Context } from "../../core/engine/provisioner.js";
@@ -5,6 +6,7 @@ import type { Refusals } from "../../core/engine/refusals.js";
 import type { CollectionEvidence } from "./evidence.js";
 import type { Home, LiveCollection } from "./home.js";
 import type { Writer } from "./writer.js";
+import type { RadicaleSettings } from "./settings.js";
 
 export type DavItem = ItemOf<"event" | "task" | "contact">;
 
@@ -40,4 +42,18 @@ export interface Repair extends Job {
   readonly evidence: CollectionEvidence;
   /** Records the evidence as it is now. */
   checkpoint(): Promise<void>;
+}
+
+export function accessOf(
+  { knownSetup = false, log, storage }: RadicaleSettings,
+  context: Context,
+  home: Home,
+): Access {
+  return {
+    home,
+    context,
+    alone: knownSetup,
+    log,
+    folder: storage && join(storage, "collection-root", context.user),
+  };
 }

@@ -8,16 +8,18 @@ import {
   xmlElement,
 } from "../../core/support/webdav.js";
 import { escapeXml } from "../../core/support/xml.js";
-import { CALDAV, CARDDAV, type Home } from "./home.js";
+import { CALDAV, CARDDAV, type Home, type LiveCollection } from "./home.js";
 
 export type SeededCollection = ContainerOf<"calendar" | "addressbook">;
 
+const TITLE = "{DAV:}displayname";
+const COLOR = "{http://apple.com/ns/ical/}calendar-color";
 const COMPONENTS = `{${CALDAV}}supported-calendar-component-set`;
 /** Shows a collection to be ours where the names of its items do not. */
 export const MARK = ["{urn:mcptest}mark", "managed by mcptest"] as const;
 
 function seededProperties(collection: SeededCollection): Map<string, string> {
-  const title = ["{DAV:}displayname", collection.title] as const;
+  const title = [TITLE, collection.title] as const;
   if (collection.kind === "addressbook") {
     return new Map([title, MARK, [`{${CARDDAV}}addressbook-description`, collection.description]]);
   }
@@ -25,7 +27,7 @@ function seededProperties(collection: SeededCollection): Map<string, string> {
     title,
     MARK,
     [`{${CALDAV}}calendar-description`, collection.description],
-    ["{http://apple.com/ns/ical/}calendar-color", collection.color],
+    [COLOR, collection.color],
     [COMPONENTS, collection.components.join(",")],
   ]);
 }
@@ -48,6 +50,25 @@ export async function readProperties(
       return [name, name === COMPONENTS ? components.join(",") : (element.textContent ?? "")];
     }),
   );
+}
+
+/** The seed that would make the collection as it is now. */
+export async function liveSeedOf(
+  home: Home,
+  { name: path, kind }: LiveCollection,
+): Promise<SeededCollection> {
+  const description =
+    kind === "addressbook" ? `{${CARDDAV}}addressbook-description` : `{${CALDAV}}calendar-description`;
+  const live = await readProperties(home, path, [TITLE, description, COLOR, COMPONENTS]);
+  const named = {
+    preset: "",
+    path,
+    title: live.get(TITLE) ?? path,
+    description: live.get(description) ?? "",
+  };
+  if (kind === "addressbook") return { kind, ...named };
+  const components = live.get(COMPONENTS)?.split(",") as ("VEVENT" | "VTODO")[];
+  return { kind: "calendar", ...named, color: live.get(COLOR) ?? "", components };
 }
 
 export async function hasMark(home: Home, collection: string): Promise<boolean> {

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { McptestError } from "../../core/support/errors.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import { NOTHING_TO_DO, type Plan } from "../../core/engine/plan.js";
@@ -7,7 +6,7 @@ import { planData, recordedSize } from "./data.js";
 import type { ForeignAccount } from "./foreign-account.js";
 import { failsOnLogin, holdsData, nextSecond, reach, refuseOpenServer } from "./free-name.js";
 import { Home } from "./home.js";
-import type { Access } from "./job.js";
+import { accessOf, type Access } from "./job.js";
 import { HtpasswdLogin } from "./login.js";
 import { removeHome } from "./removal.js";
 import type { RadicaleSettings } from "./settings.js";
@@ -32,8 +31,7 @@ class RadicaleProvisioner implements Provisioner {
   ) {
     this.login = new HtpasswdLogin(settings, context, () => failsOnLogin(home));
     this.subject = this.login.subject;
-    const folder = settings.storage && join(settings.storage, "collection-root", context.user);
-    this.access = { home, context, alone: settings.knownSetup ?? false, log: settings.log, folder };
+    this.access = accessOf(settings, context, home);
   }
 
   async inspect(): Promise<Ownership> {

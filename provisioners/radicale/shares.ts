@@ -2,6 +2,7 @@ import { McptestError } from "../../core/support/errors.js";
 import type { HttpRequest } from "../../core/support/http.js";
 import { parseObject } from "../../core/support/json.js";
 import type { Plan } from "../../core/engine/plan.js";
+import type { Role } from "../../core/engine/store.js";
 import { Progress } from "../../core/support/progress.js";
 import type { Access } from "./job.js";
 
@@ -27,6 +28,40 @@ function call(path: string, fields: object, expect: number[]): HttpRequest {
 export async function sharesOf({ home }: Access): Promise<Share[]> {
   const { body } = await home.http.send(call("all/list", {}, [200, ...NO_SHARING]));
   return (parseObject(body.toString())?.Content ?? []) as Share[];
+}
+
+/** Maps the collection into the receiver's home, under its own name if that is free there. Gives that name. */
+export async function shareCollection(
+  owner: Access,
+  name: string,
+  role: Role,
+  receiver: Access,
+): Promise<string> {
+  const [from, to] = [owner.context.user, receiver.context.user];
+  const ours = (await sharesOf(receiver)).some(({ PathMapped }) => PathMapped === `/${from}/${name}/`);
+  if (ours) throw new McptestError("usage", `"${name}" is shared already.`, "Share it once in a test.");
+  const mapped = (await receiver.home.collection(name)) ? `${from}-${name}` : name;
+  const shown = { PathOrToken: `/${to}/${mapped}/`, Enabled: true, Hidden: false };
+  const offer = {
+    ...shown,
+    PathMapped: `/${from}/${name}/`,
+    User: to,
+    Permissions: role === "editor" ? "rw" : "r",
+  };
+  const { status } = await owner.home.http.send({
+    ...call("map/create", offer, [200, ...NO_SHARING]),
+    idempotent: false,
+  });
+  if (status !== 200)
+    throw new McptestError(
+      "server",
+      `Radicale does not let "${from}" share a collection (${status}).`,
+      owner.alone
+        ? "Run `mcptest stop`, so that it starts with sharing on. A `radicale.command` needs a Radicale that has sharing."
+        : "It needs a Radicale with [sharing] type = csv, collection_by_map = True and permit_create_map = True.",
+    );
+  await receiver.home.http.send(call("map/update", shown, [200]));
+  return mapped;
 }
 
 /** Deletes the test user's own shares and links. What another user shares is that user's to end. */

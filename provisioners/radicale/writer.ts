@@ -83,7 +83,7 @@ export class Writer {
    * @param refusals The statuses of failure that the caller deals with.
    */
   putItem(
-    { name: collection, kind }: LiveCollection,
+    { name: collection, kind }: Pick<LiveCollection, "name" | "kind">,
     name: string,
     data: string,
     etag: string | undefined,

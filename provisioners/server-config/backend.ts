@@ -10,8 +10,15 @@ export interface ServerConfigSection extends Keys {
   readonly own: boolean;
 }
 
-export const serverConfig = defineBackend<Keys, ServerConfigSection>({
+/** The OAuth client that the servers under test take for this account. */
+export interface OAuthClient {
+  readonly id: string;
+  readonly token: string;
+}
+
+export const serverConfig = defineBackend<Keys, ServerConfigSection, OAuthClient>({
   name: "server-config",
+  partName: "client",
   kinds: [],
   containers: [],
   last: true,
@@ -41,6 +48,14 @@ export const serverConfig = defineBackend<Keys, ServerConfigSection>({
       open: async (context) => (await import("./provisioner.js")).openServerConfig(settings, context),
       guard: async (context, provisioning) =>
         (await import("./guard.js")).guard(settings, context, provisioning),
+      async connection({ secret }) {
+        const id = section.client;
+        // A user who may not read the file still has the rest of the connection.
+        const token = own
+          ? secret
+          : await (await import("./client.js")).tokenIn(file, id).catch(() => undefined);
+        return token === undefined ? undefined : { id, token };
+      },
       async recoverSecrets(adopting) {
         const { ConfigFile } = await import("./config-file.js");
         return new ConfigFile(settings, { user, secrets: {} }).secrets(adopting);

@@ -1,5 +1,6 @@
 import type { Command } from "../command.js";
 import { bridge } from "./bridge.js";
+import { changes } from "./changes.js";
 import { check } from "./check.js";
 import { destroy } from "./destroy.js";
 import { env } from "./env.js";
@@ -18,6 +19,7 @@ export const COMMANDS: readonly Command[] = [
   recreate,
   reset,
   verify,
+  changes,
   generate,
   list,
   env,

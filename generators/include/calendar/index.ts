@@ -19,7 +19,7 @@ import {
 import { parseBlocks } from "../dav/parse.js";
 import { collectionAt, placeOf, withUids } from "../dav/item.js";
 import { escaped } from "../dav/escaping.js";
-import { Flaw, type Entry, type Source } from "../source.js";
+import { Flaw, type Entry, type Listener, type Source } from "../source.js";
 import { withoutEarlyEnd, withStandardForms, withTimesLikeStart } from "./forms.js";
 import { isCancelled } from "./occurrences.js";
 import { withStandardRules } from "./recurrence.js";
@@ -64,7 +64,7 @@ export async function readCalendar(source: Source): Promise<Entry[]> {
   return [...collectionAt("calendar", source.folders), ...seeds];
 }
 
-function writtenIn(calendar: Block, source: Source): Written[] {
+export function writtenIn(calendar: Block, source: Listener): Written[] {
   if (valueOf(calendar, "VERSION")?.trim() === "1.0")
     throw new Flaw("is vCalendar 1.0. Export it as iCalendar.");
   for (const { name } of calendar.blocks)
@@ -76,6 +76,28 @@ function writtenIn(calendar: Block, source: Source): Written[] {
 
 function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" | "content" | "expect"> {
   const [{ calendar }] = written;
+  const { series, clocks, definitions } = safeSeriesOf(written, source);
+  const entries = series
+    .map((entry) => withStandardRules(withoutEarlyEnd(entry, clocks, source.warn), clocks))
+    .map((entry) => mapLines(entry, (one) => unreachable(escaped(one))));
+  // The other properties, such as METHOD and X-WR-CALNAME, are about the export.
+  const lines = [
+    line("VERSION", "2.0"),
+    line("PRODID", valueOf(calendar, "PRODID") ?? "-//mcptest//fixtures//EN"),
+  ];
+  const text = format({ ...calendar, lines, blocks: [...definitions, ...entries] });
+  return {
+    mediaType: "text/calendar",
+    content: { format: "text", text },
+    expect: expectEntry(entries, clocks, source.referenceDate),
+  };
+}
+
+/** The entries of one UID, with their times in standard forms and in zones whose clocks are known. */
+export function safeSeriesOf(
+  written: readonly Written[],
+  source: Listener,
+): { series: Block[]; clocks: Clocks; definitions: Block[] } {
   const standard = ({ entry }: Written): Block =>
     withDefault(withOneOfEach(withStandardForms(entry), AT_MOST_ONCE, source.warn), "DTSTAMP", () => STAMP);
   // A safe zone's name tells its definition, so those of several calendars can be mixed.
@@ -86,20 +108,8 @@ function itemOf(written: Some<Written>, source: Source): Pick<Seed, "mediaType" 
   const definitions = new Map(
     safe.flatMap((one) => one.definitions).map((one) => [valueOf(one, "TZID"), one]),
   );
-  const entries = seriesOf(withTimesLikeStart(safe.flatMap((one) => one.entries)), clocks, source)
-    .map((entry) => withStandardRules(withoutEarlyEnd(entry, clocks, source.warn), clocks))
-    .map((entry) => mapLines(entry, (one) => unreachable(escaped(one))));
-  // The other properties, such as METHOD and X-WR-CALNAME, are about the export.
-  const lines = [
-    line("VERSION", "2.0"),
-    line("PRODID", valueOf(calendar, "PRODID") ?? "-//mcptest//fixtures//EN"),
-  ];
-  const text = format({ ...calendar, lines, blocks: [...definitions.values(), ...entries] });
-  return {
-    mediaType: "text/calendar",
-    content: { format: "text", text },
-    expect: expectEntry(entries, clocks, source.referenceDate),
-  };
+  const series = seriesOf(withTimesLikeStart(safe.flatMap((one) => one.entries)), clocks, source);
+  return { series, clocks, definitions: [...definitions.values()] };
 }
 
 /** Parameters such as SENT-BY, DELEGATED-TO and EMAIL hold addresses too. */
@@ -109,7 +119,7 @@ function unreachable(one: Line): Line {
 }
 
 /** The latest version of each entry of one UID: the series, and then the dates that it overrides. */
-function seriesOf(entries: readonly Block[], clocks: Clocks, source: Source): Block[] {
+function seriesOf(entries: readonly Block[], clocks: Clocks, source: Listener): Block[] {
   const dateOf = (entry: Block): string => timesOf(entry, "RECURRENCE-ID", clocks)[0]?.value ?? "";
   // An invitation to single dates has no series. Its first date that takes place then describes it.
   const rankOf = (entry: Block): number => (dateOf(entry) === "" ? 0 : isCancelled(entry) ? 2 : 1);
@@ -125,7 +135,7 @@ function seriesOf(entries: readonly Block[], clocks: Clocks, source: Source): Bl
   return [main, ...overrides.filter((one) => !deleted.has(dateOf(one)))];
 }
 
-function latestOf(versions: Some<Block>, source: Source): Block {
+function latestOf(versions: Some<Block>, source: Listener): Block {
   const rankOf = (entry: Block): string =>
     [
       valueOf(entry, "SEQUENCE")?.padStart(10, "0") ?? "0".repeat(10),

@@ -8,7 +8,7 @@ import { vtimezone } from "../../parts/vtimezone.js";
 import { format, line, mapLines, valueOf, type Block, type Line } from "../dav/content-lines.js";
 import { parseBlocks } from "../dav/parse.js";
 import { withParameters } from "../dav/head.js";
-import type { Source } from "../source.js";
+import type { Listener } from "../source.js";
 import { zoneKeyOf, zoneOf, type Clock } from "./times.js";
 import { clockOf, type DefinedClock } from "./zone-definition.js";
 
@@ -33,7 +33,7 @@ export class Zones {
 
   constructor(
     calendar: Block,
-    private readonly source: Source,
+    private readonly source: Listener,
   ) {
     for (const block of calendar.blocks.filter(({ name }) => name === "VTIMEZONE"))
       this.written.set(zoneKeyOf(valueOf(block, "TZID") ?? ""), block);

@@ -5,7 +5,7 @@ import { isReal } from "../../../seeds/dates.js";
 import type { Seed } from "../../../seeds/seed.js";
 import { linesOf, partsOf, textOf, unescaped, type Block } from "../dav/content-lines.js";
 import { parameterOf } from "../dav/head.js";
-import type { Source } from "../source.js";
+import type { Listener } from "../source.js";
 
 type Contact = ExpectOf<"contact">;
 
@@ -15,7 +15,7 @@ const NO_YEAR = /^(-|000[014]|1604)$/;
 const APPLE = "X-ADDRESSBOOKSERVER-";
 
 /** A group's `members` are as the card names them, until `withMemberIds` has seen all cards. */
-export function expectCard(card: Block, source: Source): Contact {
+export function expectCard(card: Block, source: Listener): Contact {
   const one = (name: string): string | undefined => textOf(card, name) || undefined;
   const all = (name: string): string[] => linesOf(card, name).flatMap(({ value }) => unescaped(value) || []);
   const parts = (name: string): string[][] =>
@@ -44,7 +44,7 @@ export function expectCard(card: Block, source: Source): Contact {
   };
 }
 
-function birthdayOf(card: Block, { warn }: Source): Pick<Contact, "birthday" | "birthdayWithoutYear"> {
+function birthdayOf(card: Block, { warn }: Listener): Pick<Contact, "birthday" | "birthdayWithoutYear"> {
   const [written] = linesOf(card, "BDAY");
   if (!written) return {};
   const [, year = "", month = "", day = ""] =

@@ -49,7 +49,7 @@ export function expectMail(message: Message, mostCharacters: number): { expect: 
   return { expect: structuredClone(expect), time };
 }
 
-function isBody({ node, mediaType }: Part, index: number): boolean {
+export function isBody({ node, mediaType }: Part, index: number): boolean {
   return (
     /^text\/(plain|html)$/.test(mediaType) &&
     node.disposition !== "attachment" &&

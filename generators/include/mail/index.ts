@@ -1,5 +1,6 @@
 import iconv from "iconv-lite";
 import type { Expect } from "../../../core/manifest/expect/index.js";
+import { FLAGS } from "../../../core/manifest/maildir.js";
 import { sha256 } from "../../../core/support/hash.js";
 import type { CopyContent } from "../../../seeds/content/plain.js";
 import { FIXED_INSTANT } from "../../../seeds/dates.js";
@@ -11,7 +12,6 @@ import { isInMaildir, mailboxOf, mailboxOfMbox } from "./folders.js";
 import { mailsIn } from "./mbox.js";
 import { Message } from "./message.js";
 
-const FLAGS = { D: "draft", F: "flagged", P: "passed", R: "replied", S: "seen", T: "trashed" } as const;
 /** Thunderbird leaves a deleted mail in its mbox, with this bit in X-Mozilla-Status. */
 const EXPUNGED = 8;
 /** Of a mail's text, in its key. The keys of a large mbox have to fit into memory. */

@@ -1,0 +1,58 @@
+import { McptestError } from "../../core/support/errors.js";
+import { basicAuth, HttpClient } from "../../core/support/http.js";
+import { assertContained, encodePath } from "../../core/support/paths.js";
+import { homeOf } from "../homes.js";
+import type { Stage } from "../stage.js";
+import { Scene } from "./scene.js";
+
+const ANY_STATUS = Array.from({ length: 400 }, (_, index) => 200 + index);
+const WITHOUT_BODY = [204, 205, 304];
+
+/** One request as the account's user. It is never repeated, and follows no redirect. */
+export async function fetchFrom(
+  stage: Stage,
+  backend: string,
+  path: string,
+  init: RequestInit,
+): Promise<Response> {
+  const { connection, project, task } = stage;
+  const { server, url: home, password, token } = homeOf(connection, backend);
+  if (server === undefined)
+    throw new McptestError(
+      "usage",
+      `The backend "${backend}" does not speak HTTP.`,
+      "`urlOf` gives an item's file.",
+    );
+  const isUrl = /^(\/|https?:\/\/)/.test(path);
+  if (!isUrl && path !== "" && !path.startsWith("?")) assertContained(path.replace(/\?.*|\/$/s, "") || ".");
+  const url = new URL(isUrl || token !== undefined ? path : `./${encodePath(path)}`, home);
+  if (!url.href.startsWith(`${server}/`))
+    throw new McptestError(
+      "refused",
+      `${url.origin}${url.pathname} is not on ${server}, and the account's login goes nowhere else.`,
+      "Give a path below the account's root.",
+    );
+  if (token !== undefined) url.searchParams.set("token", token);
+
+  const { target } = await Scene.named(backend, stage);
+  const headers = password === undefined ? {} : basicAuth(connection.user, password);
+  const service = { name: target.label, url: server, headers, trust: await target.trust?.() };
+  const signal = AbortSignal.any([task.signal, ...(init.signal ? [init.signal] : [])]);
+  const http = new HttpClient({ ...service, timeoutMs: project.config.timeoutMs }, { ...task, signal });
+  // It turns any kind of body into bytes, and gives a form its boundary.
+  const request = new Request(url, init);
+  const answer = await http.send({
+    method: request.method,
+    path: url.href.slice(server.length + 1).replace(/#.*/s, ""),
+    headers: Object.fromEntries(request.headers),
+    body: Buffer.from(await request.arrayBuffer()),
+    expect: ANY_STATUS,
+    download: true,
+    once: true,
+  });
+  const pairs = Object.entries(answer.headers).flatMap(([name, values = []]) =>
+    [values].flat().map((value): [string, string] => [name, value]),
+  );
+  const body = WITHOUT_BODY.includes(answer.status) ? null : new Uint8Array(answer.body);
+  return new Response(body, { status: answer.status, headers: pairs });
+}
