@@ -3,6 +3,7 @@ import { McptestError } from "../core/support/errors.js";
 import type { Container, ManifestData } from "../core/manifest/schema.js";
 import { foldersAbove } from "../core/support/paths.js";
 import { PRESETS, type PresetName } from "../core/manifest/presets.js";
+import { HOME_COLLECTIONS } from "./builders/dav.js";
 import { isReal, type Day } from "./dates.js";
 import type { Preset, Seed } from "./seed.js";
 
@@ -74,6 +75,7 @@ export function assemble(
         for (const path of foldersAbove(seed.path)) addContainer({ kind: "folder", path, preset });
     }
   }
+  if (presets.size === 0) for (const home of HOME_COLLECTIONS) addContainer({ ...home, preset: "own" });
   for (const { kind, path } of containers.values()) {
     const id = kind === "folder" ? places.get(`file ${path}`) : undefined;
     if (id !== undefined) throw clash(`"${id}" is a file at ${path}, where other items need a folder.`);

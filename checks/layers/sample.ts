@@ -36,7 +36,7 @@ export function sampleOf(connector: Connector, subject: Subject): Item {
   throw new McptestError(
     "config",
     `The connector "${connector.name}" reaches no seeded ${subject} with a marker, so nothing can show that it works.`,
-    "Add base to the presets, and run `mcptest reset`.",
+    "Add base to the presets, or a seed of your own with a marker, and run `mcptest reset`.",
   );
 }
 

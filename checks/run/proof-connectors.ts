@@ -74,7 +74,7 @@ async function runAll(connector: Connector, checks: readonly Check[]): Promise<v
   } finally {
     await trial.clear();
     // The test's fixtures may have filled the account already, so no reset can follow.
-    if (connector.subjects.includes("files")) await (await trial.store("files")).sweep?.();
+    for (const subject of connector.subjects) await (await trial.store(subject)).sweep?.();
   }
 }
 

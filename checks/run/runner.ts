@@ -142,7 +142,12 @@ export class Runner {
 
   private rerunOf({ name, setting: { config } }: Connector, layer: CheckLayer, { id }: Check): string {
     const { timeout, allowLoad, presets, date, scale } = this.options;
-    const options = Object.entries({ timeout, preset: presets?.join(), date, scale });
+    const options = Object.entries({
+      timeout,
+      preset: presets?.length ? presets.join() : undefined,
+      date,
+      scale,
+    });
     return commandLine([
       ...[
         "mcptest",

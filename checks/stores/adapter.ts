@@ -34,15 +34,35 @@ export interface StoreAdapter {
   escapesTo?(marker: string): Promise<string[]>;
 }
 
+/** A container that is there only while items are planted in it. */
+export interface Makeshift {
+  make(): Promise<void>;
+  removeIfEmpty(store: Store): Promise<void>;
+}
+
 /** What the adapters over a backend's store share. */
 export abstract class BackendAdapter {
   private opened?: Promise<Store>;
 
   /** @param open Its guards cost requests, so a check that needs only an address never calls it. */
-  constructor(private readonly open: () => Promise<Store>) {}
+  constructor(
+    private readonly open: () => Promise<Store>,
+    private readonly makeshift?: Makeshift,
+  ) {}
 
   protected store(): Promise<Store> {
     return (this.opened ??= this.open());
+  }
+
+  /** The store, with a container to plant in. The store's guards come first. */
+  protected async storeToPlantIn(): Promise<Store> {
+    const store = await this.store();
+    await this.makeshift?.make();
+    return store;
+  }
+
+  async sweep(): Promise<void> {
+    if (this.makeshift) await this.makeshift.removeIfEmpty(await this.store());
   }
 
   async fetch(item: Item): Promise<Buffer> {

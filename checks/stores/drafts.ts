@@ -1,6 +1,7 @@
 import type { Manifest } from "../../core/manifest/manifest.js";
 import { SCRATCH_FOLDER } from "./folder.js";
 import { mailboxOf, scratchPathOf } from "./maildir.js";
+import { MAKESHIFT_NOTEBOOK } from "./makeshift.js";
 import type { Fields } from "./adapter.js";
 import type { Subject } from "../mapping/subjects.js";
 
@@ -63,13 +64,13 @@ export function draftOf(
         content: body,
       };
     case "notes": {
-      const [notebook] = manifest.containers("notebook");
+      const [notebook = MAKESHIFT_NOTEBOOK] = manifest.containers("notebook");
       return {
         title,
         body,
-        "notebook.id": notebook?.uid ?? "",
-        "notebook.title": notebook?.title ?? "",
-        "notebook.path": notebook?.path ?? "",
+        "notebook.id": notebook.uid,
+        "notebook.title": notebook.title,
+        "notebook.path": notebook.path,
       };
     }
     case "mail":

@@ -54,7 +54,7 @@ export class DriveAdapter extends BackendAdapter implements StoreAdapter {
     });
   }
 
-  async sweep(marker = SCRATCH_FOLDER): Promise<void> {
+  override async sweep(marker = SCRATCH_FOLDER): Promise<void> {
     const store = await this.store();
     if (this.drive.folder === SCRATCH_FOLDER) await store.remove(SCRATCH_FOLDER);
     await store.purge?.((path) => path.includes(marker));

@@ -1,12 +1,14 @@
 import { openStore } from "../../core/engine/open-store.js";
 import type { Store } from "../../core/engine/store.js";
 import type { Task } from "../../core/support/reporter.js";
+import { JoplinApi } from "../../provisioners/joplin/api.js";
 import type { Setting } from "../mapping/setting.js";
 import { SUBJECTS, folderOf, type Subject } from "../mapping/subjects.js";
 import type { StoreAdapter } from "./adapter.js";
 import { DriveAdapter } from "./drive.js";
 import { SCRATCH_FOLDER } from "./folder.js";
 import { MaildirAdapter, scratchPathOf } from "./maildir.js";
+import { makeshiftMailbox, makeshiftNotebook } from "./makeshift.js";
 import { NoteAdapter } from "./notes.js";
 
 export type Backends = Pick<Setting, "project" | "config" | "connection" | "manifest" | "targets">;
@@ -27,10 +29,17 @@ export async function backendAdapter(
       const server = targets.find(({ name }) => name === backend)?.label ?? backend;
       return new DriveAdapter(open, { server, user: config.user, webdavUrl, folder });
     }
-    case "notes":
-      return new NoteAdapter(open);
-    case "mail":
-      return new MaildirAdapter(open, folderOf(folderOf(scratchPathOf(manifest))));
+    case "notes": {
+      if (manifest.containers("notebook").length > 0) return new NoteAdapter(open);
+      const { url, token } = connection.joplin;
+      const api = new JoplinApi(Number(new URL(url).port), token, { ...task, timeoutMs: config.timeoutMs });
+      return new NoteAdapter(open, makeshiftNotebook(api));
+    }
+    case "mail": {
+      const makeshift =
+        manifest.containers("mailbox").length > 0 ? undefined : makeshiftMailbox(connection.mail.root);
+      return new MaildirAdapter(open, folderOf(folderOf(scratchPathOf(manifest))), makeshift);
+    }
     default: {
       const { calendarUrl, addressbookUrl } = connection.radicale;
       const { DavAdapter } = await import("./dav.js");

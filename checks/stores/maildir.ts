@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { McptestError } from "../../core/support/errors.js";
 import type { Store } from "../../core/engine/store.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Item } from "../../core/manifest/schema.js";
 import type { Values } from "../mapping/placeholders.js";
 import { folderOf, maildirKeyOf, placeOf } from "../mapping/subjects.js";
-import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
+import { BackendAdapter, type Fields, type Found, type Makeshift, type StoreAdapter } from "./adapter.js";
+import { MAKESHIFT_MAILBOX } from "./makeshift.js";
 import { renderMail } from "./render.js";
 
 /** The mailbox of a message at ACCOUNT/FOLDER/cur/NAME, under its decoded name. */
@@ -21,12 +21,7 @@ export function mailboxOf({ path, expect }: Pick<Item, "path"> & Partial<Item>):
 export function scratchPathOf(manifest: Manifest): string {
   const usual = manifest.ofKind("mail").find(({ preset }) => preset !== "large");
   const mailbox = usual ? placeOf(usual) : manifest.containers("mailbox")[0]?.path;
-  if (mailbox !== undefined) return `${mailbox}/cur/message`;
-  throw new McptestError(
-    "config",
-    "The account has no mailbox.",
-    "Add base to the presets, and run `mcptest reset`.",
-  );
+  return `${mailbox ?? MAKESHIFT_MAILBOX}/cur/message`;
 }
 
 /** The messages below the mail root. */
@@ -37,8 +32,9 @@ export class MaildirAdapter extends BackendAdapter implements StoreAdapter {
   constructor(
     open: () => Promise<Store>,
     private readonly mailbox: string,
+    makeshift?: Makeshift,
   ) {
-    super(open);
+    super(open, makeshift);
   }
 
   addressOf({ path, expect }: Item): Promise<Values> {
@@ -49,7 +45,7 @@ export class MaildirAdapter extends BackendAdapter implements StoreAdapter {
     const modified = new Date().toISOString();
     const path = `${this.mailbox}/cur/${Math.floor(Date.now() / 1000)}.${marker}.mcptest:2,S`;
     const bytes = await renderMail(messageIdOf(marker), modified, fields);
-    await (await this.store()).put({ kind: "mail", path, modified }, bytes);
+    await (await this.storeToPlantIn()).put({ kind: "mail", path, modified }, bytes);
   }
 
   async find(marker: string): Promise<Found[]> {

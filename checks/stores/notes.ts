@@ -14,7 +14,7 @@ export class NoteAdapter extends BackendAdapter implements StoreAdapter {
   async plant(_: string, { title = "", body = "", "notebook.id": notebookUid = "" }: Fields): Promise<void> {
     const [uid, now] = [randomBytes(16).toString("hex"), new Date().toISOString()];
     const note = { kind: "note", uid, notebookUid, title, created: now, modified: now } as const;
-    await (await this.store()).put(note, Buffer.from(body));
+    await (await this.storeToPlantIn()).put(note, Buffer.from(body));
   }
 
   async find(marker: string): Promise<Found[]> {

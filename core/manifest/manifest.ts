@@ -103,7 +103,7 @@ export class Manifest {
     if (item) return item as ItemOf<K>;
     throw new McptestError(
       "usage",
-      `The manifest has no item "${id}" in the presets ${this.presets.join(", ")}.`,
+      `The manifest has no item "${id}" ${this.presets.length > 0 ? `in the presets ${this.presets.join(", ")}` : "and no preset"}.`,
       `\`mcptest list\` shows the ids, and so does ${join(this.folder, MANIFEST_FILE)}.`,
     );
   }

@@ -12,7 +12,7 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { selector, type Selection } from "../engine/session.js";
 
 export interface ListOptions extends Omit<RunOptions, "dryRun">, Selection, SeedOptions {
-  /** By default all, less the filler of `large`. The user's own items have the presets `include` and `own`. */
+  /** By default all, less the filler of `large`. With [], here or in the config, the user's: `include` and `own`. */
   readonly presets?: readonly string[];
   /** Each must occur in the item's id, description, path or expected answer. One that is an id gives that item. */
   readonly words?: readonly string[];
@@ -38,7 +38,10 @@ const UNKNOWN_UNTIL_BUILT = ["size", "sha256", "sha1", "attachments"];
 export async function list(project: Project, options: ListOptions): Promise<Listing> {
   const found = { referenceDate: "", items: [] as ListedItem[], fillerLeftOut: 0 };
   const report = await Run.of({ ...options, dryRun: true }, async ({ signal, reporter }) => {
-    const { presets, words = [], quirks } = options;
+    const { words = [], quirks } = options;
+    // The user's seeds may then have ids and paths that ours have too.
+    const wantsNone = (options.presets ?? project.config.presets)?.length === 0;
+    const presets = wantsNone ? USERS_PRESETS : options.presets;
     assertKnown("preset", presets, [...PRESETS, ...USERS_PRESETS]);
     const kinds = await kindsOf(project, options);
     const ours = PRESETS.filter((name) => presets?.includes(name) ?? true);

@@ -9,7 +9,7 @@ const counts = Object.fromEntries(COUNTED.map((key) => [key, numberFrom(0, limit
 
 const general = z.strictObject({
   user: name.optional().describe("The test user's name in every backend"),
-  presets: z.array(text).min(1, "must not be empty").optional().describe("Which sets of data to seed"),
+  presets: z.array(text).optional().describe("Which sets of data to seed. With [] only your own"),
   date: z.iso
     .date("must be a date such as 2026-12-07")
     .optional()

@@ -5,7 +5,7 @@
 
 # The test user's name in every backend.
 user: mcptest
-# presets: [base, quirks] # also: large; left out, the last --preset holds
+# presets: [base, quirks] # also: large; [] for none; left out, the last --preset holds
 
 # include: my-data # a folder with your own files/, mail/, calendar/, contacts/ and notes/
 # seeds: my-seeds.ts # a module with your own typed seeds

@@ -47,6 +47,7 @@ describe("the JSON Schema", () => {
   const url = "url: 'https://a.example/x'";
   const GOOD = [
     "ocis: false\nmail:",
+    "presets: []",
     "date: 2026-12-07\ntimeout: 0.5",
     "user: ${NAME}\ndate: ${DAY}",
     "joplin: { port: '${PORT}', run: '${RUN}', command: [npx, joplin] }",
@@ -58,7 +59,7 @@ describe("the JSON Schema", () => {
     "user: 1a",
     "date: soon",
     "ocis: true",
-    "presets: []",
+    "presets: base",
     "joplin: { port: 0 }",
     "joplin: { run: maybe }",
     "ocis: { url: a.example }",

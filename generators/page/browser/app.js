@@ -126,7 +126,7 @@ function followAddress() {
 
 function introduce() {
   const { presets, referenceDate, leftOut, withoutPicture, missingKinds } = about;
-  byId("summary").textContent = `${presets.join(", ")} · calendar around ${referenceDate}`;
+  byId("summary").textContent = `${presets.join(", ") || "no preset"} · calendar around ${referenceDate}`;
   const rest = "They are in manifest.json.";
   const notices = [
     leftOut.filler > 0 && `This page leaves out ${counted(leftOut.filler, "filler item")} of large. ${rest}`,
