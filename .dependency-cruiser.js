@@ -8,6 +8,8 @@ const MAY_IMPORT = {
   "core/operations": ["core"],
   seeds: ["core"],
   generators: ["core", "seeds"],
+  // With no project to hand it ffmpeg, `mcptest/generate` looks for the program itself.
+  "generators/standalone": ["core", "seeds", "generators", "sandbox/programs"],
   sandbox: ["core"],
   provisioners: ["core", "sandbox"],
   checks: ["core", "provisioners", "generators", "project/config"],
@@ -36,7 +38,7 @@ export default {
     ...Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
       forbid(
         `${folder} may import only: ${allowed.join(", ") || "itself"}`,
-        { path: `^${folder}/` },
+        { path: `^${folder}/`, ...(folder === "generators" && { pathNot: "^generators/standalone/" }) },
         { dependencyTypes: ["local"], pathNot: `^(${[folder, ...allowed].join("|")})` },
       ),
     ),

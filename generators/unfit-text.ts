@@ -25,6 +25,15 @@ export class UnfitText extends Error {
   }
 }
 
+export class WrongPageCount extends UnfitText {
+  constructor(
+    pdf: object,
+    readonly count: number,
+  ) {
+    super(pdf, `its blocks fill ${count} pages. Write \`pages: ${count}\` beside them`);
+  }
+}
+
 function fieldsOf(value: unknown, path: string): [value: unknown, path: string][] {
   const members = typeof value === "object" && value !== null ? Object.entries(value) : [];
   return [

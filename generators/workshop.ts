@@ -107,6 +107,7 @@ function failureOf(source: Source, cause: unknown): McptestError {
       "fixtures",
       message,
       "Change the text, or put a finished file into the `include` folder.",
+      { cause },
     );
   }
   const place = origin ? ` for "${origin.id}"` : "";

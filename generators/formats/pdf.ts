@@ -20,7 +20,7 @@ import {
   widestWord,
 } from "../parts/pdf-text.js";
 import { THEME } from "../parts/theme.js";
-import { UnfitText } from "../unfit-text.js";
+import { UnfitText, WrongPageCount } from "../unfit-text.js";
 
 type Pdf = PDFKit.PDFDocument;
 
@@ -150,8 +150,7 @@ export async function render(content: PdfContent, bytesOf: BytesOf): Promise<Buf
   for (const block of blocks) await addBlock(pdf, block, form, bytesOf);
   addFooters(pdf, footer);
   const { count } = pdf.bufferedPageRange();
-  if (count !== textPagesOf(content))
-    throw new UnfitText(content, `its blocks fill ${count} pages. Write \`pages: ${count}\` beside them`);
+  if (count !== textPagesOf(content)) throw new WrongPageCount(content, count);
   // Loaded only here, since it brings an image library.
   for (const lines of scans) await (await import("../parts/scan.js")).addScan(pdf, lines);
   return closePdf(pdf);

@@ -57,7 +57,7 @@ function addTable(slide: DeckSlide, { table, total }: Table): void {
 
 async function addExhibit(
   slide: DeckSlide,
-  exhibit: Slide["exhibit"],
+  exhibit: NonNullable<Slide["exhibit"]>,
   index: number,
   bytesOf: BytesOf,
 ): Promise<void> {
@@ -87,7 +87,7 @@ async function addExhibit(
 /** Puts each group in the place of the shape that stood in for it. */
 function groups(slides: readonly Slide[]): Rewrite[] {
   return slides.flatMap(({ exhibit }, index) => {
-    if (!("group" in exhibit)) return [];
+    if (!exhibit || !("group" in exhibit)) return [];
     const standIn = new RegExp(`<p:sp><p:nvSpPr><p:cNvPr id="\\d+" name="StandIn${index}".*?</p:sp>`, "s");
     return (xml: string) => xml.replace(standIn, () => groupMarkup(exhibit, EXHIBIT));
   });
@@ -128,7 +128,7 @@ export async function render(
       })),
       { placeholder: "body" },
     );
-    await addExhibit(slide, exhibit, index, bytesOf);
+    if (exhibit) await addExhibit(slide, exhibit, index, bytesOf);
     slide.addNotes(notes);
   }
   const file = (await deck.write({ outputType: "uint8array" })) as Uint8Array;

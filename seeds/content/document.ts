@@ -140,7 +140,7 @@ export function expectPdf(content: PdfContent): ExpectOf<"pdf"> {
     type: "pdf",
     title,
     textLayer: true,
-    text: [title, ...blocks.flatMap(passagesOf), footer],
+    text: [title, ...blocks.flatMap(passagesOf), footer].filter(Boolean),
     ...expectScans(scans, textPagesOf(content)),
     fields: unlessEmpty(fields.map(({ field, label, value }) => ({ name: field, label, value }))),
     permissionsOnly,

@@ -11,7 +11,7 @@ export interface Slide {
   readonly title: string;
   readonly bullets: readonly string[];
   /** Shown beside the bullets. */
-  readonly exhibit: Figure | Table | Group | { readonly chart: Chart };
+  readonly exhibit?: Figure | Table | Group | { readonly chart: Chart };
   readonly notes: string;
 }
 
@@ -29,11 +29,11 @@ export function expectPptx({ slides }: PptxContent): ExpectOf<"presentation"> {
     type: "presentation",
     slides: slides.map(({ title, bullets, exhibit, notes }) => ({
       title,
-      text: [...bullets, ...("group" in exhibit ? textsOf(exhibit) : [])],
+      text: [...bullets, ...(exhibit && "group" in exhibit ? textsOf(exhibit) : [])].filter(Boolean),
       notes,
-      images: "image" in exhibit ? [exhibit.alt] : [],
-      table: "table" in exhibit ? rowsOf(exhibit) : undefined,
-      chart: "chart" in exhibit ? exhibit.chart : undefined,
+      images: exhibit && "image" in exhibit ? [exhibit.alt] : [],
+      table: exhibit && "table" in exhibit ? rowsOf(exhibit) : undefined,
+      chart: exhibit && "chart" in exhibit ? exhibit.chart : undefined,
     })),
   };
 }

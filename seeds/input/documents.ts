@@ -123,7 +123,7 @@ const group: z.ZodType<Group> = fields({
 const slide = fields({
   title: prose,
   bullets: z.array(line),
-  exhibit: byKey({ image: figure, table, group, chart: fields({ chart }) }),
+  exhibit: byKey({ image: figure, table, group, chart: fields({ chart }) }).optional(),
   notes: prose,
 });
 

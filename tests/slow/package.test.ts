@@ -82,10 +82,13 @@ test("the packed tarball works outside the checkout, with its typed API and with
   await writeFile(
     join(user, "use.ts"),
     `import { openAccount } from "mcptest";
+     import { pdf } from "mcptest/generate";
      await using account = await openAccount({ cwd: "empty" });
      const { changes } = await account.reset();
      const url: string = account.connection.radicale.calendarUrl;
-     console.log(changes.length, new URL(url).pathname, account.manifest.get("scanned-pdf").expect.type);`,
+     console.log(changes.length, new URL(url).pathname, account.manifest.get("scanned-pdf").expect.type);
+     const { bytes, expect } = await pdf({ text: "Hello", title: "Offer" });
+     console.log(bytes.toString("latin1", 0, 4), expect.text.join());`,
   );
   const options = [
     "--strict",
@@ -99,7 +102,9 @@ test("the packed tarball works outside the checkout, with its typed API and with
   ];
   const types = ["--types", "node", "--typeRoots", join(CHECKOUT, "node_modules/@types")];
   await must(user, join(CHECKOUT, "node_modules/.bin/tsc"), ...options, ...types, "use.ts");
-  expect(await must(user, process.execPath, "use.js")).toBe("0 /mcptest/calendar-test/ pdf\n");
+  expect(await must(user, process.execPath, "use.js")).toBe(
+    "0 /mcptest/calendar-test/ pdf\n%PDF Offer,Hello\n",
+  );
 });
 
 test("the tarball has the examples and all that the docs link to, and nothing that a run left behind", async () => {

@@ -92,7 +92,7 @@ def slide_content(slide) -> dict:
     }
     for shape in ungrouped(slide.shapes):
         if shape.has_text_frame and shape != slide.shapes.title:
-            found["text"] += [line.text for line in shape.text_frame.paragraphs]
+            found["text"] += [line.text for line in shape.text_frame.paragraphs if line.text]
         elif shape.has_table:
             found["table"] = rows(shape.table)
         elif shape.has_chart:
