@@ -45,6 +45,8 @@ function addSheet(workbook: ExcelJS.Workbook, { name, columns, rows, total = tru
     width,
     style: { numFmt: numberFormat, alignment: { horizontal: index === 0 ? "left" : "right" } },
   }));
+  // The first row is for the heads, even if there are none.
+  sheet.getRow(1);
   sheet.addRows(rows.map((row) => row.map(valueOf)));
   highlight(sheet.getRow(1), "FFFFFF", THEME.accent);
   if (total) highlight(sheet.getRow(rows.length + 1), THEME.ink, THEME.tint);

@@ -38,7 +38,7 @@ export const asOutlines: Lettering = (text, { x, y, size, fill, bold, centered, 
   const left = centered ? x - (width * scale) / 2 : x;
   if (within && (left < 0 || left + width * scale > within.width))
     throw new UnfitText(text, "it is too long for one line of the picture");
-  if (within && text !== "" && y > within.height)
+  if (within && text !== "" && (y > within.height || y < size))
     throw new UnfitText(text, "the picture has no room for this line");
   return `<g fill="${fill}" transform="translate(${left} ${y}) scale(${scale} ${-scale})">${paths}</g>`;
 };

@@ -140,7 +140,8 @@ export function expectPdf(content: PdfContent): ExpectOf<"pdf"> {
     type: "pdf",
     title,
     textLayer: true,
-    text: [title, ...blocks.flatMap(passagesOf), footer].filter(Boolean),
+    // An empty list would say that there is no text, and even an empty page has its number.
+    text: unlessEmpty([title, ...blocks.flatMap(passagesOf), footer].filter(Boolean)) ?? [""],
     ...expectScans(scans, textPagesOf(content)),
     fields: unlessEmpty(fields.map(({ field, label, value }) => ({ name: field, label, value }))),
     permissionsOnly,

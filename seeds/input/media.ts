@@ -79,7 +79,12 @@ const TUNE = {
 export const wav = fields({ format: z.literal("wav"), ...TUNE });
 
 const RECORDING = { format: z.literal("recording"), ...TUNE };
-const audio = fields({ ...RECORDING, container: z.enum(["mp3", "ogg", "m4a", "flac"]) });
+/** ffmpeg would turn any other into the nearest, and say nothing. */
+const MP3_RATES = [8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000];
+const aacRate = z.literal([7350, ...MP3_RATES, 64000, 88200, 96000]);
+const audio = fields({ ...RECORDING, container: z.enum(["ogg", "flac"]) });
+const mp3 = fields({ ...RECORDING, container: z.literal("mp3"), sampleRate: z.literal(MP3_RATES) });
+const m4a = fields({ ...RECORDING, container: z.literal("m4a"), sampleRate: aacRate });
 const still = image("png").refine(
   ({ width, height }) => width % 2 === 0 && height % 2 === 0,
   "H.264 cannot hold its size. Write an even width and height",
@@ -87,6 +92,7 @@ const still = image("png").refine(
 const video = fields({
   ...RECORDING,
   container: z.literal("mp4"),
+  sampleRate: aacRate,
   stills: z.tuple([still], still),
   framesPerSecond: z.number().positive(),
 }).refine(({ seconds, framesPerSecond, stills }) => (seconds * framesPerSecond) % stills.length === 0, {
@@ -95,4 +101,4 @@ const video = fields({
     "they cannot last equally long. Write a number of them that divides `seconds` times `framesPerSecond`",
 });
 
-export const recording = oneOf("container", { mp3: audio, ogg: audio, m4a: audio, flac: audio, mp4: video });
+export const recording = oneOf("container", { mp3, ogg: audio, m4a, flac: audio, mp4: video });

@@ -347,3 +347,11 @@ test("past its limit the page leaves out filler and says so, keeps the landmarks
   await page.getByRole("searchbox").fill("Fernzielfalke");
   expect(await shownIds()).toEqual(["large-latest-event"]);
 });
+
+test("the page of an account with no preset and no item opens", async () => {
+  await using project = await Project.create({ ...ALL_OFF, mail: {}, presets: [] }, { generated: false });
+  await project.must("generate");
+  await open(project);
+  expect(await page.locator("#summary").textContent()).toContain("no preset");
+  expect(await shownIds()).toEqual([]);
+});
