@@ -60,7 +60,7 @@ export function generator<Fields, T extends Expect["type"]>(
   return async (given: unknown = {}, second?: unknown) => {
     const input = typeof given === "string" ? { text: given } : given;
     try {
-      return (await generateAs(subject, () => descriptionOf(input, second))) as Generated<T>;
+      return (await generateAs(subject, () => descriptionOf(input, second))) as unknown as Generated<T>;
     } catch (error) {
       throw isObject(input) && input.text !== undefined ? blamingText(error) : error;
     }
