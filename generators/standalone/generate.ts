@@ -54,7 +54,11 @@ export function wrongInput(message: string): McptestError {
 }
 
 function expectOf(content: Content, { length }: Buffer): Expect {
-  return content.format === "joined" ? { type: "binary", size: length } : expectationOf(content);
+  if (content.format === "joined") return { type: "binary", size: length };
+  const expect = expectationOf(content);
+  if (expect.type !== "mail") return expect;
+  // With no manifest, there is no item for `sameAs` to name.
+  return { ...expect, attachments: expect.attachments.map(({ name, mediaType }) => ({ name, mediaType })) };
 }
 
 /** Gives the content too, since only setting a PDF's text tells how many pages it fills. */

@@ -3,6 +3,7 @@ import { readdir, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import PostalMime from "postal-mime";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { expectSchema } from "../../core/manifest/expect/index.js";
 import { sha256 } from "../../core/support/hash.js";
@@ -86,6 +87,7 @@ const CASES: Record<string, () => Promise<make.Generated>> = {
     }),
   "no-heads.xlsx": () => make.xlsx({ sheets: [{ columns: [], rows: [["Spade"]] }] }),
   "slides.pptx": () => make.pptx(numbered(10, "\n")),
+  "timed.ics": () => make.ics({ text: TEXT, start: new Date("2027-03-01T09:00:00Z"), minutes: 30 }),
   "wide.txt": () => make.text({ text: TEXT, charset: "utf-16le", bom: true }),
   "excel.csv": () => make.csv({ text: "Größe;Preis\n1;2,50", delimiter: ";", charset: "windows-1252" }),
   "tags.html": () => make.html("a < b & <script>\n\nc"),
@@ -150,6 +152,14 @@ test("a long text loses no word, and noise begins with its text", () => {
   expect(slides.flatMap(({ title, text }) => [title, ...text]).join("\n")).toBe(numbered(10, "\n"));
   expect(made["noise.bin"]!.bytes.indexOf(TEXT)).toBe(0);
   expect(made["noise.bin"]!.bytes).toHaveLength(100);
+});
+
+test("a mail attaches a generated file byte for byte", async () => {
+  const offer = await make.pdf("Offer");
+  const mail = await make.eml({ text: "Attached", attachments: [{ name: "offer", content: offer }] });
+  expect(mail.expect.attachments).toEqual([{ name: "offer", mediaType: "application/pdf" }]);
+  const { attachments } = await PostalMime.parse(mail.bytes);
+  expect(sha256(Buffer.from(attachments[0]!.content as ArrayBuffer))).toBe(sha256(offer.bytes));
 });
 
 test("two events differ in their UID, or a server would take them for one", async () => {
