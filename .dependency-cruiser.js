@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   provisioners: ["core", "sandbox"],
   checks: ["core", "provisioners", "generators", "project/config"],
   project: ["core", "provisioners", "sandbox", "generators", "checks"],
-  scripts: ["core", "index.ts", "provisioners/index.ts", "checks"],
+  scripts: ["core", "index.ts", "provisioners/index.ts", "checks", "generators/standalone"],
   integrations: ["index.ts", "core/support", "core/changes"],
 };
 

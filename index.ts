@@ -2,11 +2,12 @@
 import { resolve } from "node:path";
 import { TestAccount } from "./project/account.js";
 import type { AccountDefaults } from "./project/handle.js";
+import { resolveLinks } from "./core/support/paths.js";
 import { explained } from "./core/engine/explain.js";
 import { withPrivateData } from "./core/engine/fixtures/private-fixtures.js";
 import type { Report } from "./core/engine/report.js";
 import { chooseWorker } from "./core/engine/worker-choice.js";
-import { loadConfig } from "./project/config/config.js";
+import { loadConfig, sourceOf } from "./project/config/config.js";
 import type { InitOptions } from "./project/config/init.js";
 import type { OwnSeeds } from "./seeds/seed.js";
 import { WiredProject } from "./project/project.js";
@@ -51,7 +52,7 @@ export interface OpenOptions extends AccountDefaults {
   readonly config?: string;
   /** Where to look for it. By default the current folder. */
   readonly cwd?: string;
-  /** The number of a test runner's parallel worker, from 1, to get its account. By default MCPTEST_WORKER. */
+  /** The number of a test runner's parallel worker, from 1, to get its account. By default the one that runs us. */
   readonly worker?: number;
   /** Your own items, made with the builders of `mcptest/seeds`. They add to the config's, for this object alone. */
   readonly seeds?: OwnSeeds;
@@ -65,9 +66,9 @@ export async function openAccount(options: OpenOptions = {}): Promise<Account> {
   // A parent's `exec` or test sets these. They mean nothing to a caller who names a project of their own.
   const { MCPTEST_CONFIG, MCPTEST_WORKER } =
     config === undefined && cwd === undefined ? process.env : ({} as NodeJS.ProcessEnv);
-  const wanted = worker ?? (MCPTEST_WORKER ? Number(MCPTEST_WORKER) : undefined);
   try {
     const loaded = await loadConfig(resolve(cwd ?? "."), config ?? (MCPTEST_CONFIG || undefined));
+    const wanted = worker ?? (MCPTEST_WORKER ? Number(MCPTEST_WORKER) : await workerOfRun(loaded.source));
     const main = new WiredProject(loaded);
     const chosen = wanted === undefined ? undefined : await chooseWorker(main, wanted);
     const { config: own } = chosen === undefined ? main : main.forWorker(chosen);
@@ -75,6 +76,14 @@ export async function openAccount(options: OpenOptions = {}): Promise<Account> {
   } catch (cause) {
     throw explained(cause);
   }
+}
+
+/** The runners' hooks set this for a worker's whole life. It holds only for the project that the run tests. */
+async function workerOfRun(source: string): Promise<number | undefined> {
+  const [, worker, project] = /^(\d+):(.+)$/s.exec(process.env.MCPTEST_RUN_WORKER ?? "") ?? [];
+  if (project === undefined) return undefined;
+  const [ours, theirs] = await Promise.all([source, await sourceOf(project)].map(resolveLinks));
+  return ours === theirs ? Number(worker) : undefined;
 }
 
 /** Writes a commented mcptest.yaml, and beside it a JSON Schema for editors. */

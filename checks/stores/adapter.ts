@@ -36,7 +36,8 @@ export interface StoreAdapter {
 
 /** A container that is there only while items are planted in it. */
 export interface Makeshift {
-  make(): Promise<void>;
+  /** For one that the store does not make by itself. */
+  make?(): Promise<void>;
   removeIfEmpty(store: Store): Promise<void>;
 }
 
@@ -57,7 +58,7 @@ export abstract class BackendAdapter {
   /** The store, with a container to plant in. The store's guards come first. */
   protected async storeToPlantIn(): Promise<Store> {
     const store = await this.store();
-    await this.makeshift?.make();
+    await this.makeshift?.make?.();
     return store;
   }
 

@@ -45,7 +45,7 @@ export class MaildirAdapter extends BackendAdapter implements StoreAdapter {
     const modified = new Date().toISOString();
     const path = `${this.mailbox}/cur/${Math.floor(Date.now() / 1000)}.${marker}.mcptest:2,S`;
     const bytes = await renderMail(messageIdOf(marker), modified, fields);
-    await (await this.storeToPlantIn()).put({ kind: "mail", path, modified }, bytes);
+    await (await this.store()).put({ kind: "mail", path, modified }, bytes);
   }
 
   async find(marker: string): Promise<Found[]> {

@@ -1,9 +1,7 @@
 // A mailbox and a notebook to plant in, for an account that has none. A sweep or the next reset removes them.
-import { realpath, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { makeFolder } from "../../core/support/files.js";
 import { sha256 } from "../../core/support/hash.js";
-import { isWithin, resolveLinks } from "../../core/support/paths.js";
 import type { JoplinApi } from "../../provisioners/joplin/api.js";
 import type { Makeshift } from "./adapter.js";
 import { SCRATCH_FOLDER } from "./folder.js";
@@ -17,14 +15,6 @@ export const MAKESHIFT_NOTEBOOK = {
 
 export function makeshiftMailbox(mailRoot: string): Makeshift {
   return {
-    async make() {
-      const root = await realpath(mailRoot);
-      for (const part of ["cur", "new", "tmp"]) {
-        const folder = join(root, MAKESHIFT_MAILBOX, part);
-        // Where a symlink leads out of the root, the store refuses the mail.
-        if (isWithin(root, await resolveLinks(folder))) await makeFolder(folder);
-      }
-    },
     async removeIfEmpty(store) {
       if ((await store.list("mail")).some(({ path }) => path.startsWith(`${SCRATCH_FOLDER}/`))) return;
       await rm(join(mailRoot, SCRATCH_FOLDER), { recursive: true, force: true });

@@ -1,3 +1,4 @@
+import { messageOf } from "../support/errors.js";
 import { printable } from "../support/printable.js";
 import type { FieldChange, ItemChange } from "./change.js";
 
@@ -31,4 +32,25 @@ function describeField(name: string, { before, after }: FieldChange): string[] {
     text.slice(start, start + LONGEST_VALUE).replace(/^\p{Cs}|\p{Cs}$/gu, "") +
     (text.length > start + LONGEST_VALUE ? "…" : "");
   return [...(old ? [`  - ${name}: ${cut(old)}`] : []), ...(now ? [`  + ${name}: ${cut(now)}`] : [])];
+}
+
+interface Changing {
+  readonly user: string;
+  changes(): Promise<readonly ItemChange[]>;
+}
+
+/** For the report of a failed test, which this must not hide: it never throws. */
+export async function whatChanged(
+  account: Changing & { readonly people: readonly Changing[] },
+): Promise<string> {
+  const parts = [account, ...account.people].map(async (one) => {
+    try {
+      const lines = describeChanges(await one.changes()).map((line) => `  ${line}`);
+      if (lines.length > 0) return [`The test changed this in the account ${one.user}:`, ...lines];
+      return one === account ? [`The test changed nothing in the account ${one.user}.`] : [];
+    } catch (error) {
+      return [`What the test changed in the account ${one.user} is not known. ${messageOf(error)}`];
+    }
+  });
+  return (await Promise.all(parts)).flat().join("\n");
 }

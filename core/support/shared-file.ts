@@ -9,7 +9,7 @@ import { resolveLinks } from "./paths.js";
 import type { Task } from "./reporter.js";
 import { readLimited } from "./text-file.js";
 
-const LIMIT_BYTES = 8 * 1024 * 1024;
+export const LIMIT_BYTES = 8 * 1024 * 1024;
 
 const beside = (path: string, ending: string): string =>
   join(dirname(path), `.${basename(path)}.mcptest-${ending}`);

@@ -4,7 +4,7 @@ import type { FieldChange } from "../../core/changes/change.js";
 import { messageAt } from "../../core/manifest/maildir.js";
 import { sha1, sha256 } from "../../core/support/hash.js";
 import { compareLines } from "./compare-dav.js";
-import type { Entry, Setting } from "./entry.js";
+import { placeOf, type Entry, type Setting } from "./entry.js";
 import { filingOf, readingOf, textIn } from "./read.js";
 
 type Values = Readonly<Record<string, unknown>>;
@@ -12,7 +12,7 @@ type Fields = Record<string, FieldChange>;
 
 interface View {
   readonly values: Values;
-  /** Any write moves these, so they show only where nothing else does. */
+  /** Any write moves these, so they show only where nothing else does, not even a move. */
   readonly stamps: Values;
 }
 
@@ -34,7 +34,8 @@ export async function fieldsBetween(
   // Against an item that cannot be parsed, every field would seem lost. Its lines say what is.
   const { problem } = told;
   const fields = { ...(isDav && !isParsed ? problem && { problem } : told), ...lines?.fields };
-  if (Object.keys(fields).length > 0 || !before || !after) return fields;
+  if (Object.keys(fields).length > 0 || !before || !after || placeOf(before) !== placeOf(after))
+    return fields;
   return { ...differences(old.stamps, now.stamps), ...lines?.stamps };
 }
 

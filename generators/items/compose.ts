@@ -10,7 +10,7 @@ import { sha256 } from "../../core/support/hash.js";
 import { describe, isObject, WrongField } from "../../seeds/calls.js";
 import type { Content } from "../../seeds/content/index.js";
 import { formatInstant } from "../../seeds/dates.js";
-import { bytesIn, type Generated } from "../../seeds/defaults/loose.js";
+import { bytesIn, defined, type Generated } from "../../seeds/defaults/loose.js";
 import { check } from "../../seeds/input/check.js";
 import { path as pathSchema } from "../../seeds/input/text.js";
 import * as build from "../../seeds/public.js";
@@ -142,8 +142,9 @@ export function fileFieldsOf(given: unknown): Fields {
   if (given === undefined) return {};
   const isContent = !isObject(given) || ["bytes", "size", "format"].some((key) => key in given);
   if (!isContent) return given;
-  const { modified, ...content } = isObject(given) ? given : { modified: undefined };
-  return { content: isObject(given) ? content : given, modified };
+  if (!isObject(given)) return { content: given };
+  const { modified, mediaType, path, ...content } = given;
+  return defined({ content, modified, mediaType, path });
 }
 
 export async function composeFile(path: unknown, fields: Fields, setting: Setting): Promise<Draft> {

@@ -9,7 +9,7 @@ import { editDav } from "./edit-dav.js";
 import type { Draft, Entry, Setting } from "./entry.js";
 
 const CHANGEABLE = {
-  file: ["content", "modified", "path"],
+  file: ["content", "modified", "mediaType", "path"],
   note: ["title", "body", "tags", "todo", "notebook", "created", "modified", "trashed"],
   mail: ["flags", "mailbox"],
 };
@@ -23,7 +23,7 @@ export function edit(entry: Entry, given: unknown, setting: Setting): Draft | Pr
   const wrong = Object.keys(edits).find((name) => (known ? !known.includes(name) : FIXED.includes(name)));
   if (wrong) {
     const advice = known ? `Write one of ${known.join(", ")}` : "Add another item instead";
-    throw new Error(`has a wrong \`${wrong}\`: no such field of a ${kind} can be changed. ${advice}.`);
+    throw new Error(`has a wrong \`${wrong}\`: it cannot be changed. ${advice}.`);
   }
   if (Object.keys(edits).length === 0) throw new Error("has no field to change.");
   if (note) return editNote(entry, note, edits, setting);

@@ -1,5 +1,6 @@
 import type { NotePlacement, Placement, Stored } from "../../core/engine/store.js";
 import type { Expect } from "../../core/manifest/expect/index.js";
+import { messageAt } from "../../core/manifest/maildir.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 
 /** An item of a store, with what only the one who made it can know. */
@@ -31,4 +32,9 @@ export function pathOf({ path, note }: Pick<Stored, "path" | "note">): string {
 
 function notePathOf({ notebook, title }: NotePlacement): string {
   return `${notebook ?? ""}/${title}`;
+}
+
+/** What differs after a move. A note's title and a mail's flags are part of its path, but are fields. */
+export function placeOf({ kind, path, note }: Entry): string | undefined {
+  return note ? note.notebookUid : kind === "mail" ? messageAt(path)?.mailbox : path;
 }

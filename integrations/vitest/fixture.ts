@@ -1,14 +1,9 @@
 import { inject, type TestContext } from "vitest";
+import { whatChanged } from "../../core/changes/describe.js";
 import type { Account, Turn } from "../../index.js";
 import { openIn, throwWithHint } from "./run.js";
 import { blankSecrets } from "./secrets.js";
 import { warnOnce } from "./warnings.js";
-
-declare module "vitest" {
-  interface TaskMeta {
-    mcptestReadOnly?: boolean;
-  }
-}
 
 /** Opened once, and before any turn has put its lease in the environment. */
 let opened: Promise<Account> | undefined;
@@ -21,13 +16,16 @@ export async function accountFixture(
 ): Promise<void> {
   const account = await (opened ??= openForThisWorker()).catch(throwWithHint);
   // The test's hooks and other fixtures may be the ones that start a connector.
-  const options = { readOnly: task.meta.mcptestReadOnly, prove: "running", signal } as const;
+  const { mcptestReadOnly: readOnly, mcptestItems: items, mcptestOnly: only } = task.meta;
+  const options = { readOnly, items, only, prove: "running", signal } as const;
   const turn = (current = await account.beginTest(options).catch(throwWithHint));
   blankSecrets(turn.secrets);
   const restoreEnvironment = setEnvironment(turn.variables);
   try {
     await use(account);
   } finally {
+    const [failure] = task.result?.state === "fail" ? (task.result.errors ?? []) : [];
+    if (failure) failure.message += `\n\n${await whatChanged(account)}`;
     restoreEnvironment();
     current = undefined;
     await turn.end().catch(throwWithHint);

@@ -1,3 +1,5 @@
 // One module serves the test files and the config's `globalSetup: "mcptest/vitest"`.
 export { setup } from "./global-setup.js";
-export { readOnly, test } from "./test.js";
+export type {} from "./matchers.js";
+export { only, readOnly, withItems } from "./options.js";
+export { test } from "./test.js";

@@ -1,6 +1,8 @@
-import { aroundEach, test as plainTest, type TestAPI, type TestOptions } from "vitest";
+import { aroundEach, test as plainTest, TestRunner, type TestAPI } from "vitest";
 import type { Account } from "../../index.js";
 import { accountFixture, provingTheRest } from "./fixture.js";
+import { addMatchers } from "./matchers.js";
+import { withAllWishes } from "./options.js";
 import { blankSecrets } from "./secrets.js";
 
 interface Fixtures {
@@ -17,9 +19,6 @@ const DERIVING = new Set<unknown>(["each", "for", "extend", "override", "scoped"
 let extended: Declare | undefined;
 let suiteHasHook = false;
 
-/** Options for a test or a suite that writes nothing. One that does write fails. */
-export const readOnly: Pick<TestOptions, "meta"> = { meta: { mcptestReadOnly: true } };
-
 /** Vitest's `test`, with the account to itself and reset beforehand. */
 export const test = takingTurns(
   () => (extended ??= plainTest.extend<Fixtures>({ mcptest: accountFixture }) as Declare),
@@ -29,7 +28,7 @@ export const test = takingTurns(
 function takingTurns(original: () => Declare): Declare {
   const declare: Declare = (name, ...rest) => {
     hookSuite();
-    return original()(name, ...rest.map(afterProof));
+    return original()(name, ...withOptions(rest).map(afterProof));
   };
   return new Proxy(declare, {
     get(_, key): unknown {
@@ -46,6 +45,15 @@ function takingTurns(original: () => Declare): Declare {
   });
 }
 
+/** The arguments after a test's name: its options and its body, or its body and its time limit. */
+function withOptions(given: unknown[]): unknown[] {
+  const [first, second] = given;
+  const hasOptions = typeof first === "object" && first !== null;
+  const own = hasOptions ? first : typeof second === "number" ? { timeout: second } : {};
+  const options = withAllWishes(own, TestRunner.getCurrentSuite().options);
+  return options === own ? given : [options, hasOptions ? second : first];
+}
+
 function hookSuite(): void {
   // Vitest awaits each file and each `describe`, so tests that are declared in one go share a suite.
   if (suiteHasHook) return;
@@ -53,6 +61,7 @@ function hookSuite(): void {
   void Promise.resolve().then(() => (suiteHasHook = false));
   // For `beforeAll`, which comes before any turn, where there is no global set-up.
   blankSecrets();
+  addMatchers();
   // A fixture is set up on the clock of whoever first names it. So it is named here, ahead of the test.
   // eslint-disable-next-line @typescript-eslint/no-unused-vars
   aroundEach<Fixtures>((runTest, { mcptest }) => runTest(), NO_TIME_LIMIT);

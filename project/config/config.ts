@@ -11,12 +11,22 @@ import type { Config } from "./types.js";
 
 /** @param named The config file, or a folder from which to search for one. */
 export async function loadConfig(cwd: string, named?: string): Promise<Config> {
-  const start = resolve(cwd, named ?? ".");
-  const isFolder = named === undefined || (await unlessMissing(stat(start)))?.isDirectory();
-  const file = await (isFolder ? findConfig(start) : findConfig(cwd, named));
+  const { start, file } = await locate(cwd, named);
   return file === undefined
     ? resolveConfig({}, start, file)
     : resolveConfig(await readConfig(file), dirname(file), file);
+}
+
+/** The `source` of the config that `loadConfig` would give. */
+export async function sourceOf(named: string): Promise<string> {
+  const { start, file } = await locate(".", named);
+  return file ?? start;
+}
+
+async function locate(cwd: string, named?: string): Promise<{ start: string; file: string | undefined }> {
+  const start = resolve(cwd, named ?? ".");
+  const isFolder = named === undefined || (await unlessMissing(stat(start)))?.isDirectory();
+  return { start, file: await (isFolder ? findConfig(start) : findConfig(cwd, named)) };
 }
 
 /** Those that are on. */

@@ -9,7 +9,7 @@ import { groupBy } from "../../core/support/group-by.js";
 import { sha256 } from "../../core/support/hash.js";
 import { foldersAbove } from "../../core/support/paths.js";
 import { fieldsBetween } from "../../generators/items/compare.js";
-import { pathOf, type Entry, type Setting } from "../../generators/items/entry.js";
+import { pathOf, placeOf, type Entry, type Setting } from "../../generators/items/entry.js";
 import { LONGEST_TEXT } from "../../generators/items/read.js";
 import type { Stage } from "../stage.js";
 import type { Baseline } from "./baseline.js";
@@ -119,11 +119,6 @@ async function changeOf({ before, after }: Pair, setting: Setting): Promise<Item
   const named = { action, kind: (now ?? item).kind, ...(item.id !== undefined && { id: item.id }) } as const;
   const place = isMoved ? { path: pathOf(now), from: pathOf(before) } : { path: pathOf(item) };
   return [{ ...named, ...place, ...(item.note && { uid: item.note.uid }), fields }];
-}
-
-/** A note's title and a mail's flags are part of its path, but are fields. */
-function placeOf({ kind, path, note }: Entry): string | undefined {
-  return note ? note.notebookUid : kind === "mail" ? messageAt(path)?.mailbox : path;
 }
 
 /** Those that no item accounts for, and of a tree that was made the leaves, and of one that is gone the root. */

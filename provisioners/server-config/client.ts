@@ -1,8 +1,7 @@
 import { unlessMissing } from "../../core/support/errors.js";
+import { LIMIT_BYTES } from "../../core/support/shared-file.js";
 import { readTextFile } from "../../core/support/text-file.js";
 import { JsonDocument } from "./json-document.js";
-
-const LIMIT_BYTES = 8 * 1024 * 1024;
 
 /** From config.json rather than our credentials, since a token that was there before us is kept. */
 export async function tokenIn(file: string, client: string): Promise<string | undefined> {

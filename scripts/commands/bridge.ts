@@ -19,6 +19,8 @@ interface Params {
   /** The test's environment, in which its fixtures may have set NO_PROXY or a connector's `${VAR}`. */
   readonly env?: Record<string, string>;
   readonly scope?: "all" | "running";
+  readonly only?: string[];
+  readonly items?: string[];
 }
 
 export const bridge: Command = {
@@ -58,7 +60,7 @@ class Service {
 
   async answer(line: string): Promise<object> {
     const { method, params } = parseObject(line) ?? {};
-    const { readOnly, deep, kind, id, text, env, scope } = (params ?? {}) as Params;
+    const { readOnly, deep, kind, id, text, env, scope, only, items } = (params ?? {}) as Params;
     const { reporter } = this;
     if (this.isClosed) throw new McptestError("interrupted", "The bridge is closing.", "Start another.");
     const account = await (this.account ??= this.open());
@@ -69,7 +71,7 @@ class Service {
         return { manifest: manifestOf(account) };
       case "begin": {
         await this.turn?.end();
-        this.turn = await account.beginTest({ readOnly, prove: scope, reporter });
+        this.turn = await account.beginTest({ readOnly, prove: scope, only, items, reporter });
         const { variables, secrets, unproven } = this.turn;
         // The plugin hides each value that is named "token" as it reads it.
         return { ...stateOf(account), variables, unproven, secrets: secrets.map((token) => ({ token })) };
@@ -82,6 +84,8 @@ class Service {
       case "judge":
         await this.proofs.get(id)?.(text);
         return {};
+      case "items":
+        return (await import("./bridge-items.js")).answerOnItems(account, params);
       case "requireUnwritten":
         await this.turn?.requireUnwritten();
         return {};

@@ -8,8 +8,10 @@ from typing import Any, Literal, overload
 
 from ._bridge import Bridge
 from ._connection import Connection
+from ._items import ItemAccess, Person
 from ._manifest import Manifest
 from ._proof import Kind, Prover
+from ._wire import Wire
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,13 @@ class Report:
         return self.ok
 
 
-class Account:
-    """The test account, which no other test can use until this one ends."""
+class Account(ItemAccess):
+    """The test account. As the `mcptest` fixture, no other test can use it until this one ends."""
 
-    connection: Connection
     manifest: Manifest
 
-    def __init__(self, bridge: Bridge, prover: Prover, state: dict[str, Any]) -> None:
+    def __init__(self, bridge: Callable[[], Bridge], prover: Prover, state: dict[str, Any]) -> None:
+        super().__init__(Wire(bridge))
         self._prover = prover
         self._bridge = bridge
         self._update(state)
@@ -45,21 +47,22 @@ class Account:
     def __repr__(self) -> str:
         return f"<Account {self.user}>"
 
-    @property
-    def user(self) -> str:
-        return self.connection.user
+    def person(self, name: str) -> Person:
+        """One of the config's `people`, who can share with this account and invite it."""
+        __tracebackhide__ = True
+        return Person(name, Wire(self._bridge, name))
 
     def reset(self, *, deep: bool = False) -> Report:
         """Puts the data back to the seeded state. The fixture has done so before the test."""
         __tracebackhide__ = True
-        result = self._bridge.call("reset", deep=deep)
+        result = self._bridge().call("reset", deep=deep)
         self._update(result)
         return _report(result["report"])
 
     def verify(self, *, deep: bool = False) -> Report:
         """Lists what a reset would change. Differences give a false report, not an error."""
         __tracebackhide__ = True
-        return _report(self._bridge.call("verify", deep=deep)["report"])
+        return _report(self._bridge().call("verify", deep=deep)["report"])
 
     @overload
     def prove(self, kind: Kind, read: Callable[..., Awaitable[object]]) -> Any: ...

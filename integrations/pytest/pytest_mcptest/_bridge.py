@@ -6,6 +6,7 @@ import selectors
 import shlex
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -29,6 +30,7 @@ class Bridge:
         self._name = shlex.join([*command, "bridge"])
         self._last_words = b""
         self.is_closed = False
+        self._one_at_a_time = threading.Lock()
         try:
             process = subprocess.Popen(
                 [*command, "bridge"],
@@ -55,7 +57,8 @@ class Bridge:
     def call(self, method: str, **params: object) -> dict[str, Any]:
         __tracebackhide__ = True
         try:
-            answer = self._exchange({"method": method, "params": params})
+            with self._one_at_a_time:
+                answer = self._exchange({"method": method, "params": params})
         except BaseException:
             # After Ctrl-C or a time-out, the late answer would be taken for that to the next request.
             self.close()
@@ -100,7 +103,7 @@ class Bridge:
     def _read_line(self) -> bytes:
         """Meanwhile it passes progress on to stderr, where pytest captures it for the test."""
         __tracebackhide__ = True
-        line = b""
+        line = bytearray()
         self._last_words = b""
         with selectors.DefaultSelector() as selector:
             selector.register(self._answers, selectors.EVENT_READ)
@@ -116,7 +119,7 @@ class Bridge:
                     else:
                         self._last_words = (self._last_words + chunk)[-_LAST_WORDS_BYTES:]
                         sys.stderr.write(chunk.decode(errors="replace"))
-        return line
+        return bytes(line)
 
     def _ended(self) -> McptestError:
         self.close()

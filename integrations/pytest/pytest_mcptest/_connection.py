@@ -37,12 +37,21 @@ class Mail:
     root: Path
 
 
+@dataclass(frozen=True)
+class Client:
+    """The OAuth client that the servers under test take for this account."""
+
+    id: str
+    token: str
+
+
 class Connection:
     """Reading a backend that is off raises `McptestError`."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = fields
         self.user: str = fields["user"]
+        self.email: str = fields["email"]
         self.manifest = Path(fields["manifest"])
         self.credentials = Path(fields["credentials"])
         self.server_config = _optional_path(fields["serverConfig"])
@@ -82,11 +91,15 @@ class Connection:
     def mail(self) -> Mail:
         return Mail(root=Path(self._backend("mail")["root"]))
 
-    def _backend(self, name: str) -> Any:
+    @property
+    def client(self) -> Client:
+        return Client(**self._backend("client", "server-config"))
+
+    def _backend(self, name: str, backend: str | None = None) -> Any:
         __tracebackhide__ = True
         if name not in self._fields:
             hint = "Turn it on in the config, and run `mcptest recreate`."
-            raise McptestError("usage", f"The account has no {name} backend.", hint)
+            raise McptestError("usage", f"The account has no {backend or name} backend.", hint)
         return self._fields[name]
 
 

@@ -92,7 +92,8 @@ class Manifest:
             f"{name} {' or '.join(map(repr, values)) or 'in an empty list'}"
             for name, values in filters.items()
         )
-        message = f"The manifest has no item with {wanted} in the presets {', '.join(self.presets)}."
+        presets = f"in the presets {', '.join(self.presets)}" if self.presets else "and no preset"
+        message = f"The manifest has no item with {wanted} {presets}."
         return McptestError("usage", message, f"The items are listed in {self._path}.")
 
 

@@ -3,18 +3,20 @@
 import os
 import warnings
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import pytest
 
 from ._account import Account, load_manifest
 from ._bridge import Bridge
 from ._command import find_command
-from ._errors import McptestWarning
+from ._errors import McptestError, McptestWarning
 from ._manifest import Manifest
 from ._proof import Prover
 from ._secrets import Redactor
+from ._wire import Wire, without_none
 
 
 @dataclass
@@ -27,6 +29,9 @@ class _Turn:
 
 
 class Run:
+    _active: ClassVar[list["Run"]] = []
+    """pytester runs pytest within pytest."""
+
     def __init__(self, config: pytest.Config) -> None:
         self.redactor = Redactor()
         self.is_setting_up = False
@@ -35,24 +40,47 @@ class Run:
         self._manifest: Manifest | None = None
         self._warned: set[str] = set()
         self._turn: _Turn | None = None
+        self._state: dict[str, Any] | None = None
+        self._patch = pytest.MonkeyPatch()
+        self._active.append(self)
+        # For what a session fixture starts, which no turn has told its account.
+        if worker := (variables := self._variables()).get("MCPTEST_WORKER"):
+            project = variables.get("MCPTEST_CONFIG", config.rootpath)
+            self._patch.setenv("MCPTEST_RUN_WORKER", f"{worker}:{project}")
+
+    @classmethod
+    def current(cls) -> "Run":
+        __tracebackhide__ = True
+        if not cls._active:
+            raise McptestError("usage", "No pytest run is under way.", "Call this in a fixture or a test.")
+        return cls._active[-1]
+
+    def open_account(self) -> Account:
+        __tracebackhide__ = True
+        bridge = self.running_bridge()
+        if self._turn is None or self._state is None:
+            self._begin(bridge, scope="none")
+            bridge.call("end")
+        assert self._state
+        return Account(self.running_bridge, Prover(bridge), self._state)
 
     def manifest(self) -> Manifest:
         """For collection, so it needs no server and no account."""
         __tracebackhide__ = True
         if self._manifest is None:
-            self._manifest = load_manifest(**self._running_bridge().call("generate")["manifest"])
+            self._manifest = load_manifest(**self.running_bridge().call("generate")["manifest"])
         return self._manifest
 
     @contextmanager
-    def turn(self, *, read_only: bool) -> Iterator[Account]:
+    def turn(self, *, read_only: bool, items: list[str] | None, only: list[str] | None) -> Iterator[Account]:
         __tracebackhide__ = True
-        bridge = self._running_bridge()
+        bridge = self.running_bridge()
+        terms = without_none({"readOnly": read_only, "items": items, "only": only})
         # The test's other fixtures may be the ones that start a connector.
-        state = bridge.call("begin", readOnly=read_only, scope="running", env=_environment())
+        state = self._begin(bridge, scope="running", **terms)
         prover = Prover(bridge)
         try:
-            account = Account(bridge, prover, state)
-            self.redactor.learn(account.user, [secret["token"] for secret in state["secrets"]])
+            account = Account(lambda: bridge, prover, state)
             self._turn = _Turn(bridge, prover, frozenset(state["variables"]), read_only, state["unproven"])
             with pytest.MonkeyPatch.context() as patch:
                 for name, value in state["variables"].items():
@@ -82,14 +110,30 @@ class Run:
         if (turn := self._turn) and turn.is_read_only and not turn.bridge.is_closed:
             turn.bridge.call("requireUnwritten")
 
+    def what_changed(self) -> str | None:
+        """For the report of a failed test. None where it had no turn, or has lost it."""
+        if (turn := self._turn) and not turn.bridge.is_closed:
+            with suppress(McptestError):
+                return str(Wire(lambda: turn.bridge).call("whatChanged"))
+        return None
+
     def close(self) -> None:
+        self._active.remove(self)
+        self._patch.undo()
         if self._bridge:
             self._bridge.close()
 
-    def _running_bridge(self) -> Bridge:
+    def _begin(self, bridge: Bridge, **terms: object) -> dict[str, Any]:
+        __tracebackhide__ = True
+        state = self._state = bridge.call("begin", env=_environment(), **terms)
+        self.redactor.learn(state["connection"]["user"], [secret["token"] for secret in state["secrets"]])
+        return state
+
+    def running_bridge(self) -> Bridge:
         __tracebackhide__ = True
         if self._bridge is None or not self._bridge.is_running:
-            self.close()
+            if self._bridge:
+                self._bridge.close()
             self._bridge = Bridge(
                 find_command(self._config), self._config.rootpath, self._variables(), self._warn
             )
@@ -114,6 +158,12 @@ class Run:
         if xdist and xdist["workercount"] > 1:
             variables["MCPTEST_WORKER"] = str(int(xdist["workerid"].removeprefix("gw")) + 1)
         return variables
+
+
+def open_account() -> Account:
+    """This worker's account, for a fixture that outlives a test. Outside a test, it is made or reset first."""
+    __tracebackhide__ = True
+    return Run.current().open_account()
 
 
 def _environment(leaving_out: Container[str] = ()) -> dict[str, str]:

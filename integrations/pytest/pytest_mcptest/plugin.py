@@ -11,6 +11,7 @@ from ._manifest import Item
 from ._run import Run
 
 _RUN = pytest.StashKey[Run]()
+_TURN_MARKERS = ("mcptest_read_only", "mcptest_with_items", "mcptest_only")
 _FILTERS = ("kind", "id", "type", "path", "preset")
 
 
@@ -21,6 +22,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     for marker in (
         "mcptest_read_only: the test writes nothing, and fails if it does.",
+        "mcptest_with_items(*ids): the test starts from only these seeded items, or an empty account.",
+        "mcptest_only(*backends): only these backends are reset, so the test passes while another is down.",
         f"mcptest_items({', '.join(_FILTERS)}): run the test for each matching item, as mcptest_item.",
     ):
         config.addinivalue_line("markers", marker)
@@ -34,15 +37,28 @@ def mcptest(request: pytest.FixtureRequest) -> Iterator[Account]:
     """This worker's account, reset before the test. The MCPTEST_ variables are set for the test's length."""
     __tracebackhide__ = True
     read_only = request.node.get_closest_marker("mcptest_read_only") is not None
-    with request.config.stash[_RUN].turn(read_only=read_only) as account:
+    items, only = (_names(request, marker) for marker in ("mcptest_with_items", "mcptest_only"))
+    with request.config.stash[_RUN].turn(read_only=read_only, items=items, only=only) as account:
         yield account
+
+
+def _names(request: pytest.FixtureRequest, marker: str) -> list[str] | None:
+    """A marker's arguments, each a name or a list of them. None without the marker."""
+    __tracebackhide__ = True
+    if (mark := request.node.get_closest_marker(marker)) is None:
+        return None
+    given = [*mark.args, *mark.kwargs.values()]
+    names = [name for group in given for name in (group if isinstance(group, list | tuple) else [group])]
+    if not all(isinstance(name, str) for name in names):
+        raise McptestError("usage", f"{marker} was given something that is no text.", "Give names in quotes.")
+    return names
 
 
 @pytest.fixture(autouse=True)
 def _mcptest_watch(request: pytest.FixtureRequest) -> None:
-    """A test that is marked read-only is held to it, even if it does not name the account."""
+    """A test is held to its markers, even if it does not name the account."""
     __tracebackhide__ = True
-    if request.node.get_closest_marker("mcptest_read_only") and "mcptest" not in request.fixturenames:
+    if any(map(request.node.get_closest_marker, _TURN_MARKERS)) and "mcptest" not in request.fixturenames:
         request.getfixturevalue("mcptest")
 
 
@@ -102,7 +118,13 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    redactor = item.config.stash[_RUN].redactor
+    run = item.config.stash[_RUN]
+    if report.failed and report.when == "call" and (changes := run.what_changed()):
+        if hasattr(report.longrepr, "addsection"):
+            report.longrepr.addsection("mcptest", changes)  # type: ignore[union-attr]
+        else:
+            report.sections.append(("mcptest", changes))
+    redactor = run.redactor
     report.longrepr = redactor.redact(report.longrepr)
     report.sections = redactor.redact(report.sections)
     report.user_properties = redactor.redact(report.user_properties)
