@@ -52,12 +52,21 @@ export class Turns {
       if (found.changes.length > 0) throw brokenPromise(found);
       isWatched = true;
     };
-    const end = (): Promise<void> => requireUnwritten().finally(() => this.giveBack(lease));
+    const { state } = handle.project;
+    // A backend that this test leaves alone is still owed the closer look.
+    let isOwed = false;
+    const end: Turn["end"] = ({ failed = false } = {}) =>
+      requireUnwritten()
+        .then(() => (failed || isOwed || !this.leases.has(lease) ? undefined : state.noteOpenTest(false)))
+        .finally(() => this.giveBack(lease));
     try {
-      const report = await handle.perform(options, prepareTest);
+      const afterFailure = await state.hasOpenTest();
+      isOwed = afterFailure && only !== undefined;
+      const report = await handle.perform(options, (project, all) => prepareTest(project, all, afterFailure));
       // A server that is only read from may still write, such as an index.
       if (scope !== "none" && (await this.proveConnectors(scope, options)))
-        await handle.perform({ ...options, deep: false }, prepareTest);
+        await handle.perform({ ...options, deep: false }, (project, all) => prepareTest(project, all, false));
+      await state.noteOpenTest(true);
       const { source, worker } = handle.project.config;
       const variables: Turn["variables"] = {
         ...variablesOf(handle.connectionOf()),
@@ -77,7 +86,7 @@ export class Turns {
         },
         requireUnwritten,
         end,
-        [Symbol.asyncDispose]: end,
+        [Symbol.asyncDispose]: () => end(),
       };
     } catch (error) {
       await this.giveBack(lease);

@@ -103,7 +103,7 @@ export interface Service {
 /** One section of the config, joined to its servers. */
 export interface Wiring<Part> extends Pick<
   Target,
-  "label" | "handOver" | "open" | "store" | "drift" | "trust" | "guard" | "recoverSecrets"
+  "label" | "handOver" | "open" | "store" | "drift" | "login" | "trust" | "guard" | "recoverSecrets"
 > {
   /** Reports name the first. */
   readonly services: Readonly<Record<string, Service>>;

@@ -61,6 +61,10 @@ export interface Context extends Task {
   readonly adopting: boolean;
   /** Whether the run sets accounts up, and does not just reset, look at or remove them. */
   readonly recreating?: boolean;
+  /** Whether the last test has failed or died, and so may have left what a reset's first look does not show. */
+  readonly afterFailure?: boolean;
+  /** Keeps a secret that turns up on the way out of the run's messages. */
+  readonly hide?: (secrets: readonly string[]) => void;
   /** The deadline of one small request. */
   readonly timeoutMs: number;
 }

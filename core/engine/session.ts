@@ -30,6 +30,7 @@ export interface SessionOptions extends Selection {
   readonly provisioning: boolean;
   readonly adopting?: boolean;
   readonly recreating?: boolean;
+  readonly afterFailure?: boolean;
   /** Whether `only` may name nothing but targets that are turned off. */
   readonly mayBeEmpty?: boolean;
 }
@@ -89,6 +90,8 @@ export async function openSession(project: Project, run: Run, options: SessionOp
     recorded: record.exists,
     adopting,
     recreating: options.recreating,
+    afterFailure: options.afterFailure,
+    hide: (found) => run.hide(found),
     timeoutMs,
     signal,
     reporter,

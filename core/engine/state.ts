@@ -1,7 +1,7 @@
-import { chmod, readFile, readdir, rm, stat, unlink } from "node:fs/promises";
+import { chmod, readFile, readdir, rm, stat, unlink, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { unlessMissing } from "../support/errors.js";
-import { ignoreInGit, writeAtomically, writeJson } from "../support/files.js";
+import { ignoreInGit, inheritOwner, writeAtomically, writeJson } from "../support/files.js";
 import { PRIVATE_FILE } from "../support/privacy.js";
 import { parseObject } from "../support/json.js";
 import { inheritedKeys, takeLease, type Lease } from "../support/lease.js";
@@ -13,6 +13,7 @@ import type { Target } from "./target.js";
 
 /** It cannot be taken for a worker's suffix. */
 export const PERSON_NAME = /^(?!w\d+$)[a-z][a-z\d]{0,19}$/;
+const OPEN_TEST_FILE = "open-test";
 const HOST_FILE = "companion-of";
 
 /** Our record that an account on one target is ours, with the evidence last seen there. */
@@ -161,6 +162,21 @@ export class State {
 
   private hostOf(user: string): Promise<string | undefined> {
     return unlessMissing(readFile(join(this.folder, "accounts", user, HOST_FILE), "utf8"));
+  }
+
+  /** Whether the last test has not ended well. The note is there from a test's start until it has passed. */
+  async hasOpenTest(): Promise<boolean> {
+    return (await unlessMissing(stat(this.pathOf(OPEN_TEST_FILE)))) !== undefined;
+  }
+
+  /** The same, for a run that is no part of that test. A companion goes by the account that has it. */
+  async hasUnwatchedTest(): Promise<boolean> {
+    return this.host?.hasUnwatchedTest() ?? (!this.isInTurn && this.hasOpenTest());
+  }
+
+  async noteOpenTest(isOpen: boolean): Promise<void> {
+    const path = this.pathOf(OPEN_TEST_FILE);
+    await unlessMissing(isOpen ? writeFile(path, "").then(() => inheritOwner(path)) : unlink(path));
   }
 
   /** The file that says what the current test has arranged in this target. */

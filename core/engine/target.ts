@@ -2,6 +2,7 @@ import type { Container, Kind } from "../manifest/schema.js";
 import type { Context, Provisioner, Secrets } from "./provisioner.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { Drift, Store } from "./store.js";
+import type { Login } from "../support/http.js";
 import type { Trust } from "../support/http-transport.js";
 import type { Task } from "../support/reporter.js";
 
@@ -48,6 +49,8 @@ export interface Target {
   store?(context: Context): Promise<Store>;
   /** For a target that holds items. It writes nothing. */
   drift?(context: Context, manifest: Manifest): Promise<Drift>;
+  /** For a server that has a faster way in than the password, or no other. */
+  login?(context: Context): Promise<Login | undefined>;
   /** For a server with TLS. */
   readonly trust?: () => Promise<Trust>;
   /**

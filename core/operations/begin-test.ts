@@ -30,12 +30,16 @@ export async function waitForTurn({ state }: Project, options: RunOptions): Prom
 }
 
 /** Makes the account and its people ready for a test, under a lease that the caller holds. */
-export async function prepareTest(project: Project, options: ResetOptions): Promise<Report> {
+export async function prepareTest(
+  project: Project,
+  options: ResetOptions,
+  afterFailure: boolean,
+): Promise<Report> {
   // What describes the backends goes with them, or a server under test would not know a new worker's account.
   const describing = options.only ? (await project.targets()).filter(({ last }) => last) : [];
   const only = options.only?.length ? [...options.only, ...describing.map(({ name }) => name)] : options.only;
   return withPeople(project, { ...options, only }, (account, own) =>
-    reset(account, own).catch(async (error: unknown) => {
+    reset(account, own, afterFailure).catch(async (error: unknown) => {
       if (!(error instanceof OperationError) || !(await mayCreate(account, own))) throw error;
       return (await import("./recreate.js")).recreate(account, own);
     }),

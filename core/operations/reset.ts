@@ -19,7 +19,8 @@ import { Survey } from "./survey.js";
 
 export interface ResetOptions extends RunOptions, Selection, SeedOptions, ItemOptions, PlanOptions {}
 
-export function reset(project: Project, options: ResetOptions): Promise<Report> {
+/** @param afterFailure By default the state tells, except within a turn, whose own test is not over. */
+export function reset(project: Project, options: ResetOptions, afterFailure?: boolean): Promise<Report> {
   return Run.of(options, async (run) => {
     if (!(await project.state.exists())) {
       throw new McptestError(
@@ -29,8 +30,10 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       );
     }
     await withAccount(project, run, async () => {
+      const isOpen = afterFailure === undefined && (await project.state.hasUnwatchedTest());
       const session = await openSession(project, run, {
         only: options.only,
+        afterFailure: afterFailure ?? isOpen,
         starting: true,
         provisioning: false,
       });
@@ -55,6 +58,7 @@ export function reset(project: Project, options: ResetOptions): Promise<Report> 
       });
       run.haltIfRefused();
       await planner.finish();
+      if (isOpen && !options.only && !run.hasFailed) await project.state.noteOpenTest(false);
     });
   });
 }

@@ -14,6 +14,9 @@ export interface Turn extends AsyncDisposable {
   proveConnectors(scope?: "all" | "running"): Promise<void>;
   /** Throws, once, if the turn is read-only and the account has changed. */
   requireUnwritten(): Promise<void>;
-  /** Lets the next test in. It calls `requireUnwritten` first. */
-  end(): Promise<void>;
+  /**
+   * Lets the next test in. It calls `requireUnwritten` first.
+   * After a test that has `failed`, or a turn that never ends, the next reset also proves the password and looks for locks.
+   */
+  end(outcome?: { readonly failed?: boolean }): Promise<void>;
 }

@@ -47,6 +47,7 @@ function compare(
     withAccount(project, run, async () => {
       const session = await openSession(project, run, {
         only: options.only,
+        afterFailure: await project.state.hasUnwatchedTest(),
         starting: false,
         provisioning: false,
       });

@@ -3,11 +3,20 @@ import { McptestError, messageOf, systemCode } from "./errors.js";
 import { exchange, type HttpResponse, type Trust } from "./http-transport.js";
 import type { Task } from "./reporter.js";
 
-export interface Service {
+/** For a service whose credentials change over time. */
+export interface Login {
+  /** Undefined where the server has just rejected the password. */
+  headers(): Promise<Readonly<Record<string, string>> | undefined>;
+  /** Told that these have got a 401. Says whether `headers` is worth asking again. */
+  mayHaveOthers(rejected: Readonly<Record<string, string>>): Promise<boolean>;
+}
+
+export interface Service<L extends Login = Login> {
   /** What errors call it. */
   readonly name: string;
   readonly url: string;
   readonly headers?: Readonly<Record<string, string>>;
+  readonly login?: L;
   readonly trust?: Trust;
   readonly timeoutMs: number;
   /** Says what a status means for this service, where it can say more than the number. */
@@ -24,11 +33,15 @@ export interface HttpRequest {
   readonly expect: readonly number[];
   /** Whether the answer is a user's file, which may well be a web page. */
   readonly download?: boolean;
+  /** The same for an answer that is still held to the limit on size. */
+  readonly mayBeWebPage?: boolean;
   /** Never sent again, for long work that the server goes on with when the answer is lost. */
   readonly once?: boolean;
   /** A POST that may be sent again, such as one that only reads. */
   readonly idempotent?: boolean;
 }
+
+export const ANY_STATUS = Array.from({ length: 400 }, (_, index) => 200 + index);
 
 const MOST_ATTEMPTS = 5;
 const LONGEST_WAIT_MS = 30_000;
@@ -46,9 +59,9 @@ export function basicAuth(user: string, password: string): Record<string, string
 }
 
 /** Requests to one service, each with a deadline, bounded retries and a checked status. */
-export class HttpClient {
+export class HttpClient<L extends Login = Login> {
   constructor(
-    readonly service: Service,
+    readonly service: Service<L>,
     private readonly task: Task,
   ) {}
 
@@ -58,7 +71,7 @@ export class HttpClient {
 
   /** For requests that must not count as a login. */
   anonymous(): HttpClient {
-    return new HttpClient({ ...this.service, headers: {} }, this.task);
+    return new HttpClient({ ...this.service, headers: {}, login: undefined }, this.task);
   }
 
   withTimeout(timeoutMs: number): HttpClient {
@@ -77,9 +90,9 @@ export class HttpClient {
     const url = new URL(this.urlOf(request.path));
     // The query is left out, since it can hold a token.
     const what = `${request.method} ${url.pathname}`;
-    const response = await this.sendWithRetries(url, request, what);
+    const response = await this.sendLoggedIn(url, request, what);
     const isWebPage = /text\/html/i.test(response.headers["content-type"] ?? "") && response.body.length > 0;
-    if (isWebPage && response.status < 300 && !request.download) {
+    if (isWebPage && response.status < 300 && !request.download && !request.mayBeWebPage) {
       throw new McptestError(
         "server",
         `${this.service.name} at ${this.service.url} answered ${what} with a web page, perhaps a login page.`,
@@ -88,6 +101,26 @@ export class HttpClient {
     }
     if (request.expect.includes(response.status)) return response;
     throw this.service.explain?.(response, what) ?? this.unexpected(response, what);
+  }
+
+  /** A server has not acted on a request that it answers with 401, so any may be sent again. */
+  private async sendLoggedIn(
+    url: URL,
+    request: HttpRequest,
+    what: string,
+    isSecond = false,
+  ): Promise<HttpResponse> {
+    const { login } = this.service;
+    if (!login) return this.sendWithRetries(url, request, what);
+    const headers = await login.headers();
+    if (!headers) return { status: 401, headers: {}, body: Buffer.alloc(0) };
+    const response = await this.sendWithRetries(
+      url,
+      { ...request, headers: { ...headers, ...request.headers } },
+      what,
+    );
+    const triesAgain = response.status === 401 && !isSecond && (await login.mayHaveOthers(headers));
+    return triesAgain ? this.sendLoggedIn(url, request, what, true) : response;
   }
 
   private async sendWithRetries(url: URL, request: HttpRequest, what: string): Promise<HttpResponse> {

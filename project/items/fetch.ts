@@ -1,11 +1,10 @@
 import { McptestError } from "../../core/support/errors.js";
-import { basicAuth, HttpClient } from "../../core/support/http.js";
+import { ANY_STATUS, basicAuth, HttpClient } from "../../core/support/http.js";
 import { assertContained, encodePath } from "../../core/support/paths.js";
 import { homeOf } from "../homes.js";
 import type { Stage } from "../stage.js";
 import { Scene } from "./scene.js";
 
-const ANY_STATUS = Array.from({ length: 400 }, (_, index) => 200 + index);
 const WITHOUT_BODY = [204, 205, 304];
 
 /** One request as the account's user. It is never repeated, and follows no redirect. */
@@ -34,9 +33,12 @@ export async function fetchFrom(
     );
   if (token !== undefined) url.searchParams.set("token", token);
 
-  const { target } = await Scene.named(backend, stage);
+  const scene = await Scene.named(backend, stage);
+  const { target } = scene;
   const headers = password === undefined ? {} : basicAuth(connection.user, password);
-  const service = { name: target.label, url: server, headers, trust: await target.trust?.() };
+  // A token counts for whoever has the name, so it goes only to the drive, whose id is ours alone.
+  const login = url.href.startsWith(home) ? await target.login?.(await scene.context()) : undefined;
+  const service = { name: target.label, url: server, headers, login, trust: await target.trust?.() };
   const signal = AbortSignal.any([task.signal, ...(init.signal ? [init.signal] : [])]);
   const http = new HttpClient({ ...service, timeoutMs: project.config.timeoutMs }, { ...task, signal });
   // It turns any kind of body into bytes, and gives a form its boundary.

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "../../core/support/errors.js";
+import { ANY_STATUS } from "../../core/support/http.js";
 import { parseObject } from "../../core/support/json.js";
 import { isListening } from "../../core/support/port.js";
 import { Progress } from "../../core/support/progress.js";
@@ -113,8 +114,6 @@ export async function portsServing(profile: Profile): Promise<readonly number[] 
 function becomesFree(port: number, { signal }: Context): Promise<boolean> {
   return poll(async () => !(await isListening(port)), { everyMs: 100, forMs: 1500, signal });
 }
-
-const ANY_STATUS = Array.from({ length: 400 }, (_, index) => 200 + index);
 
 function notJoplin(error: unknown): { status: number; body: Buffer } {
   if (!(error instanceof McptestError)) throw error;

@@ -1,7 +1,6 @@
-import type { HttpClient } from "../../core/support/http.js";
 import { NOTHING_TO_DO, type Plan } from "../../core/engine/plan.js";
 import type { Context, LiveItem, Ownership } from "../../core/engine/provisioner.js";
-import { adminClient } from "./client.js";
+import { adminClient, BASIC_AUTH, type OcisClient } from "./client.js";
 import { refuseTrash } from "./copy.js";
 import { Drive } from "./drive.js";
 import { MARK, type OcisSettings } from "./settings.js";
@@ -18,14 +17,15 @@ export class OcisAccount {
     private readonly settings: OcisSettings,
     private readonly context: Context,
     private readonly admin: UserAdmin,
-    private readonly asUser: HttpClient,
+    private readonly asUser: OcisClient,
     private readonly found: GraphUser | undefined,
     private passwordWorks: boolean,
   ) {}
 
-  static async open(settings: OcisSettings, context: Context, asUser: HttpClient): Promise<OcisAccount> {
+  static async open(settings: OcisSettings, context: Context, asUser: OcisClient): Promise<OcisAccount> {
     const admin = new UserAdmin(await adminClient(settings, context), context);
     const found = await admin.find();
+    asUser.service.login?.forgetToken();
     // A wrong password for a real person's account could lock it.
     const mayTry = found !== undefined && (found.displayName === MARK || context.adopting);
     return new OcisAccount(settings, context, admin, asUser, found, mayTry && (await canLogIn(asUser)));
@@ -95,9 +95,22 @@ export class OcisAccount {
         if (!this.passwordWorks) await this.setPassword(found);
         await endShares(this.asUser, await this.shares());
         await this.admin.delete(found);
+        this.asUser.service.login?.forgetToken();
         await this.settings.afterRemoval?.(found.id);
       },
     };
+  }
+
+  /** mcptest does without it where it has a token, but the clients under test have only the password. */
+  async warnUnlessBasicAuth(): Promise<void> {
+    const { login } = this.asUser.service;
+    if (!login?.issuer) return;
+    const request = { method: "GET", path: "graph/v1.0/me", headers: login.basic, expect: [200, 401] };
+    if ((await this.asUser.anonymous().send(request)).status === 200) return;
+    this.context.reporter.warn(
+      `${this.settings.label} turns Basic auth down, so a client cannot log in as "${this.context.user}" with the password. ` +
+        `Start the server with ${BASIC_AUTH}.`,
+    );
   }
 
   private async drive(): Promise<Drive | undefined> {

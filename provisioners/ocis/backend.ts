@@ -77,6 +77,8 @@ function wiringOf(
     store: async (context) => (await import("./store.js")).openStore(settings, context),
     drift: async (context, manifest) => (await import("./drift.js")).driftOf(settings, context, manifest),
     trust: settings.trust,
+    login: async (context) =>
+      (await (await import("./client.js")).userClient(settings, context)).service.login,
     connection({ told: { ocis: url = "" }, secret: password, evidence }) {
       if (!evidence) return undefined;
       const webdavUrl = `${url}/${drivePath((evidence as OcisEvidence).driveId)}`;

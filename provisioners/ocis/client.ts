@@ -1,12 +1,17 @@
 import { McptestError } from "../../core/support/errors.js";
-import { HttpClient, basicAuth } from "../../core/support/http.js";
+import { HttpClient } from "../../core/support/http.js";
 import type { Context } from "../../core/engine/provisioner.js";
-import type { OcisSettings } from "./settings.js";
+import { OcisLogin } from "./login.js";
+import type { OcisEvidence, OcisSettings } from "./settings.js";
 
-const BASIC_AUTH =
-  "Basic auth is off unless PROXY_ENABLE_BASIC_AUTH=true, and a server that is still starting refuses every login.";
+export type OcisClient = HttpClient<OcisLogin>;
 
-export async function userClient(settings: OcisSettings, context: Context): Promise<HttpClient> {
+export const BASIC_AUTH = "PROXY_ENABLE_BASIC_AUTH=true";
+const OTHER_CAUSES =
+  `A server with another identity provider than its own needs ${BASIC_AUTH}, ` +
+  "and one that is still starting rejects every login.";
+
+export async function userClient(settings: OcisSettings, context: Context): Promise<OcisClient> {
   if (context.user.toLowerCase() === settings.admin.user.toLowerCase()) {
     throw new McptestError(
       "refused",
@@ -14,26 +19,30 @@ export async function userClient(settings: OcisSettings, context: Context): Prom
       "Set `user` to another name.",
     );
   }
-  const hint = `\`mcptest recreate\` sets its password. It has no app token, so it needs Basic auth. ${BASIC_AUTH}`;
-  return client(settings, context, context.user, context.secret, hint);
+  const account = { user: context.user, password: context.secret, isAdmin: false };
+  return client(settings, context, account, `\`mcptest recreate\` sets its password. ${OTHER_CAUSES}`);
 }
 
-export async function adminClient(settings: OcisSettings, context: Context): Promise<HttpClient> {
-  const hint = `Check \`ocis.admin\`. An app token works in place of the password. ${BASIC_AUTH}`;
-  return client(settings, context, settings.admin.user, await settings.admin.password(), hint);
+export async function adminClient(settings: OcisSettings, context: Context): Promise<OcisClient> {
+  const account = { user: settings.admin.user, password: await settings.admin.password(), isAdmin: true };
+  const hint = `Check \`ocis.admin\`. An app token works in place of the password. ${OTHER_CAUSES}`;
+  return client(settings, context, account, hint);
 }
 
 async function client(
   { url, label, trust }: OcisSettings,
   context: Context,
-  user: string,
-  password: string,
+  account: ConstructorParameters<typeof OcisLogin>[1],
   loginHint: string,
-): Promise<HttpClient> {
+): Promise<OcisClient> {
   const explain = ({ status }: { status: number }): McptestError | undefined =>
     status === 401
-      ? new McptestError("login", `${label} at ${url} rejected the login "${user}" (401).`, loginHint)
+      ? new McptestError("login", `${label} at ${url} rejected the login "${account.user}" (401).`, loginHint)
       : undefined;
   const service = { name: label, url, trust: await trust?.(), timeoutMs: context.timeoutMs, explain };
-  return new HttpClient({ ...service, headers: basicAuth(user, password) }, context);
+  const remembered = context.recreating
+    ? undefined
+    : (context.memory.evidence as OcisEvidence | undefined)?.issuer;
+  const login = new OcisLogin(new HttpClient(service, context), account, context, remembered);
+  return new HttpClient({ ...service, login }, context);
 }

@@ -21,6 +21,7 @@ export async function confirm(
   const paths = [...tree.folders].filter((path) => !known.has(path)).reverse();
   const progress = new Progress(reporter, "oCIS: confirmed folders", paths.length);
   const isRight = (entry: Entry): boolean => {
+    if (entry.lock !== undefined) return false;
     if (entry.isFolder) return !entry.labels && known.get(entry.path) === entry.etag;
     const file = tree.files.get(entry.path);
     return file !== undefined && isListedAsSeeded(entry, file);

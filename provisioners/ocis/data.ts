@@ -1,36 +1,60 @@
 import { McptestError } from "../../core/support/errors.js";
 import type { HttpClient } from "../../core/support/http.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
-import { NOTHING_TO_DO, settling, type Change, type Plan } from "../../core/engine/plan.js";
+import { settling, type Change, type Plan } from "../../core/engine/plan.js";
 import type { Context } from "../../core/engine/provisioner.js";
 import { Refusals } from "../../core/engine/refusals.js";
+import type { OcisClient } from "./client.js";
 import { confirm } from "./confirm.js";
 import { Drive, type Folder } from "./drive.js";
+import { listFavorites } from "./favorites.js";
 import { giveUpOnAltered, repair } from "./repair.js";
 import { scan, type Differences } from "./scan.js";
 import { MARK, type OcisEvidence } from "./settings.js";
-import { describeShare, listSharedItems, sharesIn } from "./shares.js";
+import { describeShare, listSharedItems, sharesIn, type SharedItem } from "./shares.js";
 import { SeededTree } from "./tree.js";
 
+/** The drives in which this process has met a lock. Their tests evidently take locks, which move no ETag. */
+const withLocks = new Set<string>();
+
 export async function planData(
-  http: HttpClient,
+  http: OcisClient,
   context: Context,
   manifest: Manifest,
   deep: boolean,
 ): Promise<Plan> {
-  const { memory, reporter } = context;
+  const { memory, reporter, afterFailure, recreating } = context;
   const { checksum } = manifest.data;
+  const { login } = http.service;
+  if (deep || afterFailure) login?.forgetToken();
   const recorded = memory.evidence as OcisEvidence | undefined;
   const opening = openDrive(http, context, recorded?.driveId);
-  // A link moves no ETag, so it takes a request of its own. A first login, which makes the drive, goes alone.
-  const sharing = recorded ? listSharedItems(http) : opening.then(() => listSharedItems(http));
-  const [{ drive, root }, sharedItems] = await Promise.all([opening, sharing]);
+  // Links and favourites move no ETag, so they take requests of their own. A first login, which makes the drive, goes alone.
+  const asking = (): Promise<[SharedItem[], string[]]> =>
+    Promise.all([listSharedItems(http), listFavorites(http)]);
+  const [{ drive, root }, [sharedItems, favorites]] = await Promise.all([
+    opening,
+    recorded ? asking() : opening.then(asking),
+  ]);
   const foundShares = sharesIn(drive.id, sharedItems);
   const left = recorded?.driveId === drive.id ? recorded.folders : undefined;
-  const seen = deep ? [] : (left ?? []);
+  const hasFavorite = favorites.some(
+    (id) => id.startsWith(`${drive.id}!`) && !drive.id.endsWith(id.slice(drive.id.length + 1)),
+  );
+  const hasLock = [root, ...root.entries].some(({ lock }) => lock !== undefined);
+  // Whoever was invited may have left a lock of their own.
+  const mayHaveLocks =
+    hasLock || withLocks.has(drive.id) || foundShares.some(({ permission }) => !permission.link);
+  const listsAll = deep || afterFailure || recreating || hasFavorite || mayHaveLocks;
+  const seen = listsAll ? [] : (left ?? []);
   // Nothing reaches the trash without moving the root's ETag.
   const isAsLeft = foundShares.length === 0 && seen.find(([path]) => path === "")?.[1] === root.etag;
-  if (isAsLeft && recorded?.manifest === checksum) return NOTHING_TO_DO;
+  if (isAsLeft && recorded?.manifest === checksum)
+    return {
+      changes: [],
+      apply: async () =>
+        recorded.issuer === login?.issuer ? undefined : memory.record({ ...recorded, issuer: login?.issuer }),
+    };
 
   const refusals = new Refusals();
   const doubted = new Set<string>();
@@ -42,6 +66,7 @@ export async function planData(
   const record = (): Promise<void> =>
     memory.record({
       driveId: drive.id,
+      issuer: login?.issuer,
       manifest: refusals.size === 0 ? checksum : undefined,
       folders: [...known.keys()].sort().map((path) => [path, known.get(path) ?? "", tree.digestOf(path)]),
     } satisfies OcisEvidence);
@@ -72,6 +97,14 @@ export async function planData(
       }),
       trash,
     ]);
+    // Where there is one lock there may be more, in folders that this look has not entered.
+    if (differences.locked.length > 0 && !withLocks.has(drive.id)) {
+      withLocks.add(drive.id);
+      if (isFirst && !listsAll) {
+        [known, looks] = [new Map(), 0];
+        return look();
+      }
+    }
     if (trashed.length + shares.length > 0) differences.settled.delete("");
     if (giveUpOnAltered(differences, refusals, doubted)) return look();
     const changes = [...shares.map(describeShare), ...describe(differences, trashed)];
@@ -99,7 +132,7 @@ export async function planData(
 }
 
 /** Records the home's new ETag, if nothing else differs. It writes nothing to the server. */
-export async function excuseOwnWrites(http: HttpClient, context: Context, manifest: Manifest): Promise<void> {
+export async function excuseOwnWrites(http: OcisClient, context: Context, manifest: Manifest): Promise<void> {
   const { memory } = context;
   const recorded = memory.evidence as OcisEvidence | undefined;
   if (!recorded) return;
@@ -109,10 +142,12 @@ export async function excuseOwnWrites(http: HttpClient, context: Context, manife
 }
 
 export async function openDrive(
-  http: HttpClient,
+  http: OcisClient,
   context: Context,
   recordedId?: string,
 ): Promise<{ drive: Drive; root: Folder }> {
+  // The server takes our token for whoever has the name now. Only the password shows that a new drive is ours.
+  if (recordedId === undefined) http.service.login?.forgetToken();
   const id = recordedId ?? (await (await import("./user.js")).findPersonalDrive(http, context));
   const drive = new Drive(http, id, context.signal);
   const root = await drive.list("");
@@ -132,10 +167,11 @@ export async function assertMarked(http: HttpClient, context: Context, root: Fol
 }
 
 function describe(
-  { extra, changed, changedFolders, missingFolders, missingFiles }: Differences,
+  { locked, extra, changed, changedFolders, missingFolders, missingFiles }: Differences,
   trash: string[],
 ): Change[] {
   return [
+    ...locked.map(({ path }) => ({ action: "delete", item: `lock on ${path || "the drive"}` }) as const),
     ...extra.map(({ path, isFolder }) => ({ action: "delete", item: isFolder ? `${path}/` : path }) as const),
     ...trash.map((path) => ({ action: "delete", item: `trash: ${path}` }) as const),
     ...missingFolders.map((path) => ({ action: "create", item: `${path}/` }) as const),

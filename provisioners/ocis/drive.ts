@@ -9,21 +9,24 @@ import { assertContained, encodePath } from "../../core/support/paths.js";
 import { hasType, propfind, textOf, type DavEntry, type Listing } from "../../core/support/webdav.js";
 import { drivePath, encodeId } from "./settings.js";
 
-/** Each request costs the server a password hash, so more at once gains nothing. */
+/** A request keeps the server's processor busy, so more at once gains nothing, and would hold up its other users. */
 export const AT_ONCE = 4;
 
-const OC = "{http://owncloud.org/ns}";
+export const OC = "{http://owncloud.org/ns}";
 /** A server with a content extractor writes these itself, some time after an upload. */
 const EXTRACTED = ["audio", "image", "location", "photo"].map((name) => OC + name);
 const PROPERTIES = [
-  ...["resourcetype", "getetag", "getcontentlength", "getlastmodified"].map((name) => `{DAV:}${name}`),
+  ...["resourcetype", "getetag", "getcontentlength", "getlastmodified", "lockdiscovery"].map(
+    (name) => `{DAV:}${name}`,
+  ),
   ...["checksums", "fileid", "favorite", "tags", "owner-display-name"].map((name) => OC + name),
   ...EXTRACTED,
 ];
 const TOO_EARLY = 425;
 const NO_PARENT = 409;
-/** Answers about one item's name, size or type. */
-const REFUSING = [400, 413, 414, 415, 422];
+const LOCKED = 423;
+/** Answers about one item's name, size or type. OpenCloud's posix driver has 403 for names such as db.flock. */
+const REFUSING = [400, 403, 413, 414, 415, 422];
 
 /** Why the server would not take an item. Undefined where it did. */
 export type Refused = string | undefined;
@@ -39,6 +42,8 @@ export interface Entry {
   /** Undefined unless it is a favourite or has tags. */
   readonly labels: { readonly favorite?: string; readonly tags?: string } | undefined;
   readonly hasExtractedMetadata: boolean;
+  /** The token of its WebDAV lock. */
+  readonly lock: string | undefined;
   readonly etag: string;
   readonly size: number;
   readonly modified: number;
@@ -57,6 +62,7 @@ export interface Version {
 export interface Folder {
   readonly etag: string;
   readonly entries: readonly Entry[];
+  readonly lock: string | undefined;
   /** The display name of its owner, where the server gives one. */
   readonly owner: string | undefined;
 }
@@ -132,12 +138,22 @@ export class Drive {
     await this.http.send({ method: "DELETE", path: this.urlPath(path), expect: [204, 404] });
   }
 
+  /** False where the lock is another user's, which only they can end. */
+  async unlock(path: string, token: string): Promise<boolean> {
+    // A lock that has just ended by itself gives 500. The next look shows what is left.
+    const expect = [204, 404, 409, LOCKED, 500, 403];
+    const headers = { "lock-token": `<${encodeURI(token)}>` };
+    return (
+      (await this.http.send({ method: "UNLOCK", path: this.urlPath(path), headers, expect })).status !== 403
+    );
+  }
+
   /** Whether the server did it. It never overwrites. */
   async move(from: string, to: string): Promise<boolean> {
     assertContained(from);
     assertContained(to);
     const headers = { destination: this.http.urlOf(this.urlPath(to)), overwrite: "F" };
-    const expect = [201, 403, 404, 412, 502, NO_PARENT, ...REFUSING];
+    const expect = [201, 404, 412, LOCKED, 502, NO_PARENT, ...REFUSING];
     return (
       (await this.http.send({ method: "MOVE", path: this.urlPath(from), headers, expect })).status === 201
     );
@@ -201,6 +217,11 @@ function labelsOf(entry: DavEntry): Entry["labels"] {
   return { ...(isFavorite && { favorite: "1" }), ...(tags && { tags }) };
 }
 
+function lockOf({ properties }: DavEntry): string | undefined {
+  const [token] = properties.get("{DAV:}lockdiscovery")?.getElementsByTagNameNS("DAV:", "locktoken") ?? [];
+  return token?.textContent?.trim();
+}
+
 function refusalOf({ status, body }: HttpResponse): Refused {
   if (!REFUSING.includes(status)) return undefined;
   const message = /<s:message>([^<]+)/.exec(body.toString())?.[1]?.slice(0, 200);
@@ -213,6 +234,7 @@ function toEntry(path: string, entry: DavEntry): Entry {
     id: textOf(entry, `${OC}fileid`) ?? "",
     isFolder: hasType(entry, "{DAV:}collection"),
     labels: labelsOf(entry),
+    lock: lockOf(entry),
     hasExtractedMetadata: EXTRACTED.some((name) => Boolean(textOf(entry, name))),
     etag: textOf(entry, "{DAV:}getetag") ?? "",
     size: Number(textOf(entry, "{DAV:}getcontentlength")),
@@ -224,6 +246,7 @@ function toEntry(path: string, entry: DavEntry): Entry {
 function toFolder(path: string, { self, children }: Listing): Folder {
   return {
     etag: toEntry(path, self).etag,
+    lock: lockOf(self),
     entries: children.map((entry) => toEntry(path ? `${path}/${entry.name}` : entry.name, entry)),
     owner: textOf(self, `${OC}owner-display-name`) || undefined,
   };

@@ -1,24 +1,26 @@
-import type { HttpClient } from "../../core/support/http.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
 import type { Plan } from "../../core/engine/plan.js";
 import type { Context, LiveItem, Ownership, Provisioner } from "../../core/engine/provisioner.js";
 import type { OcisAccount } from "./account.js";
-import { userClient } from "./client.js";
+import { userClient, type OcisClient } from "./client.js";
 import { excuseOwnWrites, openDrive, planData } from "./data.js";
 import type { OcisSettings } from "./settings.js";
 
 export async function openOcis(settings: OcisSettings, context: Context): Promise<Provisioner> {
-  return new OcisProvisioner(settings, context, await userClient(settings, context));
+  const http = await userClient(settings, context);
+  if (context.recreating) http.service.login?.forgetServer();
+  return new OcisProvisioner(settings, context, http);
 }
 
 class OcisProvisioner implements Provisioner {
   readonly subject: string;
+  private askedBasicAuth?: Promise<void>;
   private loaded?: Promise<OcisAccount>;
 
   constructor(
     private readonly settings: OcisSettings,
     private readonly context: Context,
-    private readonly http: HttpClient,
+    private readonly http: OcisClient,
   ) {
     this.subject = `The user "${context.user}" of ${settings.label} at ${settings.url}`;
   }
@@ -39,8 +41,10 @@ class OcisProvisioner implements Provisioner {
     return (await this.account()).plan();
   }
 
-  planData(manifest: Manifest, deep: boolean): Promise<Plan> {
-    return planData(this.http, this.context, manifest, deep);
+  async planData(manifest: Manifest, deep: boolean): Promise<Plan> {
+    const plan = await planData(this.http, this.context, manifest, deep);
+    if (this.context.recreating) await (this.askedBasicAuth ??= (await this.account()).warnUnlessBasicAuth());
+    return plan;
   }
 
   excuseOwnWrites(manifest: Manifest): Promise<void> {

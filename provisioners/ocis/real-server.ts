@@ -5,13 +5,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { McptestError, messageOf, unlessMissing } from "../../core/support/errors.js";
 import { Secrets } from "../../core/support/secrets.js";
-import { makeFolder, otherOwner } from "../../core/support/files.js";
-import { basicAuth } from "../../core/support/http.js";
-import { exchange } from "../../core/support/http-transport.js";
-import type { Task } from "../../core/support/reporter.js";
+import { makeFolder, otherOwner, writeAtomically } from "../../core/support/files.js";
+import { HttpClient } from "../../core/support/http.js";
+import { silentReporter, type Task } from "../../core/support/reporter.js";
 import type { Launch } from "../../sandbox/detached-process.js";
 import { isFree } from "../../sandbox/free-port.js";
 import { poll } from "../../core/support/poll.js";
+import { OcisLogin } from "./login.js";
 
 export interface OcisPlace {
   readonly folder: string;
@@ -20,64 +20,17 @@ export interface OcisPlace {
   readonly caFile: string;
 }
 
-const range = (first: number, last: number): number[] =>
-  Array.from({ length: last - first + 1 }, (_, i) => first + i);
-
 /** Its services find each other on these. With another instance there, ours would talk to that one's. */
-const FIXED_PORTS = [
-  ...[
-    9100,
-    9104,
-    9110,
-    9114,
-    9115,
-    9119,
-    9120,
-    9124,
-    9125,
-    9129,
-    9130,
-    9134,
-    9135,
-    ...range(9139, 9151),
-    9154,
-  ],
-  ...[...range(9156, 9161), ...range(9163, 9167), 9174, 9178, 9179, 9185, 9186, 9189, 9190, 9191, 9194, 9195],
-  ...[
-    9197,
-    9198,
-    9199,
-    9205,
-    9210,
-    ...range(9214, 9217),
-    9220,
-    9224,
-    9229,
-    9233,
-    9234,
-    9235,
-    9239,
-    9242,
-    9243,
-  ],
-  ...[
-    9245,
-    9246,
-    9247,
-    9250,
-    9255,
-    9260,
-    9265,
-    9269,
-    9270,
-    9274,
-    9275,
-    9277,
-    ...range(9279, 9282),
-    9304,
-    9350,
-  ],
-];
+const FIXED_PORTS = `
+  9100 9104 9110 9114-9115 9119-9120 9124-9125 9129-9130 9134-9135 9139-9151 9154 9156-9161 9163-9167
+  9174 9178-9179 9185-9186 9189-9191 9194-9195 9197-9199 9205 9210 9214-9217 9220 9224 9229 9233-9236
+  9239 9242-9243 9245-9247 9250 9255 9260 9265 9269-9270 9274-9275 9277 9279-9282 9304 9350`
+  .trim()
+  .split(/\s+/)
+  .flatMap((span) => {
+    const [first = 0, last = first] = span.split("-").map(Number);
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  });
 
 export async function prepareOcis(
   program: readonly string[],
@@ -89,6 +42,8 @@ export async function prepareOcis(
   const { folder } = place;
   const env = environmentOf(place);
   await makeFolder(join(folder, "tmp"));
+  // A build without the web assets starts its identity provider only if it finds a page.
+  await writeAtomically(join(folder, "idp/identifier/index.html"), "mcptest's sandbox has no login page.\n");
   if (!(await unlessMissing(readdir(join(folder, "config"))))?.some((name) => name.endsWith(".yaml"))) {
     const [file = "", ...args] = program;
     const options = {
@@ -126,11 +81,16 @@ export async function isReady(
   await sleep(200, undefined, { signal });
   try {
     const trust = { ca: await readFile(caFile, "utf8") };
-    const request = { headers: basicAuth("admin", adminPassword), trust, timeoutMs: 10_000, signal };
-    const drive = await exchange({ ...request, method: "GET", url: new URL(`${url}/graph/v1.0/me/drive`) });
-    if (drive.status !== 200) return false;
-    const home = new URL(`${url}/remote.php/webdav/`);
-    return (await exchange({ ...request, method: "PROPFIND", url: home })).status === 207;
+    const service = { name: "oCIS", url, trust, timeoutMs: 10_000 };
+    const admin = { user: "admin", password: adminPassword, isAdmin: false };
+    const quiet = { signal, reporter: silentReporter };
+    const login = new OcisLogin(new HttpClient(service, quiet), admin, {}, undefined);
+    // Its identity provider may be the last to start.
+    login.forgetServer();
+    const http = new HttpClient({ ...service, login }, quiet);
+    await http.send({ method: "GET", path: "graph/v1.0/me/drive", expect: [200], once: true });
+    await http.send({ method: "PROPFIND", path: "remote.php/webdav/", expect: [207], once: true });
+    return true;
   } catch {
     return false;
   }
@@ -170,8 +130,6 @@ function environmentOf({ folder, port, url }: OcisPlace): Record<string, string>
     CONFIG_DIR: join(folder, "config"),
     INSECURE: "true",
     LOG_LEVEL: "error",
-    // It serves only the browser login.
-    EXCLUDE_RUN_SERVICES: "idp",
   };
   return {
     // oCIS and its fork OpenCloud each read their own prefix.
@@ -184,6 +142,7 @@ function environmentOf({ folder, port, url }: OcisPlace): Record<string, string>
     // The default is every interface.
     PROXY_HTTP_ADDR: `127.0.0.1:${port}`,
     PROXY_ENABLE_BASIC_AUTH: "true",
+    IDP_ASSET_PATH: join(folder, "idp"),
     HOME: folder,
     TMPDIR: join(folder, "tmp"),
     PATH: process.env.PATH ?? "",

@@ -2,12 +2,13 @@ import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import { mapLimited } from "../../core/support/concurrency.js";
 import type { Manifest } from "../../core/manifest/manifest.js";
+import { McptestError } from "../../core/support/errors.js";
 import { Progress } from "../../core/support/progress.js";
 import type { Refusals } from "../../core/engine/refusals.js";
 import type { Reporter } from "../../core/support/reporter.js";
 import { AT_ONCE, NO_FOLDER, type Drive, type Refused } from "./drive.js";
-import type { Differences } from "./scan.js";
-import { endShare, type Share } from "./shares.js";
+import type { Differences, Locked } from "./scan.js";
+import { endShare, endShares, type Share } from "./shares.js";
 import { parentOf } from "./tree.js";
 
 interface Repair {
@@ -19,9 +20,15 @@ interface Repair {
 
 export async function repair(
   { drive, manifest, refusals, reporter }: Repair,
-  { extra, changed, changedFolders, missingFolders, missingFiles }: Differences,
+  { locked, extra, changed, changedFolders, missingFolders, missingFiles }: Differences,
   { shares, hasTrash }: { shares: readonly Share[]; hasTrash: boolean },
 ): Promise<void> {
+  // A locked item can be neither written nor deleted, and what a lock has cost shows in the next look.
+  if (locked.length > 0) {
+    await endShares(drive.http, shares);
+    const kept = await mapLimited(locked, AT_ONCE, (item) => removeLock(drive, item));
+    if (!kept.every(Boolean)) return drive.emptyTrash();
+  }
   // A changed file is deleted too: an overwrite would leave a version behind that no request removes.
   const deleted = [...extra, ...changed];
   const largestFirst = [...changed, ...missingFiles].sort((a, b) => b.size - a.size);
@@ -41,7 +48,7 @@ export async function repair(
 
   // The steps of one stage may run at once. Shares end first, so that nobody else writes in between.
   const stages = [
-    shares.map((share) => () => endShare(drive.http, share)),
+    (locked.length > 0 ? [] : shares).map((share) => () => endShare(drive.http, share)),
     ...byDepth(changedFolders).map((level) => level.map((path) => () => replaceFolder(drive, path))),
     deleted.map((item) => () => drive.delete(item.path)),
     ...byDepth(missingFolders).map((level) =>
@@ -55,6 +62,17 @@ export async function repair(
   // A listing waits for unfinished uploads, but may carry the ETag of a moment earlier. For any folder but
   // the home, the one above then corrects it.
   if (largestFirst.some(({ path }) => parentOf(path) === "")) await drive.list("");
+}
+
+/** Gives false where the item had to go with its folder, which the server deletes whatever is locked in it. */
+async function removeLock(drive: Drive, { path, lock }: Locked): Promise<boolean> {
+  if (await drive.unlock(path, lock)) return true;
+  if (parentOf(path) !== "") return drive.delete(parentOf(path)).then(() => false);
+  throw new McptestError(
+    "server",
+    `"${path}" in ${drive.http.service.name} is locked by another user or an app, and only they can unlock it.`,
+    "Have them unlock it, or run `mcptest destroy` and `mcptest recreate`.",
+  );
 }
 
 /** Moves the content over, which may be a large tree. What will not move is lost, and the next look misses it. */

@@ -6,7 +6,10 @@ import type { Reporter } from "../../core/support/reporter.js";
 import { AT_ONCE, wholeSeconds, type Drive, type Entry, type Folder } from "./drive.js";
 import { parentOf, type File, type SeededTree } from "./tree.js";
 
+export type Locked = Pick<Entry, "path"> & { readonly lock: string };
+
 export interface Differences {
+  readonly locked: readonly Locked[];
   readonly extra: readonly Entry[];
   readonly changed: readonly File[];
   /** Each is replaced by a new folder, which takes over its content. */
@@ -44,6 +47,10 @@ export async function scan(request: Scan): Promise<Differences> {
   const { drive, tree, known, deep, doubted, reporter } = request;
   const descent = await descend(request);
   const { etags, untouched, files, folders, extra } = descent;
+  const root = { path: "", lock: request.listed.get("")?.lock };
+  const locked = [root, ...folders, ...extra, ...files.map(({ entry }) => entry)].flatMap(({ path, lock }) =>
+    lock === undefined ? [] : { path, lock },
+  );
   const isUntouched = (path: string): boolean =>
     [path, ...foldersAbove(path)].some((up) => untouched.has(up));
   const present = new Set([...etags.keys(), ...files.map(({ entry }) => entry.path)]);
@@ -80,9 +87,9 @@ export async function scan(request: Scan): Promise<Differences> {
   const changedFolders = folders.filter(isRenewed).map(({ path }) => path);
 
   const settled = new Map([...etags, ...[...known].filter(([path]) => isUntouched(path))]);
-  for (const path of [...differing(), ...changedFolders])
+  for (const path of [...differing(), ...changedFolders, ...locked.map(({ path }) => path)])
     for (const folder of ["", ...foldersAbove(path), path]) settled.delete(folder);
-  return { extra, changed, changedFolders, missingFolders, missingFiles, settled, unexplained };
+  return { locked, extra, changed, changedFolders, missingFolders, missingFiles, settled, unexplained };
 }
 
 /** The folders whose ETag has moved although nothing in them shows why. */

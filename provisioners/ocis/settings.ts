@@ -14,9 +14,11 @@ export interface OcisSettings {
   };
 }
 
-/** Kept in our state, since finding the drive costs a request and each request costs a password hash. */
+/** Kept in our state, since finding the drive and the way to sign in costs requests. */
 export interface OcisEvidence {
   readonly driveId: string;
+  /** What the server's own identity provider calls itself. Null where there is none, so that Basic auth is used. */
+  readonly issuer?: string | null;
   /** The checksum of the manifest that `folders` holds for. While that stays, no digest is worked out. */
   readonly manifest?: string;
   /** Each folder that was as seeded, all the way down, and the digest of what was seeded in it. The home is "". */

@@ -61,10 +61,18 @@ export class UserAdmin {
 
   async delete({ id }: GraphUser): Promise<void> {
     const path = `/users/${encodeURIComponent(id)}`;
+    const isGone = async (): Promise<boolean> =>
+      (await graph(this.admin, path, (request) => request.get(), [404])).status === 404;
     await graph(this.admin, path, (request) => request.delete(), [404]);
+    if (await isGone()) return;
     // With a retention time, OpenCloud has only disabled the user, and keeps the files.
-    if ((await graph(this.admin, path, (request) => request.get(), [404])).value)
-      await graph(this.admin, path, (request) => request.header("prefer", "purge").delete(), [404]);
+    await graph(this.admin, path, (request) => request.header("prefer", "purge").delete(), [404]);
+    if (await isGone()) return;
+    throw new McptestError(
+      "server",
+      `${this.admin.service.name} has accepted the deletion of "${this.context.user}", but still has the user and the files.`,
+      "Delete the user in the server's own admin settings, and run `mcptest destroy` again.",
+    );
   }
 }
 

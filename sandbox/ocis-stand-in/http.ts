@@ -5,8 +5,17 @@ import type { Store } from "./store/store.js";
 
 const MAX_TEXT_BYTES = 1024 * 1024;
 
+/** The settings of oCIS that it has too. */
+export interface Settings {
+  readonly basicAuth: boolean;
+  /** Undefined turns the sign-in off. */
+  readonly tokenSeconds: number | undefined;
+  readonly softDeletion: boolean;
+}
+
 /** A request whose login has been checked. */
 export interface Call {
+  readonly settings: Settings;
   readonly store: Store;
   readonly origin: string;
   readonly user: User;
@@ -49,7 +58,7 @@ export function json(status: number, value: unknown): Reply & { body: string } {
   return { status, headers: { "content-type": "application/json" }, body: `${JSON.stringify(value)}\n` };
 }
 
-export function header({ request }: Call, name: string): string | undefined {
+export function header({ request }: Pick<Call, "request">, name: string): string | undefined {
   return request.headers[name]?.toString();
 }
 
@@ -58,7 +67,7 @@ export function hasBody(call: Call): boolean {
 }
 
 /** For JSON and XML. File contents are streamed. */
-export async function readText({ request }: Call): Promise<string> {
+export async function readText({ request }: Pick<Call, "request">): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   // Reads to the end even past the limit, since leaving the loop would close the socket before the reply.

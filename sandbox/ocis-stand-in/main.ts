@@ -11,7 +11,14 @@ async function main(): Promise<void> {
       "Usage: IDM_ADMIN_PASSWORD=… node main.js FOLDER PORT",
     );
   }
-  const standIn = await startStandIn({ folder, port: Number(port), adminPassword });
+  const { env } = process;
+  const hasSignIn = !/\bidp\b/.test(env.OCIS_EXCLUDE_RUN_SERVICES ?? env.OC_EXCLUDE_RUN_SERVICES ?? "");
+  const settings = {
+    basicAuth: env.PROXY_ENABLE_BASIC_AUTH !== "false",
+    tokenSeconds: hasSignIn ? Number(env.IDP_ACCESS_TOKEN_EXPIRATION) || 300 : undefined,
+    softDeletion: /[1-9]/.test(env.GRAPH_USER_SOFT_DELETE_RETENTION_TIME ?? ""),
+  };
+  const standIn = await startStandIn({ folder, port: Number(port), adminPassword, ...settings });
   for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => void standIn.close().catch(fail));
   console.log(`mcptest's oCIS stand-in listens on ${standIn.url}`);
 }

@@ -2,10 +2,20 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { systemCode } from "../../core/support/errors.js";
 import { routeDav } from "./dav/routes.js";
+import { search } from "./favorites.js";
 import { routeGraph } from "./graph/routes.js";
-import { json, notImplemented, parseTarget, Refusal, refusal, type Reply, unknownRoute } from "./http.js";
+import {
+  type Call,
+  json,
+  notImplemented,
+  parseTarget,
+  Refusal,
+  refusal,
+  type Reply,
+  unknownRoute,
+} from "./http.js";
+import type { IdentityProvider } from "./sign-in.js";
 import type { User } from "./store/records.js";
-import type { Store } from "./store/store.js";
 import { logIn } from "./store/users.js";
 
 const PRODUCT = "mcptest oCIS stand-in";
@@ -22,14 +32,13 @@ const STATUS = {
   productversion: "0.1.0",
 };
 
+export interface Site extends Pick<Call, "settings" | "store" | "origin"> {
+  readonly provider: IdentityProvider | undefined;
+}
+
 /** Never rejects. */
-export async function serve(
-  store: Store,
-  origin: string,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  const { status, headers, body } = await route(store, origin, request).catch(replyToFailure);
+export async function serve(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { status, headers, body } = await route(site, request).catch(replyToFailure);
   response.statusCode = status;
   for (const [name, value] of Object.entries(headers ?? {})) {
     if (value !== undefined) response.setHeader(name, value);
@@ -39,7 +48,7 @@ export async function serve(
   else response.end(body);
 }
 
-async function route(store: Store, origin: string, request: IncomingMessage): Promise<Reply> {
+async function route({ provider, ...site }: Site, request: IncomingMessage): Promise<Reply> {
   const { method = "GET", url = "/" } = request;
   const { names, query } = parseTarget(url);
   const path = names.join("/");
@@ -48,19 +57,30 @@ async function route(store: Store, origin: string, request: IncomingMessage): Pr
   if (/^(s|(remote\.php\/)?dav\/public-files)\//.test(path)) {
     throw notImplemented("opening a public link");
   }
-  const call = { store, origin, user: authenticate(store, origin, request), method, names, query, request };
+  const visit = { ...site, method, names, query, request };
+  const signingIn = provider?.route(visit);
+  if (signingIn) return signingIn;
+  // As oCIS's proxy answers for a service that is not running.
+  if (/^(\.well-known\/openid-configuration$|signin\/|konnect\/)/.test(path)) throw refusal(502);
+  const call = { ...visit, user: authenticate(visit, provider) };
+  if (method === "REPORT" && /^(remote\.php\/)?dav\/spaces$/.test(path)) return search(call);
   if (names[0] === "graph") return routeGraph(call);
   if (["remote.php", "dav", "webdav"].includes(names[0] ?? "")) return routeDav(call);
   throw unknownRoute(call);
 }
 
-function authenticate(store: Store, origin: string, request: IncomingMessage): User {
-  const [, encoded = ""] = /^Basic +(\S+)$/i.exec(request.headers.authorization ?? "") ?? [];
-  const [name = "", ...password] = Buffer.from(encoded, "base64").toString().split(":");
-  const user = logIn(store, name, password.join(":"));
+function authenticate(visit: Omit<Call, "user">, provider: IdentityProvider | undefined): User {
+  const { settings, store, origin, request } = visit;
+  const [, scheme = "", secret = ""] =
+    /^(Basic|Bearer) +(\S+)$/i.exec(request.headers.authorization ?? "") ?? [];
+  const [name = "", ...password] = Buffer.from(secret, "base64").toString().split(":");
+  const byPassword = (): User | undefined =>
+    settings.basicAuth ? logIn(store, name, password.join(":")) : undefined;
+  const user = /^bearer/i.test(scheme) ? provider?.userOf(visit, secret) : byPassword();
   if (user) return user;
   const realm = `realm="${new URL(origin).host}", charset="UTF-8"`;
-  throw new Refusal({ status: 401, headers: { "www-authenticate": [`Bearer ${realm}`, `Basic ${realm}`] } });
+  const challenges = [`Bearer ${realm}`, ...(settings.basicAuth ? [`Basic ${realm}`] : [])];
+  throw new Refusal({ status: 401, headers: { "www-authenticate": challenges } });
 }
 
 function replyToFailure(error: unknown): Reply {

@@ -2,14 +2,18 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { McptestError, systemCode } from "../../core/support/errors.js";
+import type { Settings } from "./http.js";
 import { serve } from "./routes.js";
+import { IdentityProvider } from "./sign-in.js";
 import { claimFolder } from "./store/claim.js";
 import { Store } from "./store/store.js";
 import { ensureAdmin } from "./store/users.js";
 
 const HOST = "127.0.0.1";
 
-export interface StandInOptions {
+const USUAL: Settings = { basicAuth: true, tokenSeconds: 300, softDeletion: false };
+
+export interface StandInOptions extends Partial<Settings> {
   /** Where the data is kept. It is made if it is missing. */
   readonly folder: string;
   /** 0 picks a free port. */
@@ -25,7 +29,13 @@ export interface StandIn {
   close(): Promise<void>;
 }
 
-export async function startStandIn({ folder, port, adminPassword }: StandInOptions): Promise<StandIn> {
+export async function startStandIn({
+  folder,
+  port,
+  adminPassword,
+  ...chosen
+}: StandInOptions): Promise<StandIn> {
+  const settings = { ...USUAL, ...chosen };
   const releaseFolder = await claimFolder(folder);
   // Without timeouts, a test that waits in a debugger does not lose its connection.
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
@@ -45,8 +55,12 @@ export async function startStandIn({ folder, port, adminPassword }: StandInOptio
     const store = (opened = new Store(folder));
     ensureAdmin(store, adminPassword);
     const url = await listen(server, port);
+    const provider =
+      settings.tokenSeconds === undefined ? undefined : new IdentityProvider(settings.tokenSeconds);
     server.on("request", (request, response) => {
-      const answer = serve(store, url, request, response).finally(() => answering.delete(answer));
+      const answer = serve({ settings, store, origin: url, provider }, request, response).finally(() =>
+        answering.delete(answer),
+      );
       answering.add(answer);
     });
     return { url, close: () => (closing ??= shutDown()) };

@@ -27,16 +27,18 @@ export const exec: Command = {
         `The connector "${name}" is not running, so it is not proved to reach the account. A test hook inside the command will prove it.`,
       );
     }
+    let exitCode = 0;
     try {
       leaveSignals();
-      return { exitCode: await runCommand(operands, turn.variables) };
+      exitCode = await runCommand(operands, turn.variables);
+      return { exitCode };
     } catch (error) {
       const isMissing = systemCode(error) === "ENOENT";
       terminal.say(`${operands[0] ?? ""} ${isMissing ? "was not found" : "cannot be run"}.`, "red");
       // As a shell does.
       return { exitCode: isMissing ? 127 : 126 };
     } finally {
-      await turn.end();
+      await turn.end({ failed: exitCode !== 0 });
     }
   },
 };

@@ -41,9 +41,13 @@ async function requestsOfReset() {
   };
 }
 
-const ONE_READ_EACH = { radicale: ["POST", "PROPFIND"], ocis: ["GET", "PROPFIND"], joplin: ["GET"] };
+const ONE_READ_EACH = {
+  radicale: ["POST", "PROPFIND"],
+  ocis: ["GET", "PROPFIND", "REPORT"],
+  joplin: ["GET"],
+};
 
-test("with nothing changed, a reset sends each server one request, and one for shares where it has any", async () => {
+test("with nothing changed, a reset sends each server one request, and one each for shares and favourites", async () => {
   expect(await requestsOfReset()).toEqual(ONE_READ_EACH);
 });
 

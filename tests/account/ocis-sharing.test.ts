@@ -61,16 +61,20 @@ test.each(["reset", "recreate"])("%s ends shares and links, and changes no file 
   const untilLost = await shareAndLink();
   expect([changesOf(await project.must(command)), await sharedBy(drive)]).toEqual([ENDED, []]);
   await untilLost();
+  const account = await project.open();
+  await account.verify();
   proxy.requests.length = 0;
-  expect([(await project.must("verify")).changes, proxy.requests.length]).toEqual([[], 2]);
+  expect([(await account.verify()).changes, proxy.requests.length]).toEqual([[], 3]);
 });
 
-test("the question for shares is sent without waiting for the home's listing", async () => {
+test("the questions for shares and favourites are sent without waiting for the home's listing", async () => {
+  const account = await project.open();
+  await account.verify();
   proxy.requests.length = 0;
   proxy.fault = () => "stall";
   const stop = new AbortController();
-  const verified = (await project.open()).verify({ signal: stop.signal });
-  await eventually(() => proxy.requests.length === 2);
+  const verified = account.verify({ signal: stop.signal });
+  await eventually(() => proxy.requests.length === 3);
   stop.abort();
   proxy.fault = () => undefined;
   await expect(verified).rejects.toMatchObject({ code: "interrupted" });

@@ -135,7 +135,8 @@ test("a login that is not Basic, or not whole, gets 401", async () => {
 });
 
 test.each([
-  ["LOCK", "a.txt", {}],
+  ["LOCK", "a.txt", { if: "(<urn:uuid:to-refresh>)" }],
+  ["REPORT", "/dav/spaces", {}],
   ["REPORT", "", {}],
   ["POST", "", { "tus-resumable": "1.0.0" }],
   ["PUT", "a.txt", { "content-range": "bytes 0-0/2" }],

@@ -13,6 +13,8 @@ const HEADERS = [
   "dav",
   "etag",
   "last-modified",
+  "location",
+  "lock-token",
   "oc-checksum",
   "oc-etag",
   "oc-fileid",

@@ -1,12 +1,15 @@
 import { expect, test } from "vitest";
-import { type Exchange, recording, replay } from "./replay.js";
+import { type Exchange, recording, RECORDINGS, replay } from "./replay.js";
 import { ADMIN_PASSWORD as adminPassword, createUser, start } from "./support.js";
 
-test("the stand-in answers as the recorded server did", async () => {
-  const { url } = await start();
-  expect(recording).toHaveLength(74);
-  expect(await replay({ url, adminPassword })).toEqual([]);
-});
+test.each(Object.entries(RECORDINGS))(
+  "the stand-in answers as the recorded server did: %s",
+  async (_, exchanges) => {
+    const { url } = await start();
+    expect(exchanges.length).toBeGreaterThan(10);
+    expect(await replay({ url, adminPassword }, exchanges)).toEqual([]);
+  },
+);
 
 test.each([
   ["a status", "make folder again", '"status":405', '"status":409', "status"],

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { replay } from "../ocis-stand-in/replay.js";
+import { RECORDINGS, replay } from "../ocis-stand-in/replay.js";
 import { startOcis } from "../support/servers.js";
 
 // On the real program, this shows whether the recording that the stand-in follows still holds.
@@ -8,5 +8,6 @@ test("the server that the oCIS tests run on answers as recorded", async () => {
   await using server = await startOcis();
   const { url, caFile, admin } = server.config;
   const ca = caFile && (await readFile(caFile, "utf8"));
-  expect(await replay({ url, adminPassword: admin.password, ca })).toEqual([]);
+  for (const [name, exchanges] of Object.entries(RECORDINGS))
+    expect(await replay({ url, adminPassword: admin.password, ca }, exchanges), name).toEqual([]);
 });

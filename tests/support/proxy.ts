@@ -18,6 +18,8 @@ export async function startProxy(target: string, { prefix = "", headers = {}, tl
   const proxy = {
     url: "",
     requests: [] as string[],
+    /** The Authorization header of each of those. */
+    logins: [] as (string | undefined)[],
     fault: (() => undefined) as (request: string) => Fault | undefined,
     async [Symbol.asyncDispose]() {
       server.closeAllConnections();
@@ -27,6 +29,7 @@ export async function startProxy(target: string, { prefix = "", headers = {}, tl
   const listener: http.RequestListener = (request, response) => {
     const line = `${request.method} ${request.url}`;
     proxy.requests.push(line);
+    proxy.logins.push(request.headers.authorization);
     const fault = request.url!.startsWith(prefix) ? proxy.fault(line) : { status: 404 };
     if (fault === "stall") return void request.resume();
     if (typeof fault === "object") {

@@ -29,7 +29,11 @@ export function locate(call: Call, { endpoint, subject, path }: Address): Place 
     return below(call, store.items.get(user.id), path);
   }
   const { space, item } = parseId(subject ?? "");
-  if (space !== SHARES_ID) return below(call, itemById(store, user, subject ?? ""), path);
+  if (space !== SHARES_ID) {
+    const start = itemById(store, user, subject ?? "");
+    if (!start && call.method === "GET") throw refusal(404);
+    return below(call, start, path);
+  }
   if (item === SHARES_ID) return inShares(call, path);
   const mount = mountsOf(store, user).find(({ invitation }) => invitation.id === item);
   if (!mount) throw notFound();
@@ -61,9 +65,9 @@ export function existing({ item, isShares }: Place): Item {
   return item;
 }
 
-export function requireWrite({ store, user }: Call, item: Item): void {
-  const access = accessTo(store, user, item);
-  if (access !== "owner" && access !== "editor") throw forbidden();
+export function requireWrite(call: Call, item: Item): void {
+  const access = accessTo(call.store, call.user, item);
+  if (access !== "owner" && access !== "editor") throw forbidden(call);
 }
 
 /** The slot of a place whose folder the caller may change. */
@@ -74,8 +78,14 @@ export function writableSlot(call: Call, place: Place, whenNoFolder = (): Refusa
   return place.slot;
 }
 
-export function validateName({ path }: Address): void {
-  const name = path.at(-1);
+/** Those that OpenCloud's posix driver keeps for itself. */
+export function refuseReservedName({ path }: Address): void {
+  if (/\.[fm]lock$|^\.(Trash|oc-nodes|oc-tmp)$/.test(path.join("/"))) throw forbidden();
+}
+
+export function validateName(address: Address): void {
+  refuseReservedName(address);
+  const name = address.path.at(-1);
   if (name === undefined) return;
   const invalid = (rule: string): Refusal => davError(400, `name validation failed: ${rule}`);
   const character = /[\f\r\n\\]/.exec(name)?.[0];
@@ -88,6 +98,6 @@ export function isTooLong(name: string): boolean {
   return Buffer.byteLength(name) > MAX_NAME_BYTES;
 }
 
-function forbidden(): Refusal {
-  return davError(403, "Permission denied");
+function forbidden(call?: Call): Refusal {
+  return davError(403, call?.method === "DELETE" ? "" : "permission denied");
 }

@@ -14,12 +14,13 @@ import { mediaTypeOf } from "../media-type.js";
 import { type Access, accessTo } from "../store/access.js";
 import type { Checksums, Instant, Item } from "../store/records.js";
 import { SHARES_FOLDER } from "./locate.js";
+import { describeLock } from "./locks.js";
 import { element, type Properties } from "./xml.js";
 
 const PERMISSIONS: Record<Access, { file: string; folder: string }> = {
   owner: { file: "RDNVWZP", folder: "RDNVCKZP" },
-  editor: { file: "SDNVW", folder: "SDNVCK" },
-  viewer: { file: "S", folder: "S" },
+  editor: { file: "DNVW", folder: "DNVCK" },
+  viewer: { file: "", folder: "" },
 };
 
 const SHARE_TYPES = { user: "0", link: "3" };
@@ -46,6 +47,7 @@ export function itemProperties(call: Call, item: Item, name = item.name): Proper
   const { store, user, origin } = call;
   const access = accessTo(store, user, item) ?? "viewer";
   const isOwn = access === "owner";
+  const isShare = store.invitationsTo(item.id).some(({ receiver }) => receiver === user.id);
   const custom = Object.entries(item.properties ?? {}).filter(([key]) => key.startsWith("{"));
   return {
     ...Object.fromEntries(custom.map(([key, value]) => [key, escapeXml(value)])),
@@ -55,12 +57,13 @@ export function itemProperties(call: Call, item: Item, name = item.name): Proper
     "d:getcontenttype": item.isFolder ? undefined : mediaTypeOf(item),
     "d:quota-used-bytes": item.isFolder ? String(item.size) : undefined,
     "d:quota-available-bytes": item.isFolder ? UNKNOWN_QUOTA : undefined,
+    "d:lockdiscovery": describeLock(call, item),
     "oc:id": fileIdOf(item),
     "oc:fileid": fileIdOf(item),
     "oc:spaceid": driveIdOf(item),
     "oc:file-parent": item.parent && `${driveIdOf(item)}!${item.parent}`,
     "oc:name": escapeXml(name),
-    "oc:permissions": PERMISSIONS[access][item.isFolder ? "folder" : "file"],
+    "oc:permissions": (isShare ? "S" : "") + PERMISSIONS[access][item.isFolder ? "folder" : "file"],
     "oc:checksums": item.checksums && checksumElement(item.checksums),
     "oc:share-types": shareTypes(call, item),
     "oc:owner-id": isOwn ? escapeXml(user.name) : undefined,

@@ -2,6 +2,7 @@ import { type Call, readText, type Reply } from "../http.js";
 import { propagate } from "../store/tree.js";
 import type { Address } from "./address.js";
 import { existing, locate, requireWrite } from "./locate.js";
+import { requireUnlocked } from "./locks.js";
 import { favoriteKey } from "./properties.js";
 import { hrefOf } from "./propfind.js";
 import { childrenOf, davError, multistatus, nameOf, parseXml, type PropertyName, response } from "./xml.js";
@@ -12,6 +13,7 @@ export async function proppatch(call: Call, address: Address): Promise<Reply> {
   const updates = parseUpdates(await readText(call));
   const item = existing(locate(call, address));
   requireWrite(call, item);
+  requireUnlocked(call, item, "set arbitrary metadata");
   const properties = new Map(Object.entries(item.properties ?? {}));
   for (const [name, value] of updates) {
     if (name === "oc:favorite")

@@ -2,6 +2,7 @@ import { type Call, type Handler, hasBody, notImplemented, type Reply, unknownRo
 import { type Address, addressOf } from "./address.js";
 import { download } from "./download.js";
 import { makeFolder, remove } from "./entries.js";
+import { lock, unlock } from "./locks.js";
 import { propfind } from "./propfind.js";
 import { proppatch } from "./proppatch.js";
 import { copy, move } from "./transfer.js";
@@ -22,6 +23,8 @@ const FILES: Methods = {
   DELETE: remove,
   MOVE: move,
   COPY: copy,
+  LOCK: lock,
+  UNLOCK: unlock,
 };
 const TRASH: Methods = { PROPFIND: listTrash, MOVE: restoreFromTrash, DELETE: purgeTrash };
 const META: Methods = {

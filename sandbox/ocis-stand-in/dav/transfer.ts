@@ -7,6 +7,7 @@ import * as tree from "../store/tree.js";
 import { type Address, destinationOf } from "./address.js";
 import { identityHeaders } from "./download.js";
 import { existing, locate, validateName, writableSlot } from "./locate.js";
+import { requireUnlocked } from "./locks.js";
 import { writeFile } from "./upload.js";
 import { davError } from "./xml.js";
 
@@ -15,6 +16,7 @@ export function move(call: Call, address: Address): Reply {
   const item = existing(place);
   if (place.mount) throw notImplemented("renaming a share");
   writableSlot(call, place, () => refusal(400));
+  requireUnlocked(call, item, "move");
   return moveToDestination(call, address, item);
 }
 
@@ -75,5 +77,6 @@ function destinationFor(
     throw davError(409, "The source and the destination overlap");
   }
   if (occupant && overwrite === "F") throw davError(412, "The destination exists, and Overwrite is F");
+  if (occupant) requireUnlocked(call, occupant);
   return { slot, occupant };
 }

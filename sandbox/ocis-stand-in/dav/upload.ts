@@ -7,6 +7,7 @@ import { overwrite, versionCollides } from "../store/versions.js";
 import type { Address } from "./address.js";
 import { identityHeaders, numericZoneDate } from "./download.js";
 import { locate, requireWrite, validateName, writableSlot } from "./locate.js";
+import { lockAgainst } from "./locks.js";
 import { davError } from "./xml.js";
 
 export async function upload(call: Call, address: Address): Promise<Reply> {
@@ -56,6 +57,7 @@ function targetOf(call: Call, address: Address): Item | Slot {
   const { item } = place;
   if (!item) return writableSlot(call, place);
   requireWrite(call, item);
+  if (lockAgainst(call, item)) throw refusal(423);
   // HTTP asks for 412 in the last two cases. These are the statuses that oCIS gave.
   if (item.isFolder) throw refusal(409);
   if ((header(call, "if-match") ?? etagOf(item)) !== etagOf(item)) throw refusal(409);

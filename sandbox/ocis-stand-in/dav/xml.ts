@@ -19,6 +19,7 @@ const EXCEPTIONS = {
   409: "Conflict",
   412: "PreconditionFailed",
   415: "UnsupportedMediaType",
+  423: "Locked",
   // oCIS leaves the exception empty where sabre/dav has none.
   500: undefined,
   502: undefined,

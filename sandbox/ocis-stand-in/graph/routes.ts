@@ -1,3 +1,4 @@
+import { follow, unfollow } from "../favorites.js";
 import { type Call, type Handler, notImplemented, type Reply, unknownRoute } from "../http.js";
 import { getDrive, getMyDrive, getUserDrive, listAllDrives, listMyDrives } from "./drives.js";
 import {
@@ -16,6 +17,8 @@ const ROUTES: readonly Route[] = [
   ["GET v1.0/me", getMe],
   ["GET v1.0/me/drive", getMyDrive],
   ["GET v1.0/me/drives", listMyDrives, "$filter"],
+  ["POST v1.0/me/drive/items/*/follow", follow],
+  ["DELETE v1.0/me/drive/following/*", unfollow],
   ["GET v1.0/users", listUsers, "$search"],
   ["POST v1.0/users", createUser],
   ["GET v1.0/users/*", getUser],

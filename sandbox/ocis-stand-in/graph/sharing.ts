@@ -9,6 +9,7 @@ import {
   itemById,
   parseId,
   SHARES_DRIVE_ID,
+  SHARES_ID,
   STORAGE_ID,
 } from "../ids.js";
 import { mediaTypeOf } from "../media-type.js";
@@ -58,7 +59,7 @@ export async function invite(call: Call, ids: string[]): Promise<Reply> {
   if (!receiver || receiver.id === item.owner)
     throw graphError(400, "the recipient must be another user's id");
   if (store.invitationsTo(item.id).some((other) => other.receiver === receiver.id)) {
-    throw graphError(409, "the item is already shared with this user");
+    throw graphError(409, `error creating share: error: already exists: ${grantOf(call, item, receiver.id)}`);
   }
   const invitation = store.transaction(() => {
     propagate(store, item);
@@ -126,6 +127,7 @@ export function sharedByMe(call: Call): Reply {
         driveId: driveIdOf(item),
         driveType: "personal",
         id: `${driveIdOf(item)}!${item.parent ?? ""}`,
+        name: posix.basename(posix.dirname(`/${pathOf(store, item)}`)) || "/",
         path: posix.dirname(`/${pathOf(store, item)}`),
       },
       permissions: permissionsOf(call, item),
@@ -140,12 +142,22 @@ export function sharedWithMe(call: Call): Reply {
     const createdBy = identityOf(call, item.owner);
     return {
       ...describeItem(item),
+      "@UI.Hidden": false,
       "@client.synchronize": invitation.mountName !== undefined,
       createdBy,
       id: `${SHARES_DRIVE_ID}!${invitation.id}`,
       name: invitation.mountName ?? item.name,
-      parentReference: { driveId: SHARES_DRIVE_ID, driveType: "virtual" },
-      remoteItem: { ...describeItem(item), createdBy, permissions: [describeInvitation(call, invitation)] },
+      parentReference: {
+        driveId: SHARES_DRIVE_ID,
+        driveType: "virtual",
+        id: `${SHARES_DRIVE_ID}!${SHARES_ID}`,
+      },
+      remoteItem: {
+        ...describeItem(item),
+        createdBy,
+        parentReference: { driveId: `${driveIdOf(item)}!${item.owner}`, driveType: "personal" },
+        permissions: [describeInvitation(call, invitation)],
+      },
     };
   });
   return json(200, { value });
@@ -159,6 +171,11 @@ function ownItem({ store, user }: Call, [driveId = "", itemId = ""]: string[]): 
   if (item.owner !== user.id) throw graphError(403, "only the owner may share an item");
   if (item.parent === undefined) throw graphError(400, "a personal drive cannot be shared");
   return item;
+}
+
+function grantOf({ origin }: Call, { id, owner }: Item, receiver: string): string {
+  const resource = `resource_id:{storage_id:"${STORAGE_ID}" opaque_id:"${id}" space_id:"${owner}"}`;
+  return `${resource} grantee:{type:GRANTEE_TYPE_USER user_id:{idp:"${origin}" opaque_id:"${receiver}" type:USER_TYPE_PRIMARY}}`;
 }
 
 function freeMountName(name: string, received: readonly Invitation[]): string {
@@ -187,8 +204,15 @@ function describeItem(item: Item): object {
   };
 }
 
-function describeInvitation(call: Call, { id, created, receiver, role }: Invitation): object {
-  return { id, createdDateTime: dateOf(created), grantedToV2: identityOf(call, receiver), roles: [role] };
+function describeInvitation(call: Call, { id, item, created, receiver, role }: Invitation): object {
+  const invitation = { invitedBy: identityOf(call, call.store.items.get(item)?.owner ?? "") };
+  return {
+    id,
+    createdDateTime: dateOf(created),
+    grantedToV2: identityOf(call, receiver),
+    invitation,
+    roles: [role],
+  };
 }
 
 function describeLink({ origin }: Call, { id, created, type, displayName }: Link): object {
@@ -202,5 +226,5 @@ function describeLink({ origin }: Call, { id, created, type, displayName }: Link
 }
 
 function identityOf({ store }: Call, id: string): object {
-  return { user: { displayName: store.users.get(id)?.displayName, id } };
+  return { user: { "@libre.graph.userType": "Member", displayName: store.users.get(id)?.displayName, id } };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Call, json, notImplemented, type Reply } from "../http.js";
+import { type Call, header, json, notImplemented, type Reply } from "../http.js";
 import type { User } from "../store/records.js";
 import { hashPassword, removeUser } from "../store/users.js";
 import { graphError, invalidBody, type Parsed, readJson } from "./json.js";
@@ -79,6 +79,10 @@ export function deleteUser(call: Call, [nameOrId = ""]: string[]): Reply {
   requireAdmin(call);
   const user = findUser(call, nameOrId);
   if (user.id === call.user.id) throw graphError(403, "self deletion forbidden", "notAllowed");
+  if (call.settings.softDeletion && !(user.isRetained && header(call, "prefer") === "purge")) {
+    call.store.transaction(() => call.store.users.put({ ...user, enabled: false, isRetained: true }));
+    return { status: 204 };
+  }
   call.store.transaction(() => removeUser(call.store, user));
   // The journal has the name and the checksums of every file that the user ever had.
   call.store.compact();

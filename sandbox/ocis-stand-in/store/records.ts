@@ -11,6 +11,8 @@ export interface User {
   readonly preferredLanguage?: string;
   readonly enabled: boolean;
   readonly isAdmin: boolean;
+  /** Deleted, but kept until it is purged. */
+  readonly isRetained?: boolean;
   readonly password?: { readonly salt: string; readonly hash: string };
 }
 
@@ -38,8 +40,18 @@ export interface Item extends Content {
   readonly modified: Instant;
   /** From PROPPATCH, by `{namespace}name`. */
   readonly properties?: Readonly<Record<string, string>>;
+  readonly lock?: Lock;
   /** Only on the top item of what was deleted. It has no parent then. */
   readonly trashed?: { readonly from: string; readonly at: Instant };
+}
+
+export interface Lock {
+  readonly token: string;
+  /** The id of the user who has taken it. */
+  readonly user: string;
+  readonly created: Instant;
+  /** Absent for a lock that never ends by itself. */
+  readonly seconds?: number;
 }
 
 export interface Version extends Content {

@@ -33,10 +33,13 @@ export function ensureAdmin(store: Store, password: string): void {
   store.transaction(() => store.users.put({ ...admin, enabled: true, password: hashPassword(password) }));
 }
 
-/** The first login creates the personal drive. */
 export function logIn(store: Store, name: string, password: string): User | undefined {
   const user = store.userNamed(name);
-  if (!user?.enabled || !hasPassword(user, password)) return undefined;
+  return user?.enabled && hasPassword(user, password) ? withDrive(store, user) : undefined;
+}
+
+/** The first login creates the personal drive. */
+export function withDrive(store: Store, user: User): User {
   if (!store.items.get(user.id)) {
     const root = { id: user.id, owner: user.id, name: user.displayName, isFolder: true, size: 0 };
     store.transaction(() => store.items.put({ ...root, modified: store.now() }));
