@@ -2,19 +2,22 @@ import { table } from "../scripts/render.js";
 import { OCIS_COMMAND, Project } from "../tests/support/project.js";
 import { startOcis } from "../tests/support/servers.js";
 import { Baselines } from "./baselines.js";
+import { HEADINGS, judged, verdict, type Row } from "./goals.js";
+import { ADD_ROWS, CHANGES_ROWS } from "./items.js";
 import { Samples, dropStartUpCosts } from "./measure.js";
 import { measureAccount, measureCommand, measureGenerate } from "./rounds.js";
 
-type Goal = { readonly timesFaster: number } | { readonly timesAtMost: number };
-
 const MOST_MEGABYTES = 400;
-const ROWS: readonly [work: string, baseline: string, goal: Goal][] = [
-  ["reset, nothing changed", "by hand: reset", { timesFaster: 50 }],
-  ["reset, one change each", "by hand: reset", { timesFaster: 10 }],
+const ROWS: readonly Row[] = [
+  ["reset, nothing changed", "by hand: reset", { timesFaster: 200 }],
+  ["reset, nothing changed", "floor", { timesAtMost: 2 }],
+  ["reset, one change each", "by hand: reset", { timesFaster: 25 }],
   ["mcptest reset", "node -e 0", { timesAtMost: 6 }],
-  ["recreate", "by hand: recreate", { timesFaster: 3 }],
-  ["generate", "generate.py", { timesAtMost: 1.25 }],
+  ["recreate", "by hand: recreate", { timesFaster: 4 }],
+  ["generate", "generate.py", { timesAtMost: 0.8 }],
   ["generate, nothing changed", "generate.py", { timesFaster: 6 }],
+  ...ADD_ROWS,
+  ...CHANGES_ROWS,
 ];
 
 async function measure(rounds: number): Promise<Samples> {
@@ -36,32 +39,19 @@ async function measure(rounds: number): Promise<Samples> {
 }
 
 function report(samples: Samples, rounds: number): string[] {
-  const time = (name: string): string => `${samples.median(name).toFixed(0)} ms`;
-  const rows = ROWS.map(([work, baseline, goal]) => {
-    const share = samples.median(work) / samples.median(baseline);
-    const [ratio, wanted, isMet] =
-      "timesFaster" in goal
-        ? [`${(1 / share).toFixed(1)}× faster`, `${goal.timesFaster}× faster`, 1 / share >= goal.timesFaster]
-        : [`${share.toFixed(2)}×`, `at most ${goal.timesAtMost}×`, share <= goal.timesAtMost];
-    const binds = OCIS_COMMAND !== undefined || !baseline.startsWith("by hand");
-    return [
-      work,
-      time(work),
-      baseline,
-      time(baseline),
-      ratio,
-      wanted,
-      !binds ? "binds only on oCIS" : isMet ? "met" : "MISSED",
-    ];
-  });
+  const rows = ROWS.map((row) =>
+    OCIS_COMMAND === undefined && row[1].startsWith("by hand")
+      ? judged(samples, row).with(-1, "binds only on oCIS")
+      : judged(samples, row),
+  );
   const megabytes = samples.median("generate, MB");
   return [
     `Medians of ${rounds} rounds on ${OCIS_COMMAND ? "the real oCIS" : "the oCIS stand-in"}; \`mcptest reset\` always on the stand-in.`,
     "",
-    ...table([["Work", "Time", "Baseline", "Time", "Ratio", "Goal", ""], ...rows]),
+    ...table([HEADINGS, ...rows]),
     "",
-    `The floor, one bare request to each server at once: ${time("floor")}`,
-    `Peak memory of generate: ${megabytes.toFixed(0)} MB (goal: under ${MOST_MEGABYTES}, ${megabytes < MOST_MEGABYTES ? "met" : "MISSED"})`,
+    "The floor is the bare requests that a reset needs, all at once.",
+    `Peak memory of generate: ${megabytes.toFixed(0)} MB (goal: under ${MOST_MEGABYTES}, ${verdict(megabytes < MOST_MEGABYTES)})`,
   ];
 }
 

@@ -6,17 +6,16 @@ import type { Account } from "../dist/index.js";
 import { event } from "../tests/support/clients.js";
 import { Project } from "../tests/support/project.js";
 import { clientsOf } from "../tests/support/read-back.js";
-import { sharedBy } from "../tests/support/servers.js";
-import { check, type Samples } from "./measure.js";
-import { QUICK_REPEATS, askForRadicaleShares, timeGenerate } from "./rounds.js";
+import { askForSigns, bareClientsOf } from "./bare.js";
+import { measureChanges } from "./items.js";
+import { check, QUICK_REPEATS, type Samples } from "./measure.js";
+import { changeEachBackend, timeGenerate } from "./rounds.js";
 
 const CALENDAR = "large-calendar/";
 const SAMPLE_CALENDAR = "sample/";
 /** How full the calendar is where single PUTs are sampled. */
 export const FILLINGS = [0, 0.5, 1];
 export const PUTS_PER_FILLING = 10;
-
-const ETAGS = '<propfind xmlns="DAV:"><prop><getetag/></prop></propfind>';
 
 /** The whole reset after the calendar was deleted: its looks, the load and the reading back. */
 export async function measureLoad(samples: Samples, account: Account): Promise<void> {
@@ -44,7 +43,7 @@ export async function measureSinglePuts(samples: Samples, account: Account): Pro
 
 /** The bare requests are those that a reset needs of each server, and a stat of each mail, all at once. */
 export async function measureIdleReset(samples: Samples, account: Account): Promise<void> {
-  const { radicale, ocis, joplin } = clientsOf(account);
+  const clients = await bareClientsOf(account);
   const { root } = account.connection.mail;
   const statMails = async (): Promise<void> => {
     // The requests leave first.
@@ -53,24 +52,17 @@ export async function measureIdleReset(samples: Samples, account: Account): Prom
   };
   await account.reset();
   for (let repeat = 0; repeat < QUICK_REPEATS; repeat++) {
-    const { changes } = await samples.time("idle reset", () => account.reset());
+    const { changes } = await samples.time("reset, nothing changed", () => account.reset());
     check(changes.length === 0, "nothing to reset");
-    await samples.time("bare requests", () =>
-      Promise.all([
-        radicale.must("PROPFIND", "", ETAGS, { depth: "1" }),
-        askForRadicaleShares(radicale),
-        ocis.must("PROPFIND", "", ETAGS, { depth: "0" }),
-        sharedBy(ocis),
-        joplin.must("GET", "ping"),
-        statMails(),
-      ]),
-    );
+    await samples.time("bare requests", () => Promise.all([askForSigns(clients), statMails()]));
+    await measureChanges(samples, account, 0);
   }
 }
 
 export async function measureOneChange(samples: Samples, account: Account): Promise<void> {
   const { path, uid } = account.manifest.get("large-event-003000", "event");
   await clientsOf(account).radicale.must("PUT", path, event(uid));
+  await measureChanges(samples, account, 1);
   const requests: string[] = [];
   const reporter = { detail: (line: string) => requests.push(line) };
   const { changes } = await samples.time("one change", () => account.reset({ reporter }));
@@ -80,6 +72,16 @@ export async function measureOneChange(samples: Samples, account: Account): Prom
     // Radicale lists its shares in answer to a POST.
     requests.filter((line) => /: (PUT|PROPPATCH|DELETE|MOVE|MK\w+) /.test(line)).length,
   );
+}
+
+/** The same four changes as on `base`. */
+export async function measureChangeEach(samples: Samples, name: string, account: Account): Promise<void> {
+  const clients = await bareClientsOf(account);
+  for (let repeat = 0; repeat < QUICK_REPEATS; repeat++) {
+    await changeEachBackend(account, clients);
+    const { changes } = await samples.time(name, () => account.reset());
+    check(changes.length === 4, "four repairs");
+  }
 }
 
 export async function measureScale(samples: Samples, scale: number): Promise<void> {

@@ -1,9 +1,13 @@
 import { USUAL_COUNTS } from "../core/manifest/counts.js";
 import { table } from "../scripts/render.js";
-import { OCIS_COMMAND, Project, SANDBOX_OCIS } from "../tests/support/project.js";
+import { OCIS_COMMAND, Project } from "../tests/support/project.js";
+import { startOcis } from "../tests/support/servers.js";
+import { duration, HEADINGS, judged, verdict } from "./goals.js";
+import { CHANGES_ROWS } from "./items.js";
 import {
   FILLINGS,
   PUTS_PER_FILLING,
+  measureChangeEach,
   measureIdleReset,
   measureLoad,
   measureOneChange,
@@ -12,11 +16,15 @@ import {
 } from "./large-rounds.js";
 import { Samples, dropStartUpCosts } from "./measure.js";
 
-const GOALS = { loadTimesFaster: 30, idleTimesAtMost: 2, scaleTimesAtMost: 12, megabytes: 500 };
+const MOST_MEGABYTES = 500;
 
 async function measureAccount(samples: Samples, rounds: number): Promise<void> {
+  await using ocis = await startOcis();
+  await using small = await Project.create({ user: "small", ocis: ocis.config });
+  await using base = await small.open();
+  await base.recreate();
   await using project = await Project.create(
-    { presets: ["large"], ocis: SANDBOX_OCIS },
+    { presets: ["base", "large"], ocis: ocis.config },
     { generated: false },
   );
   console.error("Seeding the large preset");
@@ -29,6 +37,8 @@ async function measureAccount(samples: Samples, rounds: number): Promise<void> {
     await measureLoad(samples, account);
     await measureIdleReset(samples, account);
     await measureOneChange(samples, account);
+    await measureChangeEach(samples, "reset, one change each", account);
+    await measureChangeEach(samples, "the same with base alone", base);
   }
 }
 
@@ -40,21 +50,8 @@ function onePutEach(samples: Samples): number {
 }
 
 function report(samples: Samples, rounds: number): string[] {
-  const format = (ms: number): string => (ms < 1000 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixed(1)} s`);
-  const time = (name: string): string => format(samples.median(name));
-  const verdict = (isMet: boolean): string => (isMet ? "met" : "MISSED");
-  const atMost = (work: string, baseline: string, goal: number): string[] => {
-    const ratio = samples.median(work) / samples.median(baseline);
-    return [
-      time(work),
-      baseline,
-      time(baseline),
-      `${ratio.toFixed(2)}×`,
-      `at most ${goal}×`,
-      verdict(ratio <= goal),
-    ];
-  };
-  const faster = onePutEach(samples) / samples.median("load");
+  const time = (name: string): string => duration(samples.median(name));
+  samples.add("one PUT each, extrapolated", onePutEach(samples));
   const writes = samples.median("one change, writes");
   const [usual, tenfold] = [samples.median("scale 1, MB"), samples.median("scale 10, MB")];
   const puts = FILLINGS.map((filling) => `${time(`PUT at ${filling}`)} at ${100 * filling}%`);
@@ -62,17 +59,10 @@ function report(samples: Samples, rounds: number): string[] {
     `Medians of ${rounds} rounds on ${OCIS_COMMAND ? "the real oCIS" : "the oCIS stand-in"}; scale 10 ran once.`,
     "",
     ...table([
-      ["Work", "Time", "Baseline", "Time", "Ratio", "Goal", ""],
-      [
-        `load ${USUAL_COUNTS.events} events`,
-        time("load"),
-        "one PUT each, extrapolated",
-        format(onePutEach(samples)),
-        `${faster.toFixed(1)}× faster`,
-        `${GOALS.loadTimesFaster}× faster`,
-        verdict(faster >= GOALS.loadTimesFaster),
-      ],
-      ["reset, nothing changed", ...atMost("idle reset", "bare requests", GOALS.idleTimesAtMost)],
+      HEADINGS,
+      judged(samples, ["load", "one PUT each, extrapolated", { timesFaster: 30 }]),
+      judged(samples, ["reset, nothing changed", "bare requests", { timesAtMost: 2 }]),
+      judged(samples, ["reset, one change each", "the same with base alone", { timesAtMost: 3 }]),
       [
         "reset, one event changed",
         time("one change"),
@@ -82,12 +72,13 @@ function report(samples: Samples, rounds: number): string[] {
         "writes: 1",
         verdict(writes === 1),
       ],
-      ["generate --scale 10", ...atMost("scale 10", "scale 1", GOALS.scaleTimesAtMost)],
+      ...CHANGES_ROWS.map((row) => judged(samples, row)),
+      judged(samples, ["scale 10", "scale 1", { timesAtMost: 12 }]),
     ]),
     "",
-    `Extrapolated from ${PUTS_PER_FILLING} PUTs at each filling of the calendar: ${puts.join(", ")}.`,
+    `The load is of ${USUAL_COUNTS.events} events. Extrapolated from ${PUTS_PER_FILLING} PUTs at each filling of the calendar: ${puts.join(", ")}.`,
     `Peak memory of generate: ${usual.toFixed(0)} MB at scale 1, ${tenfold.toFixed(0)} MB at scale 10 ` +
-      `(goal: under ${GOALS.megabytes}, ${verdict(tenfold < GOALS.megabytes)})`,
+      `(goal: under ${MOST_MEGABYTES}, ${verdict(tenfold < MOST_MEGABYTES)})`,
     `recreate from nothing, once: ${time("recreate")}`,
   ];
 }

@@ -1,6 +1,9 @@
 import { spawn, type SpawnOptions } from "node:child_process";
 import { resultOf, type Result } from "../tests/support/project.js";
 
+/** How often a round repeats work that takes milliseconds. */
+export const QUICK_REPEATS = 9;
+
 /** Times by the name of what was timed, in milliseconds. */
 export class Samples {
   private readonly times = new Map<string, number[]>();

@@ -1,7 +1,10 @@
-// Plain clients for each backend, as a test of somebody's connector would use. They share no logic with the provisioners.
+// Plain clients for each backend, as a test of somebody's connector would use. Only the sign-in is the provisioners'.
 import { readFileSync } from "node:fs";
 import type { IncomingHttpHeaders } from "node:http";
 import { exchange } from "../../core/support/http-transport.js";
+import { HttpClient } from "../../core/support/http.js";
+import { silentReporter } from "../../core/support/reporter.js";
+import { issuerOf, signIn } from "../../provisioners/ocis/sign-in.js";
 
 export interface Answer {
   status: number;
@@ -17,13 +20,24 @@ type Body = string | Buffer | object;
 export class Client {
   constructor(
     readonly base: string,
-    private readonly login?: { user: string; password: string; caFile?: string | null },
+    private readonly login?: { user: string; password: string; caFile?: string | null; token?: string },
     private readonly query = "",
   ) {}
 
   /** The same login at another address. */
   at(base: string): Client {
     return new Client(new URL(base, this.base).href, this.login, this.query);
+  }
+
+  /** The same login with a token from oCIS's own sign-in. */
+  async signedIn(): Promise<Client> {
+    const login = this.login!;
+    const trust = { ca: login.caFile ? readFileSync(login.caFile, "utf8") : undefined };
+    const service = { name: "oCIS", url: new URL(this.base).origin, trust, timeoutMs: 60_000 };
+    const http = new HttpClient(service, { signal: new AbortController().signal, reporter: silentReporter });
+    const token = await signIn(http, (await issuerOf(http))!, login.user, login.password);
+    if (typeof token !== "object") throw new Error(`${login.user} could not sign in.`);
+    return new Client(this.base, { ...login, token: token.value });
   }
 
   async send(
@@ -40,7 +54,9 @@ export class Client {
       body: isJson ? JSON.stringify(body) : body,
       headers: {
         ...(login && {
-          authorization: `Basic ${Buffer.from(`${login.user}:${login.password}`).toString("base64")}`,
+          authorization: login.token
+            ? `Bearer ${login.token}`
+            : `Basic ${Buffer.from(`${login.user}:${login.password}`).toString("base64")}`,
         }),
         ...(isJson && { "content-type": "application/json" }),
         ...headers,
