@@ -1,6 +1,8 @@
 import { inject, type TestContext } from "vitest";
 import { whatChanged } from "../../core/changes/describe.js";
 import type { Account, Turn } from "../../index.js";
+import { addToFailure } from "./failure.js";
+import { matchersSettled } from "./matchers.js";
 import { openIn, throwWithHint } from "./run.js";
 import { blankSecrets } from "./secrets.js";
 import { warnOnce } from "./warnings.js";
@@ -21,11 +23,21 @@ export async function accountFixture(
   const turn = (current = await account.beginTest(options).catch(throwWithHint));
   blankSecrets(turn.secrets);
   const restoreEnvironment = setEnvironment(turn.variables);
+  // A test that is retried keeps the errors of its earlier attempts.
+  const earlier = task.result?.errors?.length ?? 0;
   try {
     await use(account);
+    await matchersSettled();
+    const failure = task.result?.errors?.[earlier];
+    if (failure) addToFailure(failure, await whatChanged(account));
+    await turn
+      .requireUnwritten()
+      .catch(throwWithHint)
+      .catch(async (error: unknown) => {
+        if (!failure) addToFailure(error as Error, await whatChanged(account));
+        throw error;
+      });
   } finally {
-    const [failure] = task.result?.state === "fail" ? (task.result.errors ?? []) : [];
-    if (failure) failure.message += `\n\n${await whatChanged(account)}`;
     restoreEnvironment();
     current = undefined;
     await turn.end().catch(throwWithHint);

@@ -3,7 +3,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TestProject } from "vitest/node";
-import { McptestError, type Account } from "../../index.js";
+import { McptestError, variablesOf, type Account, type Turn } from "../../index.js";
 import { openIn, throwWithHint } from "./run.js";
 import { say, warnOnce } from "./warnings.js";
 
@@ -23,30 +23,45 @@ export async function setup(project: TestProject): Promise<void> {
   try {
     // The main account comes first and alone, since it installs and generates for all.
     const main = await openIn(root, { reporter });
-    project.provide("mcptest", { ...layout, secrets: await prepare(main) });
+    project.provide("mcptest", { ...layout, secrets: await prepare(main, reporter.warn) });
     if (workers === 1) return;
     const accounts = await Promise.all(
       Array.from({ length: workers }, (_, index) => openIn(root, { worker: index + 1, reporter })),
     );
     const distinct = new Map(accounts.map((account) => [account.user, account]));
-    await Promise.all([...distinct.values()].map(prepare));
+    await Promise.all([...distinct.values()].map((account) => prepare(account, reporter.warn)));
   } catch (error) {
-    // Each test that needs the server then fails by name, and the others still run.
-    if (error instanceof McptestError && error.code === "unreachable") say(error.message);
-    else throwWithHint(error);
+    throwWithHint(error);
   }
 }
 
 /** Gives the account's secrets. */
-async function prepare(account: Account): Promise<readonly string[]> {
+async function prepare(account: Account, warn: (message: string) => void): Promise<readonly string[]> {
   try {
-    const { variables, secrets } = await account.beginTest({ prove: "none" });
+    const { variables, secrets } = await account.beginTest({ prove: "none" }).catch((error: unknown) => {
+      if (!(error instanceof McptestError) || error.code !== "unreachable") throw error;
+      // Each test that needs the server then fails by name, and the others still run.
+      warn(error.message);
+      return knownOf(account);
+    });
     // A later global set-up may start a connector. That, and each worker, inherits this environment.
     Object.assign(process.env, { NO_PROXY: variables.NO_PROXY, no_proxy: variables.no_proxy });
     return secrets;
   } finally {
     await account.close();
   }
+}
+
+/** As much of a turn as can be had without the servers. */
+function knownOf(account: Account): Pick<Turn, "variables" | "secrets"> {
+  let variables = variablesOf({});
+  try {
+    variables = variablesOf(account.connection);
+  } catch {
+    // An account that is not made yet has no connection.
+  }
+  const secrets = Object.entries(variables).filter(([name]) => /_(PASSWORD|TOKEN)$/.test(name));
+  return { variables, secrets: secrets.map(([, secret]) => secret) };
 }
 
 /** Vitest leaves `maxWorkers` unset until it starts its pool, so its default is repeated here. */

@@ -8,8 +8,15 @@ declare module "vitest" {
     /** The account has these changes and no others. Await it, unless it is given the result of `changes()`. */
     toHaveChangedOnly(
       ...expected: (ExpectedChange | readonly ExpectedChange[])[]
-    ): T extends readonly ItemChange[] ? void : Promise<void>;
+    ): T extends readonly ItemChange[] ? undefined : Promise<void>;
   }
+}
+
+let pending: Promise<unknown> = Promise.resolve();
+
+/** A matcher that the test has not awaited must still judge this test's changes, and not the next one's. */
+export function matchersSettled(): Promise<unknown> {
+  return pending;
 }
 
 export function addMatchers(): void {
@@ -28,8 +35,13 @@ export function addMatchers(): void {
         };
       };
       if (Array.isArray(received)) return judge(received);
-      if (typeof (Object(received) as Account).changes === "function") return received.changes().then(judge);
-      throw new TypeError("toHaveChangedOnly needs the account, a person, or what `await changes()` gives.");
+      if (typeof (Object(received) as Account).changes !== "function")
+        throw new TypeError(
+          "toHaveChangedOnly needs the account, a person, or what `await changes()` gives.",
+        );
+      const changes = received.changes();
+      pending = Promise.allSettled([pending, changes]).then(() => undefined);
+      return changes.then(judge);
     },
   });
 }

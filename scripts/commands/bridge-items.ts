@@ -57,7 +57,7 @@ async function perform(
       if (typeof generator === "function") return (generator as Method)(...rest);
       throw new McptestError(
         "usage",
-        `There is no generator "${String(first)}".`,
+        `There is no generator \`${String(first)}\`.`,
         "docs/generate.md lists them.",
       );
     }

@@ -66,6 +66,8 @@ class Service {
     const account = await (this.account ??= this.open());
     Object.assign(process.env, env);
     switch (method) {
+      case "echo":
+        return { id };
       case "generate":
         await account.generate({ reporter });
         return { manifest: manifestOf(account) };

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { mkdir, readFile, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { DOMParser } from "@xmldom/xmldom";
 import { expect, onTestFinished } from "vitest";
 import { ensureCopy } from "../../sandbox/programs/private-copy.js";
 import { virtualenv } from "../../sandbox/programs/virtualenv.js";
@@ -42,6 +43,12 @@ export async function expectExit(code: number, run: Promise<Result> | ChildProce
   return output;
 }
 
+/** The text of a JUnit file's failures. */
+export function failuresIn(junit: string): string {
+  const failures = new DOMParser().parseFromString(junit, "text/xml").getElementsByTagName("failure");
+  return [...failures].map(({ textContent }) => textContent).join("\n");
+}
+
 /** The hooks do not care which backends there are, and a Maildir needs no server. */
 export async function mailProject(config: object = {}): Promise<Project> {
   const project = await Project.create({ ...ALL_OFF, mail: {}, ...config });
@@ -70,7 +77,7 @@ const IMPORTS = `
   import { spawnSync } from "node:child_process";
   import { existsSync, writeFileSync } from "node:fs";
   import { setTimeout as sleep } from "node:timers/promises";
-  import { readOnly, test } from "mcptest/vitest";
+  import { only, readOnly, test, withItems } from "mcptest/vitest";
   import { describe, expect, test as plain } from "vitest";
   const trace = (account) => account.connection.mail.root + "/trace";`;
 
@@ -80,12 +87,13 @@ export async function linkPackages(project: Project): Promise<void> {
   await symlink(join(CHECKOUT, "node_modules/vitest"), project.path("node_modules/vitest"));
 }
 
-/** It starts above the project, which is found through Vitest's root. */
+/** By default it starts above the project, which is found through Vitest's root. */
 export async function startVitest(
   project: Project,
   files: string[],
   settings: object = {},
   env: NodeJS.ProcessEnv = {},
+  cwd = project.path(".."),
 ): Promise<ChildProcess> {
   await linkPackages(project);
   const config = { test: { globalSetup: "mcptest/vitest", testTimeout: 60_000, ...settings } };
@@ -94,7 +102,7 @@ export async function startVitest(
   for (const [index, source] of files.entries()) await project.write(`${index}.test.mjs`, IMPORTS + source);
   const vitest = project.path("node_modules/vitest/vitest.mjs");
   const command = [process.execPath, vitest, "run", "--root", project.folder];
-  return endedWithTest(launch(project.path(".."), command, { ...NO_DOWNLOADS, ...env }));
+  return endedWithTest(launch(cwd, command, { ...NO_DOWNLOADS, ...env }));
 }
 
 /** Options for `openAccount`, as source: one more mail, and one fewer. */

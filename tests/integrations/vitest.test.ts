@@ -178,6 +178,6 @@ test("importing it outside Vitest does nothing", async () => {
   await linkPackages(project);
   const script = 'console.log(Object.keys(await import("mcptest/vitest")).join())';
   const node = launch(project.folder, [process.execPath, "--input-type=module", "--eval", script]);
-  expect(await expectExit(0, node)).toBe("readOnly,setup,test\n");
+  expect(await expectExit(0, node)).toBe("only,readOnly,setup,test,withItems\n");
   expect(existsSync(project.path(".mcptest"))).toBe(false);
 });

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import threading
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -30,6 +31,7 @@ class Bridge:
         self._name = shlex.join([*command, "bridge"])
         self._last_words = b""
         self.is_closed = False
+        self._is_behind = False
         self._one_at_a_time = threading.Lock()
         try:
             process = subprocess.Popen(
@@ -59,9 +61,12 @@ class Bridge:
         try:
             with self._one_at_a_time:
                 answer = self._exchange({"method": method, "params": params})
-        except BaseException:
-            # After Ctrl-C or a time-out, the late answer would be taken for that to the next request.
-            self.close()
+        except BaseException as cause:
+            # A test that times out in a call on items keeps its turn, so its report can show what it changed.
+            self._is_behind = method == "items" and not isinstance(cause, KeyboardInterrupt | McptestError)
+            # Any other call may be waiting for a turn, and has to give that up.
+            if not self._is_behind:
+                self.close()
             raise
         for warning in answer["warnings"]:
             self._warn(warning)
@@ -85,11 +90,9 @@ class Bridge:
         __tracebackhide__ = True
         if self.is_closed:
             raise self._ended()
-        # If it has gone, reading says so and gives its reason.
-        with suppress(BrokenPipeError):
-            unsent = memoryview(json.dumps(request).encode() + b"\n")
-            while unsent:
-                unsent = unsent[os.write(self._requests.fileno(), unsent) :]
+        if self._is_behind:
+            self._catch_up()
+        self._send(json.dumps(request))
         with suppress(ValueError):
             answer = json.loads(self._read_line(), object_hook=mark_secrets)
             if isinstance(answer, dict) and answer.get("format") == _FORMAT and "warnings" in answer:
@@ -99,6 +102,22 @@ class Bridge:
             f"`{self._name}` gave an answer that this plugin cannot read.",
             "Install the plugin from the same release as mcptest. A wrapper must print nothing to stdout.",
         )
+
+    def _catch_up(self) -> None:
+        """Skips the answer to a call that was interrupted, which may also have left half a request."""
+        __tracebackhide__ = True
+        mark = uuid.uuid4().hex
+        self._send("\n" + json.dumps({"method": "echo", "params": {"id": mark}}))
+        while mark.encode() not in self._read_line():
+            pass
+        self._is_behind = False
+
+    def _send(self, line: str) -> None:
+        # If it has gone, reading says so and gives its reason.
+        with suppress(BrokenPipeError):
+            unsent = memoryview(line.encode() + b"\n")
+            while unsent:
+                unsent = unsent[os.write(self._requests.fileno(), unsent) :]
 
     def _read_line(self) -> bytes:
         """Meanwhile it passes progress on to stderr, where pytest captures it for the test."""

@@ -27,9 +27,13 @@ class Generated:
 FileContent = str | bytes | PathLike[str] | Generated
 
 
-class Attachment(TypedDict):
+class _Attached(TypedDict):
     name: str
     content: FileContent
+
+
+class Attachment(_Attached, total=False):
+    media_type: str
 
 
 class Repeat(TypedDict, total=False):
@@ -83,6 +87,7 @@ class ContactFields(TypedDict, total=False):
     address: Mapping[Literal["street", "postal_code", "city", "country"], str]
     birthday: date | str
     note: str
+    photo: Mapping[str, object]
 
 
 class NoteFields(TypedDict, total=False):
@@ -104,6 +109,7 @@ class MailFields(TypedDict, total=False):
     cc: Address | Sequence[Address]
     subject: str
     text: str
+    paragraphs: Sequence[str]
     html: bool
     date: Time
     flags: Sequence[Flag] | str

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from json import dumps
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 ItemRef = Item | StoredItem | ItemChange | str
 """An item, a change, or the id of an item that was seeded or added."""
 
-ExpectedChange = Item | StoredItem | str | Mapping[str, Any]
+ExpectedChange = ItemRef | Mapping[str, Any]
 
 
 class Add:
@@ -106,10 +106,11 @@ class ItemAccess:
         __tracebackhide__ = True
         return [_values.stored_item(entry) for entry in self._wire.call("stored", kind)]
 
-    def changes(self) -> list[ItemChange]:
+    def changes(self, *, only: Sequence[str] | None = None) -> list[ItemChange]:
         """What differs from the start of the test, less what the test itself has arranged."""
         __tracebackhide__ = True
-        return [_values.item_change(entry) for entry in self._wire.call("changes")]
+        options = without_none({"only": [only] if isinstance(only, str) else only})
+        return [_values.item_change(entry) for entry in self._wire.call("changes", options)]
 
     def assert_changed_only(self, *expected: ExpectedChange | Iterable[ExpectedChange]) -> None:
         """Fails with a diff unless the account has these changes and no others.
@@ -118,7 +119,7 @@ class ItemAccess:
         "from" and "fields", which lists all the fields that have changed.
         """
         __tracebackhide__ = True
-        given = [one for group in expected for one in (group if isinstance(group, list | tuple) else [group])]
+        given = [one for group in expected for one in _members(group)]
         if mismatch := self._wire.call("mismatch", *map(_pattern, given)):
             raise AssertionError(mismatch)
 
@@ -174,6 +175,10 @@ class Person(ItemAccess):
         """Invites the test account, and any `attendees`. The account has not answered yet."""
         __tracebackhide__ = True
         return _values.invitation(self._wire.call("invite", camel_keys(without_none(fields))))
+
+
+def _members(group: object) -> Iterable[object]:
+    return group if isinstance(group, Iterable) and not isinstance(group, str | Mapping) else [group]
 
 
 def _pattern(expected: object) -> object:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -55,11 +55,11 @@ class Run:
             raise McptestError("usage", "No pytest run is under way.", "Call this in a fixture or a test.")
         return cls._active[-1]
 
-    def open_account(self) -> Account:
+    def open_account(self, only: Sequence[str] | None) -> Account:
         __tracebackhide__ = True
         bridge = self.running_bridge()
         if self._turn is None or self._state is None:
-            self._begin(bridge, scope="none")
+            self._begin(bridge, scope="none", **without_none({"only": only}))
             bridge.call("end")
         assert self._state
         return Account(self.running_bridge, Prover(bridge), self._state)
@@ -160,10 +160,13 @@ class Run:
         return variables
 
 
-def open_account() -> Account:
-    """This worker's account, for a fixture that outlives a test. Outside a test, it is made or reset first."""
+def open_account(*, only: Sequence[str] | None = None) -> Account:
+    """This worker's account, for a fixture that outlives a test.
+
+    Outside a test it is made or reset first, in all backends or `only` in those.
+    """
     __tracebackhide__ = True
-    return Run.current().open_account()
+    return Run.current().open_account([only] if isinstance(only, str) else only)
 
 
 def _environment(leaving_out: Container[str] = ()) -> dict[str, str]:

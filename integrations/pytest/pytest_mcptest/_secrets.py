@@ -32,7 +32,10 @@ class Secret(str):
 
 def mark_secrets(fields: dict[str, Any]) -> dict[str, Any]:
     """An `object_hook` for the JSON parser, so that no plain copy of a secret is passed around."""
-    return {key: Secret(value) if _SECRET_KEY.search(key) else value for key, value in fields.items()}
+    return {
+        key: Secret(value) if isinstance(value, str) and _SECRET_KEY.search(key) else value
+        for key, value in fields.items()
+    }
 
 
 class Redactor:
@@ -43,7 +46,11 @@ class Redactor:
 
     def learn(self, user: str, secrets: Iterable[str]) -> None:
         for secret in secrets:
-            for text in (secret, quote(secret, safe=""), b64encode(f"{user}:{secret}".encode()).decode()):
+            logins = [f"{user}:{secret}".encode()]
+            if len(secret) >= _SHORTEST_BLANKED:
+                # In the Basic login of one of the account's people, it begins at another of base64's offsets.
+                logins += [secret.encode()[skipped:] for skipped in range(3)]
+            for text in (secret, quote(secret, safe=""), *(b64encode(login).decode() for login in logins)):
                 if len(text) >= _SHORTEST_BLANKED:
                     starts = range(max(1, len(text) - _PIECE + 1))
                     self._pieces |= {Secret(text[start : start + _PIECE]) for start in starts}

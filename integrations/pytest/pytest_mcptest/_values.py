@@ -90,7 +90,7 @@ class ItemChange:
 
 def item_change(entry: dict[str, Any]) -> ItemChange:
     fields = {name: FieldChange(sides) for name, sides in entry["fields"].items()}
-    named = {name: entry.get(name) for name in ("action", "kind", "path", "id", "uid")}
+    named: dict[str, Any] = {name: entry.get(name) for name in ("action", "kind", "path", "id", "uid")}
     return ItemChange(**named, from_=entry.get("from"), fields=fields)
 
 

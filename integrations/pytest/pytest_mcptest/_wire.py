@@ -4,6 +4,7 @@ import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
 from datetime import date
+from math import isfinite
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ class Wire:
         try:
             answer = self.bridge().call("items", name=name, person=self._person, args=_encoded(args))
         except McptestError as error:
-            raise McptestError(error.code, _with_python_names(error.message), error.hint) from None
+            raise McptestError(error.code, *map(_with_python_names, (error.message, error.hint))) from None
         return _decoded(answer.get("value"))
 
 
@@ -48,15 +49,19 @@ def without_none(fields: Mapping[str, object]) -> dict[str, object]:
 
 def _with_python_names(message: str) -> str:
     def snake(names: re.Match[str]) -> str:
-        return re.sub(r"(?<=[a-z])[A-Z]", lambda letter: f"_{letter[0].lower()}", names[0])
+        words = re.sub(r"(?<=[a-z])[A-Z]", lambda letter: f"_{letter[0].lower()}", names[0])
+        # Within a dict, "from" needs no underscore.
+        return re.sub(r"(?<![.\w])from\b", "from_", words) if "add.mail" in message else words
 
     return re.sub(r"`[^`]*`|Write one of [\w, ]+", snake, message)
 
 
-def _encoded(value: object) -> object:
+def _encoded(value: object, field: str | None = None) -> object:
     __tracebackhide__ = True
     match value:
-        case None | str() | int() | float():
+        case None | str() | int():
+            return value
+        case float() if isfinite(value):
             return value
         case bytes() | bytearray() | memoryview():
             return {"$bytes": b64encode(value).decode()}
@@ -70,11 +75,12 @@ def _encoded(value: object) -> object:
             uid = value.fields.get("uid") if isinstance(value, Item) else value.uid
             return without_none({"kind": value.kind, "path": value.path, "id": value.id, "uid": uid})
         case Mapping():
-            return {key: _encoded(member) for key, member in value.items()}
+            return {str(key): _encoded(member, str(key)) for key, member in value.items()}
         case list() | tuple():
-            return [_encoded(member) for member in value]
-    hint = "Give texts, numbers, bytes, dates, lists and dicts."
-    raise McptestError("usage", f"A {type(value).__name__} cannot be a field of an item.", hint)
+            return [_encoded(member, field) for member in value]
+    name = "An argument" if field is None else f"`{field}`"
+    what = value if isinstance(value, float) else f"a {type(value).__name__}"
+    raise McptestError("usage", f"{name} is {what}.", "Give texts, numbers, bytes, dates, lists and dicts.")
 
 
 def _decoded(value: Any) -> Any:
