@@ -1,1 +1,2 @@
-# Empty, so everything runs in the sandbox. All the examples share this account.
+# Everything runs in the sandbox. All the examples share this account.
+people: [colleague]

@@ -1,7 +1,6 @@
 """Every test finds the account whole, and leaves all four backends damaged."""
 
 import pytest
-from clients import joplin, ocis, radicale
 from pytest_mcptest import Account, Item
 
 
@@ -11,14 +10,16 @@ def test_finds_the_account_whole_and_damages_it(mcptest: Account, mcptest_item: 
     mail_file = mcptest.connection.mail.root / mail.path
 
     assert mcptest.verify(deep=True).changes == ()
-    assert ocis(mcptest, "GET", mcptest_item.path) == mcptest_item.file.read_bytes()
-    assert event.fields["uid"] in radicale(mcptest, "GET", event.path).decode()
-    assert joplin(mcptest, "GET", note.fields["uid"])["body"] == note.expect["body"]
+    assert mcptest.fetch("ocis", mcptest_item.path).content == mcptest_item.file.read_bytes()
+    assert event.fields["uid"] in mcptest.fetch("radicale", event.path).text
+    assert (
+        mcptest.fetch("joplin", f"{mcptest.url_of(note)}?fields=body").json()["body"] == note.expect["body"]
+    )
     assert mail_file.read_bytes() == mail.file.read_bytes()
 
-    ocis(mcptest, "DELETE", "testdata/documents")
-    radicale(mcptest, "DELETE", event.path)
-    joplin(mcptest, "PUT", note.fields["uid"], {"body": "Overwritten"})
+    mcptest.fetch("ocis", "testdata/documents", method="DELETE")
+    mcptest.fetch("radicale", event.path, method="DELETE")
+    mcptest.fetch("joplin", mcptest.url_of(note), method="PUT", json={"body": "Overwritten"})
     mail_file.unlink()
 
     assert {change.target for change in mcptest.verify().changes} == {"ocis", "radicale", "joplin", "mail"}

@@ -1,14 +1,13 @@
 import pytest
-from clients import radicale
 from pytest_mcptest import Account
 
 
 @pytest.fixture
 def calendar(mcptest: Account) -> Account:
-    mcptest.prove("event", lambda planted: radicale(mcptest, "GET", planted.path))
+    mcptest.prove("event", lambda planted: mcptest.fetch("radicale", planted.path))
     return mcptest
 
 
 def test_deletes_an_event(calendar: Account) -> None:
-    radicale(calendar, "DELETE", calendar.manifest.get("timed-event").path)
-    assert len(calendar.verify().changes) == 1
+    calendar.fetch("radicale", calendar.url_of("timed-event"), method="DELETE")
+    calendar.assert_changed_only({"id": "timed-event", "action": "deleted"})

@@ -1,9 +1,8 @@
 import pytest
-from clients import ocis
 from pytest_mcptest import Account, Item
 
 
 @pytest.mark.mcptest_read_only
 @pytest.mark.mcptest_items(type="text", path="testdata/text/*")
 def test_reads_text(mcptest: Account, mcptest_item: Item) -> None:
-    assert ocis(mcptest, "GET", mcptest_item.path).decode() == mcptest_item.expect["text"]
+    assert mcptest.fetch("ocis", mcptest_item.path).content.decode() == mcptest_item.expect["text"]

@@ -1,10 +1,9 @@
 import { test } from "mcptest/vitest";
 import { expect } from "vitest";
-import { radicale } from "./clients.js";
 
 test("deletes an event", async ({ mcptest }) => {
-  await mcptest.prove("event", ({ path }) => radicale(mcptest, "GET", path));
+  await mcptest.prove("event", ({ path }) => mcptest.fetch("radicale", path));
 
-  await radicale(mcptest, "DELETE", mcptest.manifest.get("timed-event").path);
-  expect((await mcptest.verify()).changes).toHaveLength(1);
+  await mcptest.fetch("radicale", mcptest.manifest.get("timed-event").path, { method: "DELETE" });
+  await expect(mcptest).toHaveChangedOnly({ id: "timed-event", action: "deleted" });
 });

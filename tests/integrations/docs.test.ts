@@ -5,8 +5,8 @@ import { CHECKOUT } from "../support/project.js";
 
 const read = (path: string): Promise<string> => readFile(join(CHECKOUT, path), "utf8");
 
-test("each piece of code in the manual is a file of the examples", async () => {
-  const manual = await read("docs/test-runners.md");
+test.for(["test-runners", "testing-a-client"])("each piece of code in %s.md is an example", async (page) => {
+  const manual = await read(`docs/${page}.md`);
   const snippets = [...manual.matchAll(/(?:<!-- (\S+) -->\n\n)?```(?:js|ts|python)\n(.*?)```/gs)];
   expect(snippets).not.toHaveLength(0);
   for (const [, path, code] of snippets) {

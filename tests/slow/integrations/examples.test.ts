@@ -1,6 +1,7 @@
-import { mkdir, readFile, readdir, writeFile } from "node:fs/promises";
+import { cp, mkdir, readFile, readdir, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { pytestPython } from "../../integrations/support.js";
 import { ALL_OFF, CHECKOUT } from "../../support/project.js";
 import { startRadicale } from "../../support/servers.js";
@@ -12,11 +13,12 @@ let examples: InstalledExamples;
 beforeAll(async () => {
   examples = await InstalledExamples.create();
   await examples.install();
-  await writeFile(
-    join(examples.folder, "vitest/journal.config.mjs"),
-    `import config from "./vitest.config.js";
+  for (const suite of ["vitest", "sync-client"])
+    await writeFile(
+      join(examples.folder, suite, "journal.config.mjs"),
+      `import config from "./vitest.config.js";
      export default { test: { ...config.test, setupFiles: "../journal.mjs", testTimeout: 60000 } };`,
-  );
+    );
 });
 beforeEach(() => examples.configure());
 afterAll(async () => {
@@ -61,6 +63,20 @@ describe.for(["pytest", "vitest"] as const)("the %s example with two workers", (
     expect(new Set(entries.map(({ user }) => user))).toEqual(new Set(["mcptest"]));
     expect(new Set(entries.map(({ worker }) => worker)).size).toBe(2);
   });
+});
+
+test("the suites of the guide pass with two workers, each on its own account", async () => {
+  const shipped = parse(await readFile(join(CHECKOUT, "examples/mcptest.yaml"), "utf8"));
+  // Neither suite has a use for them, and each worker's Joplin takes seconds to start.
+  await examples.configure({ ...shipped, joplin: false, mail: false });
+  onTestFinished(async () => void (await examples.must([examples.mcptest, "destroy", "--yes"])));
+  for (const [tests, ...command] of [
+    ["2", examples.pytest, "mcp-server", "-n2", "-p", "journal"],
+    ["4", "npm", "run", "sync-client", "--", "--maxWorkers=2", "--config=journal.config.mjs"],
+  ]) {
+    expect(await examples.must(command)).toContain(`${tests} passed`);
+    expect(new Set((await journal()).map(({ user }) => user))).toEqual(new Set(["mcptest-w1", "mcptest-w2"]));
+  }
 });
 
 test("pytest starts one Node process for the run, or one for each worker", async () => {
@@ -123,12 +139,16 @@ test("the tutorial works as it is written, and leads to the README's test", asyn
   ]);
 });
 
-test("the Vitest example passes the type checker", async () => {
+test("the Vitest examples pass the type checker, and wrong calls do not", async () => {
   const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--lib", "esnext,dom"];
   const types = ["--types", "node", "--typeRoots", join(CHECKOUT, "node_modules/@types")];
-  const names = (await readdir(join(examples.folder, "vitest"))).filter((name) => name.endsWith(".ts"));
+  await cp(new URL("types.ts", import.meta.url), join(examples.folder, "types.ts"));
+  const files = ["types.ts"];
+  for (const suite of ["vitest", "sync-client"])
+    for (const name of await readdir(join(examples.folder, suite)))
+      if (name.endsWith(".ts")) files.push(`${suite}/${name}`);
   const tsc = [join(CHECKOUT, "node_modules/.bin/tsc"), ...options, ...types];
-  expect(await examples.must([...tsc, ...names.map((name) => `vitest/${name}`)])).toBe("");
+  expect(await examples.must([...tsc, ...files])).toBe("");
 });
 
 test.for([

@@ -34,7 +34,7 @@ export class InstalledExamples {
     const pip = [join(this.scratch, "venv/bin/pip"), "install", "--quiet"];
     const installPytest = async (): Promise<void> => {
       await this.must([await pytestPython(), "-m", "venv", join(this.scratch, "venv")]);
-      await this.must([...pip, "--requirement", REQUIREMENTS], { PIP_USER: "0" });
+      await this.must([...pip, "-r", REQUIREMENTS, "-r", "mcp-server/requirements.txt"], { PIP_USER: "0" });
     };
     await Promise.all([this.installPackages(), installPytest()]);
     await this.must([...pip, "./node_modules/mcptest/integrations/pytest"], { PIP_USER: "0" });
