@@ -67,7 +67,8 @@ describe.for(["pytest", "vitest"] as const)("the %s example with two workers", (
 
 test("the suites of the guide pass with two workers, each on its own account", async () => {
   const shipped = parse(await readFile(join(CHECKOUT, "examples/mcptest.yaml"), "utf8"));
-  // Neither suite has a use for them, and each worker's Joplin takes seconds to start.
+  // Neither suite needs Joplin or mail, and a backend can be turned off only once its account is gone.
+  await examples.must([examples.mcptest, "destroy", "--yes"]);
   await examples.configure({ ...shipped, joplin: false, mail: false });
   onTestFinished(async () => void (await examples.must([examples.mcptest, "destroy", "--yes"])));
   for (const [tests, ...command] of [
