@@ -3,7 +3,7 @@ import { OCIS_COMMAND, Project } from "../tests/support/project.js";
 import { startOcis } from "../tests/support/servers.js";
 import { Baselines } from "./baselines.js";
 import { HEADINGS, judged, verdict, type Row } from "./goals.js";
-import { ADD_ROWS, CHANGES_ROWS } from "./items.js";
+import { ADD_ROWS, CHANGES_ROWS, firstAdds } from "./items.js";
 import { Samples, dropStartUpCosts } from "./measure.js";
 import { measureAccount, measureCommand, measureGenerate } from "./rounds.js";
 
@@ -51,6 +51,7 @@ function report(samples: Samples, rounds: number): string[] {
     ...table([HEADINGS, ...rows]),
     "",
     "The floor is the bare requests that a reset needs, all at once.",
+    firstAdds(samples),
     `Peak memory of generate: ${megabytes.toFixed(0)} MB (goal: under ${MOST_MEGABYTES}, ${verdict(megabytes < MOST_MEGABYTES)})`,
   ];
 }

@@ -2,12 +2,13 @@
 import type { Account } from "../dist/index.js";
 import { card, event } from "../tests/support/clients.js";
 import { bareClientsOf } from "./bare.js";
-import type { Row } from "./goals.js";
+import { duration, type Row } from "./goals.js";
 import { check, QUICK_REPEATS, type Samples } from "./measure.js";
 
+const KINDS = ["event", "contact", "file", "note"];
 const MARK = '<propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>';
 
-export const ADD_ROWS: readonly Row[] = ["event", "contact", "file", "note"].map((kind) => [
+export const ADD_ROWS: readonly Row[] = KINDS.map((kind) => [
   `add.${kind}`,
   `its bare requests (${kind})`,
   { timesAtMost: 2 },
@@ -19,31 +20,40 @@ export const CHANGES_ROWS: readonly Row[] = ["nothing changed", "changed"].map((
   { timesAtMost: 1 },
 ]);
 
-/** A write to Radicale needs two requests, since it first asks whether the collection is still ours. */
+/**
+ * Within a test, after one add of the kind has opened its backend. Each write to Radicale first asks whether the
+ * collection is still ours, and a note has to find its notebook.
+ */
 export async function measureAdd(samples: Samples, account: Account): Promise<void> {
   const { radicale, ocis, joplin } = await bareClientsOf(account);
-  const { add, manifest } = account;
-  const putBeside = async (id: string, name: string, text: string): Promise<void> => {
-    const collection = manifest.get(id).path.replace(/[^/]*$/, "");
-    await radicale.must("PROPFIND", collection, MARK, { depth: "0" });
-    await radicale.must("PUT", collection + name, text);
+  const { add } = account;
+  const putInto = async (collection: string, name: string, text: string): Promise<void> => {
+    await radicale.must("PROPFIND", `${collection}/`, MARK, { depth: "0" });
+    await radicale.must("PUT", `${collection}/${name}`, text);
   };
-  const contact = manifest.ofKind("contact")[0]?.id ?? "";
+  const postNote = async (title: string): Promise<void> => {
+    const { items } = (await joplin.must("GET", "folders")).json;
+    await joplin.must("POST", "notes", { title, body: title, parent_id: items[0].id });
+  };
   const pairs: Record<string, [() => Promise<unknown>, (name: string) => Promise<unknown>]> = {
-    event: [
-      () => add.event({ summary: "Dentist" }),
-      (name) => putBeside("timed-event", `${name}.ics`, event(name)),
-    ],
-    contact: [() => add.contact(), (name) => putBeside(contact, `${name}.vcf`, card(name))],
+    event: [() => add.event(), (name) => putInto("calendar-test", `${name}.ics`, event(name))],
+    contact: [() => add.contact(), (name) => putInto("contacts-test", `${name}.vcf`, card(name))],
     file: [() => add.file(), (name) => ocis.must("PUT", `${name}.txt`, name)],
-    note: [() => add.note(), (name) => joplin.must("POST", "notes", { title: name, body: name })],
+    note: [() => add.note(), postNote],
   };
-  for (const [kind, [ours, bare]] of Object.entries(pairs))
+  await using _ = await account.beginTest();
+  for (const [kind, [ours, bare]] of Object.entries(pairs)) {
+    await samples.time(`first add.${kind}`, ours);
     for (let repeat = 0; repeat < QUICK_REPEATS; repeat++) {
       await samples.time(`add.${kind}`, ours);
       await samples.time(`its bare requests (${kind})`, () => bare(`bare-${repeat}`));
     }
-  await account.reset();
+  }
+}
+
+export function firstAdds(samples: Samples): string {
+  const times = KINDS.map((kind) => `${kind} ${duration(samples.median(`first add.${kind}`))}`);
+  return `A test's first add, which also loads the code and checks the backend's mark: ${times.join(", ")}`;
 }
 
 export async function measureChanges(samples: Samples, account: Account, expected: number): Promise<void> {

@@ -27,9 +27,15 @@ export abstract class ItemAccess {
     (["event", "task", "contact", "file", "note", "mail"] as const).map((kind) => [
       kind,
       (first: unknown, second: unknown) =>
-        this.on("arrange", ({ add }, stage) =>
-          kind === "file" ? add(stage, kind, second, first) : add(stage, kind, first),
-        ),
+        this.on("arrange", async ({ add }, stage) => {
+          const added = await (kind === "file" ? add(stage, kind, second, first) : add(stage, kind, first));
+          this.turns.added.set(added.id, {
+            kind,
+            path: added.path,
+            uid: "uid" in added ? added.uid : undefined,
+          });
+          return added;
+        }),
     ]),
   ) as unknown as Add;
 
@@ -95,7 +101,10 @@ export abstract class ItemAccess {
 
   /** Where a client finds the item. A mail's is a file: URL. */
   urlOf(target: item.ItemRef): string {
-    const found = typeof target === "string" ? this.handle.manifest.get(target) : target;
+    const found =
+      typeof target === "string"
+        ? (this.turns.added.get(target) ?? this.handle.manifest.get(target))
+        : target;
     if (found.kind !== "note" || found.uid !== undefined) return urlAt(this.connection, found);
     throw new McptestError(
       "usage",

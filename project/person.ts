@@ -1,24 +1,6 @@
 import type { Role } from "../core/engine/store.js";
-import type { AddedItem, EventFields } from "../generators/items/types.js";
+import type { EventFields, Invitation, Shareable, SharedContainer } from "../generators/items/types.js";
 import { ItemAccess } from "./item-access.js";
-
-export type Shareable =
-  { readonly folder: string } | { readonly calendar: string } | { readonly addressbook: string };
-
-/** Where the account's client finds what is shared with it. Both end with a slash. */
-export interface SharedContainer {
-  /** For the account's `fetch`. */
-  readonly path: string;
-  readonly url: string;
-}
-
-/** The event in the account's calendar. */
-export type Invitation = AddedItem<"event"> & {
-  /** The same in the person's calendar. */
-  readonly original: AddedItem<"event">;
-  /** The iMIP request in the account's inbox, where the test has a Maildir. */
-  readonly mail: AddedItem<"mail"> | undefined;
-};
 
 /** One of the config's `people`: an empty account in Radicale and oCIS, which is reset with the test account. */
 export class Person extends ItemAccess {

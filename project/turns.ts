@@ -2,6 +2,7 @@ import type { Ground } from "../checks/run/proof.js";
 import { excerptOf } from "../core/manifest/excerpt.js";
 import type { Kind } from "../core/manifest/schema.js";
 import type { BeginTestOptions } from "../core/operations/begin-test.js";
+import { withPeople } from "../core/operations/people.js";
 import type { ConnectorProof, ProofReader } from "../core/operations/proof.js";
 import type { Turn } from "../core/operations/turn.js";
 import { compareData } from "../core/operations/verify.js";
@@ -9,6 +10,7 @@ import { McptestError } from "../core/support/errors.js";
 import { LEASE_VARIABLE, type Lease } from "../core/support/lease.js";
 import type { Task } from "../core/support/reporter.js";
 import { variablesOf } from "../core/support/variables.js";
+import type { ItemRef } from "../generators/items/types.js";
 import type { AccountDefaults, Handle } from "./handle.js";
 import type { Access, Stage, TurnTerms } from "./stage.js";
 
@@ -19,6 +21,8 @@ const forTests = (): Promise<typeof import("../core/operations/begin-test.js")> 
 export class Turns {
   /** Those of the test that has the account now. */
   terms?: TurnTerms;
+  /** What was added since the last test began, by id, for the calls that cannot wait for a file. */
+  readonly added = new Map<string, Exclude<ItemRef, string>>();
   private readonly leases = new Set<Lease>();
   /** The connectors that are yet to be proved, by the backends that a test has asked for. */
   private readonly unproven = new Map<string, readonly string[]>();
@@ -38,6 +42,7 @@ export class Turns {
     const { prepareTest, brokenPromise } = await forTests();
     const lease = await this.take(options);
     this.terms = { readOnly, only, items };
+    this.added.clear();
     const scope = readOnly ? "none" : prove;
     const unproven = (): readonly string[] => (scope === "none" ? [] : this.unprovenFor(only));
     let isWatched = readOnly;
@@ -47,7 +52,9 @@ export class Turns {
       // Without the test's signal, which its time-out has aborted.
       const asking = handle.withDefaults({ only, reporter: options.reporter });
       const found = await handle.track(
-        compareData(handle.project, excerptOf(handle.manifest, items), asking),
+        withPeople(handle.project, asking, (project, own) =>
+          compareData(project, excerptOf(handle.manifest, project === handle.project ? items : []), own),
+        ),
       );
       if (found.changes.length > 0) throw brokenPromise(found);
       isWatched = true;

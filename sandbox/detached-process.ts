@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { open, readFile, rm } from "node:fs/promises";
+import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, systemCode } from "../core/support/errors.js";
 import { inheritOwner, otherOwner, writeAtomically } from "../core/support/files.js";
@@ -10,6 +10,7 @@ import { kinshipOf, whereaboutsOf, type Kinship, type Whereabouts } from "../cor
 import { environmentFor } from "./environment.js";
 import { originByWatcher } from "./watcher-origin.js";
 import { poll } from "../core/support/poll.js";
+import { readFile } from "../core/support/quick-fs.js";
 
 export interface Launch {
   readonly command: readonly string[];

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { unlessMissing } from "../core/support/errors.js";
 import { writeJson } from "../core/support/files.js";
@@ -11,6 +10,7 @@ import type { Task } from "../core/support/reporter.js";
 import { kinshipOf, whereaboutsOf, type Whereabouts } from "../core/support/whereabouts.js";
 import { DetachedProcess, type Sighting } from "./detached-process.js";
 import { freePort, isFree, portFor } from "./free-port.js";
+import { readFile } from "../core/support/quick-fs.js";
 
 /** One server's place in the sandbox: a folder, and a port that it keeps for as long as it can. */
 export interface Slot {

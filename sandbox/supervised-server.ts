@@ -1,4 +1,3 @@
-import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "../core/support/errors.js";
 import { makeFolder, otherOwner, writeAtomically } from "../core/support/files.js";
@@ -9,6 +8,7 @@ import type { LocalServer } from "../core/engine/target.js";
 import { partFromCopies } from "./copied-files.js";
 import { DetachedProcess, type Launch } from "./detached-process.js";
 import { poll } from "../core/support/poll.js";
+import { readFile, stat } from "../core/support/quick-fs.js";
 
 export interface ServerSpec {
   readonly label: string;

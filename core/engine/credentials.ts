@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { chmod, rm, stat } from "node:fs/promises";
+import { chmod, rm } from "node:fs/promises";
 import { McptestError, unlessMissing } from "../support/errors.js";
 import { writeJson } from "../support/files.js";
 import { isRecord, parseObject } from "../support/json.js";
@@ -8,6 +8,7 @@ import type { Secrets } from "./provisioner.js";
 import type { Task } from "../support/reporter.js";
 import { withLockBeside } from "../support/shared-file.js";
 import { readTextFile } from "../support/text-file.js";
+import { stat } from "../support/quick-fs.js";
 
 const LIMIT_BYTES = 1024 * 1024;
 

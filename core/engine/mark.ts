@@ -1,4 +1,4 @@
-import { readFile, readdir, rm, rmdir, stat } from "node:fs/promises";
+import { rm, rmdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { McptestError, unlessMissing } from "../support/errors.js";
 import { GIT_IGNORE, isLeftover, makeFolder, stopIgnoringInGit, writeJson } from "../support/files.js";
@@ -7,6 +7,7 @@ import { parseObject } from "../support/json.js";
 import { settling, type Change } from "./plan.js";
 import type { Ownership } from "./provisioner.js";
 import type { Task } from "../support/reporter.js";
+import { readFile, readdir, stat } from "../support/quick-fs.js";
 
 export const MARK_FILE = ".mcptest-mark";
 

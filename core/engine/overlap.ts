@@ -1,7 +1,7 @@
-import { readlink } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { McptestError } from "../support/errors.js";
 import { isWithin } from "../support/paths.js";
+import { readlink } from "../support/quick-fs.js";
 
 export interface Place {
   /** The setting that names it. */

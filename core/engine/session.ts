@@ -40,7 +40,9 @@ export function selector(project: Project, { only }: Selection): (name: string) 
   if (unknown === undefined) return (name) => only?.includes(name) ?? true;
   throw new McptestError(
     "usage",
-    `"${unknown}" is not a target.`,
+    only?.length
+      ? `"${unknown}" is not a target.`
+      : "`only` is an empty list, so there is nothing to work on.",
     `The targets are ${project.targetNames.join(", ")}.`,
   );
 }

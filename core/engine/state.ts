@@ -1,4 +1,4 @@
-import { chmod, readFile, readdir, rm, stat, unlink, writeFile } from "node:fs/promises";
+import { chmod, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { unlessMissing } from "../support/errors.js";
 import { ignoreInGit, inheritOwner, writeAtomically, writeJson } from "../support/files.js";
@@ -10,6 +10,7 @@ import type { Memory } from "./provisioner.js";
 import { counterpartOf, ownPathOf, recordedPathOf, type RecordedPath } from "./relocation.js";
 import type { Task } from "../support/reporter.js";
 import type { Target } from "./target.js";
+import { readFile, readdir, stat, unlink } from "../support/quick-fs.js";
 
 /** It cannot be taken for a worker's suffix. */
 export const PERSON_NAME = /^(?!w\d+$)[a-z][a-z\d]{0,19}$/;

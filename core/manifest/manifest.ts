@@ -1,4 +1,4 @@
-import { readFile, stat } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "../support/errors.js";
 import type { Expect, ExpectOf } from "./expect/index.js";
@@ -6,6 +6,7 @@ import { sha256 } from "../support/hash.js";
 import { checksumOf, readManifestFile, type Entries, type Head, type ManifestSource } from "./file.js";
 import type { Container, ContainerOf, Fixture, Item, ItemOf, Kind, ManifestData } from "./schema.js";
 import { assertContained } from "../support/paths.js";
+import { stat } from "../support/quick-fs.js";
 
 export const MANIFEST_FILE = "manifest.json";
 

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { access, constants, lchown, mkdir, open, readFile, rename, rm, stat } from "node:fs/promises";
+import { access, constants, lchown, mkdir, open, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { systemCode, unlessMissing } from "./errors.js";
+import { readFile, stat } from "./quick-fs.js";
 
 export interface Owner {
   readonly uid: number;

@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import { readlink, rm, symlink } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { McptestError, systemCode, unlessMissing } from "./errors.js";
@@ -8,6 +7,7 @@ import { parseObject } from "./json.js";
 import { identify, isOfThisBoot, livenessOf, type ProcessIdentity } from "./process-identity.js";
 import type { Task } from "./reporter.js";
 import { kinshipOf, whereaboutsOf, type Whereabouts } from "./whereabouts.js";
+import { readlink, symlink, unlink } from "./quick-fs.js";
 
 interface Holder extends ProcessIdentity {
   /** Version 0.1.0 did not note it. */
@@ -28,7 +28,7 @@ export async function withLock<T>(path: string, task: Task, work: () => Promise<
   try {
     return await work();
   } finally {
-    await rm(path, { force: true });
+    await unlessMissing(unlink(path));
   }
 }
 
@@ -111,7 +111,7 @@ async function tryToCreate(path: string, ticket: string): Promise<boolean> {
 /** Under a lock of its own, or the slower of two waiters would remove the faster one's new lock. */
 function breakLock(path: string, staleTicket: string, task: Task): Promise<void> {
   return withLock(`${path}.break`, task, async () => {
-    if ((await unlessMissing(readlink(path))) === staleTicket) await rm(path, { force: true });
+    if ((await unlessMissing(readlink(path))) === staleTicket) await unlessMissing(unlink(path));
   });
 }
 

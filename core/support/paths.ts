@@ -1,8 +1,8 @@
-import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { McptestError } from "./errors.js";
 import { nearestExisting } from "./files.js";
+import { realpath } from "./quick-fs.js";
 
 /** Throws unless `path` stays below whatever root it is joined to. */
 export function assertContained(path: string): void {

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { readFile, readlink } from "node:fs/promises";
 import { hostname } from "node:os";
 import { promisify } from "node:util";
+import { readFile, readlink } from "./quick-fs.js";
 
 /** A pid alone is reused. With the boot and the moment of its start it names one process for good. */
 export interface ProcessIdentity {

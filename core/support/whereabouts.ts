@@ -1,6 +1,6 @@
-import { readlink, stat } from "node:fs/promises";
 import { systemCode } from "./errors.js";
 import { resolveLinks } from "./paths.js";
+import { readlink, stat } from "./quick-fs.js";
 
 /** Which folder a lock or a record was made in. With it, a copy of the folder can tell that they are not its own. */
 export interface Whereabouts {

@@ -95,3 +95,21 @@ export type AddedItem<K extends Kind = Kind> = K extends unknown
       readonly expect: ExpectFor<K>;
     }
   : never;
+
+export type Shareable =
+  { readonly folder: string } | { readonly calendar: string } | { readonly addressbook: string };
+
+/** Where the account's client finds what is shared with it. Both end with a slash. */
+export interface SharedContainer {
+  /** For the account's `fetch`. */
+  readonly path: string;
+  readonly url: string;
+}
+
+/** The event in the account's calendar. */
+export type Invitation = AddedItem<"event"> & {
+  /** The same in the person's calendar. */
+  readonly original: AddedItem<"event">;
+  /** The iMIP request in the account's inbox, where the test has a Maildir. */
+  readonly mail: AddedItem<"mail"> | undefined;
+};

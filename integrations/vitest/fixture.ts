@@ -40,7 +40,7 @@ export async function accountFixture(
   } finally {
     restoreEnvironment();
     current = undefined;
-    await turn.end().catch(throwWithHint);
+    await turn.end({ failed: (task.result?.errors?.length ?? 0) > earlier }).catch(throwWithHint);
   }
 }
 

@@ -46,12 +46,15 @@ export function shown(entry: Entry, stage: Stage): Promise<StoredItem> {
 }
 
 export async function locate(stage: Stage, item: ItemRef): Promise<Located> {
-  const { kind, path: known, uid, id } = await referenceOf(stage, item);
+  const reference = await referenceOf(stage, item);
+  const { kind, path: known, uid, id } = reference;
   const scene = await Scene.of(kind, stage);
   const [store, baseline] = await Promise.all([scene.store(), scene.baseline(stage.manifest)]);
-  // An item that the test itself has moved is still found by what the test holds of it.
+  // An item that the test itself has moved is still found by what the test holds of it. A client's move says where it is.
   const arranged =
-    id === undefined ? undefined : [...baseline.arranged.values()].find((one) => one?.id === id);
+    id === undefined || "from" in reference
+      ? undefined
+      : [...baseline.arranged.values()].find((one) => one?.id === id);
   const byTitle = async (): Promise<string> =>
     (await store.list(kind)).find((one) => pathOf(one) === known)?.path ?? "";
   const path = arranged?.path ?? (kind === "note" ? (uid ?? (await byTitle())) : known);

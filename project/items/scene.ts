@@ -38,17 +38,17 @@ export class Scene {
           ? "A person has only Radicale and oCIS."
           : "Turn it on in the config, and run `mcptest recreate`.",
       );
-    const { name } = scene.target;
-    if (stage.turn?.only?.includes(name) ?? true) return scene;
+    return this.named(scene.target.name, stage);
+  }
+
+  static async named(name: string, stage: Stage): Promise<Scene> {
+    if (stage.turn?.only?.includes(name) ?? true)
+      return (await this.ofTurn(stage)).find(({ target }) => target.name === name) as Scene;
     throw new McptestError(
       "usage",
       `This test has asked only for ${stage.turn?.only?.join(", ") ?? ""}, so ${name} was not reset for it.`,
       `Add "${name}" to the backends that it names.`,
     );
-  }
-
-  static async named(backend: string, stage: Stage): Promise<Scene> {
-    return (await this.ofTurn(stage)).find(({ target }) => target.name === backend) as Scene;
   }
 
   private static ofTurn(stage: Stage): Promise<Scene[]> {

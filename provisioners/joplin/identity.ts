@@ -1,4 +1,3 @@
-import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, unlessMissing } from "../../core/support/errors.js";
 import { ANY_STATUS } from "../../core/support/http.js";
@@ -10,6 +9,7 @@ import { JoplinApi } from "./api.js";
 import { Profile } from "./profile.js";
 import type { JoplinSettings } from "./settings.js";
 import { poll } from "../../core/support/poll.js";
+import { realpath } from "../../core/support/quick-fs.js";
 
 /** Numbers that move with the writes to a profile. They can be compared only within one epoch. */
 export interface Revision {

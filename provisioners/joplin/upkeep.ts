@@ -1,4 +1,4 @@
-import { chmod, stat } from "node:fs/promises";
+import { chmod } from "node:fs/promises";
 import { unlessMissing } from "../../core/support/errors.js";
 import { ignoreInGit } from "../../core/support/files.js";
 import { TreeEntry, entriesOf, removeTrees } from "../../core/support/folder-tree.js";
@@ -6,6 +6,7 @@ import type { Plan } from "../../core/engine/plan.js";
 import { PRIVATE_FOLDER } from "../../core/support/privacy.js";
 import type { Task } from "../../core/support/reporter.js";
 import { UPLOADS_FOLDER } from "./settings.js";
+import { stat } from "../../core/support/quick-fs.js";
 
 /** The files at the top of a profile that hold notes or the token. */
 const TELLING = /^(database\.sqlite|log.*\.txt$)/;

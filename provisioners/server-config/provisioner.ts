@@ -1,4 +1,3 @@
-import { stat } from "node:fs/promises";
 import { unlessMissing } from "../../core/support/errors.js";
 import { digestOf } from "../../core/support/hash.js";
 import { NOTHING_TO_DO, inTurn, type Plan } from "../../core/engine/plan.js";
@@ -10,6 +9,7 @@ import { refuseNeighboursPlaces } from "./neighbours.js";
 import { MARK } from "./mark.js";
 import type { ServerConfigSettings } from "./settings.js";
 import { ALL_SECTIONS } from "./shapes.js";
+import { stat } from "../../core/support/quick-fs.js";
 
 export function openServerConfig(settings: ServerConfigSettings, context: Context): Provisioner {
   return new ServerConfigProvisioner(settings, context);

@@ -11,6 +11,7 @@ const FORMAT = 1;
 
 interface Params {
   readonly readOnly?: boolean;
+  readonly failed?: boolean;
   readonly deep?: boolean;
   readonly kind: Kind;
   /** The planted item, and what the test's function has read. */
@@ -60,7 +61,7 @@ class Service {
 
   async answer(line: string): Promise<object> {
     const { method, params } = parseObject(line) ?? {};
-    const { readOnly, deep, kind, id, text, env, scope, only, items } = (params ?? {}) as Params;
+    const { readOnly, failed, deep, kind, id, text, env, scope, only, items } = (params ?? {}) as Params;
     const { reporter } = this;
     if (this.isClosed) throw new McptestError("interrupted", "The bridge is closing.", "Start another.");
     const account = await (this.account ??= this.open());
@@ -93,7 +94,7 @@ class Service {
         return {};
       case "end":
         await this.dropProofs();
-        await this.turn?.end();
+        await this.turn?.end({ failed });
         return {};
       case "reset":
         return { report: await account.reset({ deep, reporter }), ...stateOf(account) };

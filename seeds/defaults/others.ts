@@ -23,7 +23,9 @@ import { asInstant, type Time } from "./times.js";
 type Complete<K extends "file" | "mail" | "note"> = Parameters<(typeof build)[K]>[2];
 type Attachments = readonly (Attachment | AttachmentFields)[];
 
-export interface ContactFields extends Partial<build.Label>, Partial<Omit<ContactContent, "format">> {
+export interface ContactFields
+  extends Partial<build.Label>, Partial<Omit<ContactContent, "format" | "address">> {
+  readonly address?: Partial<ContactContent["address"]>;
   /** In the place of `givenName` and `familyName`, which is its last word. */
   readonly name?: string;
   /** In the place of `emails`, of the type home. */
@@ -62,6 +64,7 @@ export interface NoteFields extends Partial<
   readonly attachments?: Attachments;
 }
 
+const NOWHERE = { street: "", postalCode: "", city: "", country: "" };
 const SENDER = { name: "Test Sender", address: "sender@mcptest.example" };
 
 export function completeContact(id: string, given: ContactFields): Parameters<typeof build.contact>[1] {
@@ -76,6 +79,7 @@ export function completeContact(id: string, given: ContactFields): Parameters<ty
     familyName: given.familyName ?? last,
     emails: email === undefined ? (given.emails ?? {}) : { home: email },
     phones: phone === undefined ? given.phones : { cell: phone },
+    address: isObject(given.address) ? { ...NOWHERE, ...defined(given.address) } : given.address,
     note: given.note ?? "",
   });
 }

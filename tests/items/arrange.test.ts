@@ -367,3 +367,25 @@ describe("a turn", () => {
     expect(order).toEqual(["own", "other"]);
   });
 });
+
+test("an added item is found by its id, and by the change that tells of its move", async () => {
+  const { account, clients } = world;
+  const file = await account.add.file("old.txt", "moved");
+  expect(account.urlOf(file.id)).toBe(file.url);
+  await clients.ocis.move("old.txt", "new.txt");
+  expect((await account.read((await account.changes())[0] as never)).path).toBe("new.txt");
+});
+
+test("an address needs only the parts that matter", async () => {
+  const contact = await world.account.add.contact({ address: { city: "Köln" } });
+  expect(contact.bytes.toString()).toMatch(/^ADR[^:]*:;;;Köln;;;\r$/m);
+  expect((await world.account.read(contact)).expect).toEqual(contact.expect);
+});
+
+test("a request goes only to a backend that the test has asked for", async () => {
+  await expect(world.begin({ only: [] })).rejects.toThrow("empty list");
+  await world.begin({ only: ["radicale"] });
+  await expect(world.account.fetch("ocis", "z.txt", { method: "PUT" })).rejects.toThrow(
+    "asked only for radicale",
+  );
+});

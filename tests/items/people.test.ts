@@ -157,3 +157,10 @@ test("each worker has its own people, who go when the config drops them or the a
   await project.must("destroy", "--yes");
   expect(await logins()).toBeUndefined();
 });
+
+test("a read-only test that writes to the person's account fails", async () => {
+  const turn = await world.begin({ readOnly: true });
+  await turn.requireUnwritten();
+  await colleague().fetch("ocis", "z.txt", { method: "PUT", body: "x" });
+  await expect(turn.requireUnwritten()).rejects.toThrow(/read-only.*z\.txt/);
+});

@@ -26,6 +26,7 @@ class _Turn:
     variables: frozenset[str]
     is_read_only: bool
     unproven: list[str]
+    has_failed: bool = False
 
 
 class Run:
@@ -87,10 +88,10 @@ class Run:
                     patch.setenv(name, value)
                 yield account
         finally:
-            self._turn = None
+            turn, self._turn = self._turn, None
             # A bridge that died unnoticed raises here: without its lease, the test's result proves nothing.
             if not bridge.is_closed:
-                bridge.call("end")
+                bridge.call("end", failed=bool(turn and turn.has_failed))
 
     def prove_connectors(self) -> None:
         """Those that were not running when the turn began. They may wait until the last fixture is set up."""
@@ -109,6 +110,10 @@ class Run:
         __tracebackhide__ = True
         if (turn := self._turn) and turn.is_read_only and not turn.bridge.is_closed:
             turn.bridge.call("requireUnwritten")
+
+    def note_failure(self) -> None:
+        if self._turn:
+            self._turn.has_failed = True
 
     def what_changed(self) -> str | None:
         """For the report of a failed test. None where it had no turn, or has lost it."""

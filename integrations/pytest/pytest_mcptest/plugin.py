@@ -119,6 +119,8 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     run = item.config.stash[_RUN]
+    if report.failed:
+        run.note_failure()
     if report.failed and report.when == "call" and (changes := run.what_changed()):
         if hasattr(report.longrepr, "addsection"):
             report.longrepr.addsection("mcptest", changes)  # type: ignore[union-attr]
