@@ -13,7 +13,7 @@ export default class extends TestEnvironment {
   }
 
   async handleTestEvent({ name, test }) {
-    if (name === "test_done") await this.turn?.end();
+    if (name === "test_done") await this.turn?.end({ failed: test.errors.length > 0 });
     if (name !== "test_started") return;
     try {
       this.turn = await this.account.beginTest();

@@ -9,11 +9,11 @@ export const test = base.extend({
     { scope: "worker" },
   ],
   mcptest: [
-    async ({ workerAccount }, use) => {
+    async ({ workerAccount }, use, test) => {
       const turn = await workerAccount.beginTest();
       Object.assign(process.env, turn.variables);
       await use(workerAccount);
-      await turn.end();
+      await turn.end({ failed: test.status !== test.expectedStatus });
     },
     // Waiting for the turn is not on the test's clock.
     { timeout: 0 },

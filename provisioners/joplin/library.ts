@@ -10,11 +10,13 @@ export const NOTE_COLUMNS = ["id", "body", ...Object.keys(UNSET_NOTE)];
 /** Those that a note's details have under names of their own. */
 const NAMED = /^(title|parent_id|markup_language|is_todo|todo_\w+|deleted_time|user_(cre|upd)ated_time)$/;
 
-type Table = "folders" | "tags" | "resources";
+type Table = "folders" | "liveFolders" | "tags" | "resources";
 
 const QUERIES = {
   // `/folders` hides those in the trash.
   folders: ["search", UNSET_FOLDER, { query: "*", type: "folder" }],
+  // A search would first wait for the index to catch up with the last write.
+  liveFolders: ["folders", UNSET_FOLDER],
   tags: ["tags", UNSET_TAG],
   resources: ["resources", UNSET_RESOURCE],
 } as const;
@@ -85,13 +87,13 @@ export class Library {
 
   /** Makes the notebooks that are missing on the way. */
   async notebookAt(path: string): Promise<string> {
-    const folders = await this.table("folders");
+    const folders = await this.table("liveFolders");
     let parent = "";
     for (const title of path.split("/")) {
-      const fits = (row: Row): boolean =>
-        row.parent_id === parent && row.title === title && !row.deleted_time;
+      const fits = (row: Row): boolean => row.parent_id === parent && row.title === title;
       parent =
-        [...folders.values()].find(fits)?.id ?? (await this.make("folders", { title, parent_id: parent }));
+        [...folders.values()].find(fits)?.id ??
+        (await this.make("liveFolders", { title, parent_id: parent }));
     }
     return parent;
   }
@@ -104,9 +106,9 @@ export class Library {
     return tags.find((row) => folded(row.title) === folded(title))?.id ?? this.make("tags", { title });
   }
 
-  private async make(table: Table, fields: Record<string, string>): Promise<string> {
+  private async make(table: "liveFolders" | "tags", fields: Record<string, string>): Promise<string> {
     const row = { id: randomBytes(16).toString("hex"), ...fields };
-    await this.api.write("POST", table, row);
+    await this.api.write("POST", QUERIES[table][0], row);
     (await this.table(table)).set(row.id, row);
     return row.id;
   }
