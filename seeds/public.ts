@@ -22,14 +22,14 @@ export type { ContainerSeed, OwnSeeds, Seed, SeedOf } from "./seed.js";
 export type { ContactFields, EventFields, FileFields, MailFields, NoteFields, TaskFields };
 
 /** For a builder whose argument at this index is its fields. Anything but an object stays, to be named later. */
-function completing<F>(
+function completing(
   index: number,
-  complete: (id: string, fields: F) => object,
+  complete: (id: string, fields: never) => object,
 ): (given: unknown[]) => unknown[] {
   return (given) => {
     const { [index]: fields = {} } = given;
     const before = Array.from({ length: index }, (_, at) => given[at]);
-    return [...before, isObject(fields) ? complete(given[0] as string, fields as F) : fields];
+    return [...before, isObject(fields) ? complete(given[0] as string, fields as never) : fields];
   };
 }
 

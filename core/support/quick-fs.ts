@@ -2,15 +2,15 @@
 // The thread pool would cost several times as much as each call itself.
 import fs from "node:fs";
 
-function atOnce<F>(call: (...args: never[]) => unknown): F {
-  return ((...args: never[]) => new Promise((resolve) => resolve(call(...args)))) as F;
+function atOnce(call: (...args: never[]) => unknown): unknown {
+  return (...args: never[]) => new Promise((resolve) => resolve(call(...args)));
 }
 
-export const lstat: typeof fs.promises.lstat = atOnce(fs.lstatSync);
-export const readdir: typeof fs.promises.readdir = atOnce(fs.readdirSync);
-export const readFile: typeof fs.promises.readFile = atOnce(fs.readFileSync);
-export const readlink: typeof fs.promises.readlink = atOnce(fs.readlinkSync);
-export const realpath: typeof fs.promises.realpath = atOnce(fs.realpathSync.native);
-export const stat: typeof fs.promises.stat = atOnce(fs.statSync);
-export const symlink: typeof fs.promises.symlink = atOnce(fs.symlinkSync);
-export const unlink: typeof fs.promises.unlink = atOnce(fs.unlinkSync);
+export const lstat = atOnce(fs.lstatSync) as typeof fs.promises.lstat;
+export const readdir = atOnce(fs.readdirSync) as typeof fs.promises.readdir;
+export const readFile = atOnce(fs.readFileSync) as typeof fs.promises.readFile;
+export const readlink = atOnce(fs.readlinkSync) as typeof fs.promises.readlink;
+export const realpath = atOnce(fs.realpathSync.native) as typeof fs.promises.realpath;
+export const stat = atOnce(fs.statSync) as typeof fs.promises.stat;
+export const symlink = atOnce(fs.symlinkSync) as typeof fs.promises.symlink;
+export const unlink = atOnce(fs.unlinkSync) as typeof fs.promises.unlink;

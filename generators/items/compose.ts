@@ -18,7 +18,6 @@ import type { Seed, SeedOf } from "../../seeds/seed.js";
 import { render } from "../formats.js";
 import { checked } from "../own-seeds.js";
 import type { Draft, Setting } from "./entry.js";
-import type { FileFields, MailFields } from "./types.js";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -123,7 +122,7 @@ export function lettersOf(flags: unknown = ""): string {
     : flags;
   if (typeof letters === "string" && /^[DFPRSTa-z]*$/.test(letters)) return letters;
   const wanted = `a list of ${names.map(([, name]) => name).join(", ")}, or Maildir letters such as "FS"`;
-  throw new WrongField("flags", flags as MailFields["flags"], wanted);
+  throw new WrongField("flags", flags, wanted);
 }
 
 async function notePlacementOf(seed: SeedOf<"note">): Promise<Placement> {
@@ -150,11 +149,7 @@ export function fileFieldsOf(given: unknown): Fields {
 export async function composeFile(path: unknown, fields: Fields, setting: Setting): Promise<Draft> {
   // Bytes go round the builder, which would turn them into a text and check each character.
   const bytes = bytesIn(fields.content);
-  const written = build.file(
-    "file",
-    path as string,
-    bytes ? { ...fields, content: "" } : (fields as FileFields),
-  );
+  const written = build.file("file", path as string, bytes ? { ...fields, content: "" } : fields);
   const seed = checked(written, '"file"', setting.referenceDate) as SeedOf<"file">;
   if ("size" in seed.content && seed.content.size > LARGEST_FILE)
     throw new WrongField("size", seed.content.size, `at most ${LARGEST_FILE}`);

@@ -122,7 +122,7 @@ function without(lines: readonly Line[], names: ReadonlySet<string>): Line[] {
 function stamped(entry: Block): Block {
   const time = compact(now());
   const sequence = String((Number(valueOf(entry, "SEQUENCE")) || 0) + 1);
-  const stamps =
+  const stamps: Record<string, string> =
     entry.name === "VCARD" ? { REV: time } : { DTSTAMP: time, "LAST-MODIFIED": time, SEQUENCE: sequence };
   const added = Object.entries(stamps).map(([name, value]) => line(name, value));
   return { ...entry, lines: [...without(entry.lines, new Set(Object.keys(stamps))), ...added] };

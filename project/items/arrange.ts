@@ -83,7 +83,7 @@ export function remove(stage: Stage, item: ItemRef): Promise<void> {
   });
 }
 
-export async function expireSyncToken(stage: Stage, collection: string): Promise<void> {
+export async function expireSyncToken(stage: Stage, collection: unknown): Promise<void> {
   const scene = await Scene.of("event", stage);
   // A URL or a path from the connection will do too.
   const name = String(collection).replace(/\/$/, "").replace(/.*\//s, "");

@@ -18,7 +18,7 @@ export async function share(
   what: Shareable,
   role: Role,
 ): Promise<SharedContainer> {
-  const [[kind = "", path] = [], ...more] = Object.entries(Object(what) as Record<string, unknown>);
+  const [[kind, path] = ["", undefined], ...more] = Object.entries(Object(what) as Record<string, unknown>);
   if (!Object.hasOwn(HELD, kind) || typeof path !== "string" || more.length > 0)
     throw new McptestError(
       "usage",

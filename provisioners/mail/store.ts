@@ -23,7 +23,7 @@ class MailStore implements Store {
   constructor(private readonly root: string) {}
 
   /** As a delivery agent does, it writes into tmp/ and renames, so that no reader meets half a message. */
-  async put({ kind, path, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
+  async put({ path, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
     const location = await this.locate(path);
     const mailbox = posix.dirname(posix.dirname(path));
     await this.assertInside(`${mailbox}/tmp`);

@@ -101,7 +101,8 @@ export async function planData(
     if (differences.locked.length > 0 && !withLocks.has(drive.id)) {
       withLocks.add(drive.id);
       if (isFirst && !listsAll) {
-        [known, looks] = [new Map(), 0];
+        known.clear();
+        looks = 0;
         return look();
       }
     }

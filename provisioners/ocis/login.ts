@@ -86,7 +86,10 @@ export class OcisLogin implements Login {
     const issuer = known ?? (await this.discover());
     const started = Date.now();
     const token = issuer === null ? undefined : await signIn(this.anonymous, issuer, user, password);
-    if (token === "rejected") return void this.forgetToken();
+    if (token === "rejected") {
+      this.forgetToken();
+      return undefined;
+    }
     if (token) {
       const session = { token: token.value, renewAt: started + token.seconds * 1000 * RENEWAL };
       sessions.set(this.key, session);

@@ -74,6 +74,6 @@ export function attachmentOf(holder: string, given: Attachment | AttachmentField
   if (!isObject(given) || "sameAs" in given || !("name" in given)) return given as Attachment;
   const { name, content } = given;
   const ownType = isObject(content) ? (content as Partial<Generated>).mediaType : undefined;
-  const mediaType = given.mediaType ?? ownType ?? mime.getType(String(name)) ?? "application/octet-stream";
+  const mediaType = given.mediaType ?? ownType ?? mime.getType(name) ?? "application/octet-stream";
   return { ...given, mediaType, sameAs: `${holder}/${name}`, content: contentOf(content) };
 }
