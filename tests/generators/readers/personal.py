@@ -84,8 +84,8 @@ def entry(component: icalendar.Component) -> dict:
 
 def participant(address: icalendar.vCalAddress) -> dict:
     answer = address.params.get("PARTSTAT", "ACCEPTED")
-    status = None if answer == "ACCEPTED" else answer
-    return {"name": address.params.get("CN", ""), "address": address.email, "status": status}
+    status = {} if answer == "ACCEPTED" else {"status": answer}
+    return {"name": address.params.get("CN", ""), "address": address.email, **status}
 
 
 def event(fixture: Fixture) -> dict:
