@@ -101,6 +101,9 @@ function meaningsOf(lines: readonly ContentLine[]): string {
 
 /** Whether a line that is still there has lost or changed something that `expect` does not show. */
 function losesDetail(before: readonly ContentLine[], after: readonly ContentLine[]): boolean {
+  const ofAlarms = (lines: readonly ContentLine[]): string =>
+    meaningsOf(lines.filter(({ name, within }) => within[2]?.name === "VALARM" && name !== "TRIGGER"));
+  if (before.length > 0 && after.length > 0 && ofAlarms(before) !== ofAlarms(after)) return true;
   const detailsOf = (line: ContentLine): string[] => [
     ...parametersOf(line).filter((parameter) => !TOLD_PARAMETERS.test(`${line.name} ${parameter}`)),
     ...line.value

@@ -17,6 +17,8 @@ interface View {
 }
 
 const NOTHING: View = { values: {}, stamps: {} };
+/** The order of an event's or a card's lines means nothing. */
+const UNORDERED = /^(categories|attendees|emails|phones|typedPhones|typedAddresses|members)$/;
 
 /** @param before Undefined for an item that was created, and `after` for one that was deleted. */
 export async function fieldsBetween(
@@ -27,6 +29,8 @@ export async function fieldsBetween(
   const old = before ? await viewOf(before, setting) : NOTHING;
   const now = after ? await viewOf(after, setting) : NOTHING;
   const told = differences(old.values, now.values);
+  // It is only the first of a card's addresses.
+  if (!told.typedAddresses) delete told.address;
   const isDav = ["event", "task", "contact"].includes((before ?? after)?.kind ?? "");
   const isParsed = old.values.problem === undefined && now.values.problem === undefined;
   const texts = [before?.bytes?.toString() ?? "", after?.bytes?.toString() ?? ""] as const;
@@ -46,7 +50,10 @@ function differences(before: Values, after: Values): Fields {
     const [old, now] = [plain(before[name]), plain(after[name])];
     const isIdle =
       isWhole && [old, now].every((value) => ["null", '""', "[]", "false"].includes(JSON.stringify(value)));
-    if (!isIdle && !isDeepStrictEqual(old, now)) fields[name] = { before: old, after: now };
+    const [one, other] = [old, now].map((value) =>
+      Array.isArray(value) && UNORDERED.test(name) ? value.map((part) => JSON.stringify(part)).sort() : value,
+    );
+    if (!isIdle && !isDeepStrictEqual(one, other)) fields[name] = { before: old, after: now };
   }
   return fields;
 }

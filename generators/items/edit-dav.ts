@@ -78,7 +78,9 @@ export async function editDav(
   if ("zone" in edits) for (const name of kind === "event" ? SPAN : ["DUE"]) replaced.add(name);
 
   const kept = kind === "contact" ? keptOfCard(main, edits) : keptOfEntry(whole, main, edits, setting);
-  const { floats, ...fields } = { ...kept, ...given };
+  const { floats, hasOwnZone, ...fields } = { ...kept, ...given };
+  // The builders know only tz names. Written in UTC, a series would lose its summer time.
+  if (hasOwnZone && !("start" in edits || "zone" in edits)) replaced.delete("DTSTART");
   const seed = seedOf(kind as DavKind, "changed", fields, setting);
   const [fresh] = parseBlocks(await bytesOf(seed.content), whole.name) as [Block];
   const dropped = WITH_DEFAULT.filter((name) => edits[name] === null).flatMap(
@@ -173,7 +175,10 @@ function keptOfEntry(whole: Block, main: Block, edits: Fields, setting: Setting)
       edits.start,
       "`repeat` too, since the series has exceptions that name its old times",
     );
-  return { summary: expect.summary, ...spanOf(expect, edits) };
+  const hasOwnZone = expect.tzid !== undefined && expect.timeZone === undefined && !expect.floating;
+  if (hasOwnZone && linesOf(main, "RRULE").length > 0 && "start" in edits && !("zone" in edits))
+    throw new WrongField("start", edits.start, "`zone` too, since the zone of the series has no tz name");
+  return { summary: expect.summary, hasOwnZone, ...spanOf(expect, edits) };
 }
 
 /** A new start keeps the length, and a new end the start. */

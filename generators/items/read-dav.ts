@@ -35,17 +35,19 @@ export function readEntry(bytes: Buffer, referenceDate: string): Reading {
   if (expect.type === "task") return { expect, uid };
   const answers = linesOf(main, "ATTENDEE").map(({ head }) => parameterOf(head, "PARTSTAT")?.toUpperCase());
   const start = written.find(({ entry }) => entry.lineNumber === main.lineNumber)?.entry;
+  const tzid = start && linesOf(start, "DTSTART").map(zoneOf)[0];
   return {
     uid,
     expect: {
       ...expect,
-      // The readers give a zone that the item defines by itself another name.
-      tzid: expect.tzid && start && linesOf(start, "DTSTART").map(zoneOf)[0],
+      // The readers give a zone its tz name, or else a name of their own.
+      tzid: tzid && tzid !== expect.timeZone && !expect.allDay ? tzid : undefined,
       attendees: expect.attendees.map((attendee, index) => ({
         ...attendee,
         status: ANSWERS.find((answer) => answer === answers[index]) ?? "NEEDS-ACTION",
       })),
-      alarmMinutesBefore: main.blocks.flatMap(minutesBefore)[0],
+      // The first to ring, in whatever order they are written.
+      alarmMinutesBefore: main.blocks.flatMap(minutesBefore).sort((a, b) => b - a)[0],
     },
   };
 }
