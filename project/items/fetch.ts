@@ -23,7 +23,9 @@ export async function fetchFrom(
       "`urlOf` gives an item's file.",
     );
   const isUrl = /^(\/|https?:\/\/)/.test(path);
-  if (!isUrl && path !== "" && !path.startsWith("?")) assertContained(path.replace(/\?.*|\/$/s, "") || ".");
+  // Only a Joplin path has a query. Elsewhere a question mark is part of a name.
+  const names = token === undefined ? path : path.replace(/\?.*/s, "");
+  if (!isUrl && names !== "") assertContained(names.replace(/\/$/, ""));
   const url = new URL(isUrl || token !== undefined ? path : `./${encodePath(path)}`, home);
   if (!url.href.startsWith(`${server}/`))
     throw new McptestError(

@@ -71,3 +71,11 @@ describe("a series in a zone that has no tz name", () => {
     expect(key).toMatchObject({ timeZone: "Europe/Berlin", tzid });
   });
 });
+
+test("fetch takes a name that begins with a question mark, and a query after a slash", async () => {
+  const { account } = world;
+  const file = await account.add.file("up/?.txt", "Hello");
+  expect(await (await account.fetch("ocis", file.path)).text()).toBe("Hello");
+  expect((await account.fetch("joplin", "notes/?fields=id")).status).toBe(200);
+  await expect(account.fetch("ocis", "up?/../../other")).rejects.toThrow(/could lead out/);
+});
