@@ -84,6 +84,8 @@ export interface Store {
   get(path: string): Promise<Stored | undefined>;
   /** An item that is gone already is no error. */
   remove(path: string): Promise<void>;
+  /** For a backend where an item has an id that a move keeps. False where the new place is taken. */
+  move?(from: string, to: string): Promise<boolean>;
   /** For a backend that can find the items with a word in them faster than it can list all. */
   search?(word: string): Promise<Stored[]>;
   /** For a backend where `remove` fills a trash: deletes the entries whose former path matches. */

@@ -12,7 +12,7 @@ import {
   newId,
 } from "../../generators/items/compose.js";
 import { edit } from "../../generators/items/edit.js";
-import type { Draft, Entry } from "../../generators/items/entry.js";
+import { placeOf, type Draft, type Entry } from "../../generators/items/entry.js";
 import { readingOf } from "../../generators/items/read.js";
 import type { AddedItem, ItemRef, StoredItem } from "../../generators/items/types.js";
 import type { Stage } from "../stage.js";
@@ -60,11 +60,13 @@ export async function change(stage: Stage, item: ItemRef, edits: unknown): Promi
       );
     const draft = await naming("change()", () => edit(live, edits, setting));
     const before = await baseline.at(path);
-    const isUntouched = before && Object.keys(await fieldsBetween(before, live, setting)).length === 0;
+    const isUntouched =
+      before &&
+      placeOf(before) === placeOf(live) &&
+      Object.keys(await fieldsBetween(before, live, setting)).length === 0;
 
     const store = await scene.store();
-    const written = await write(store, draft);
-    if (written.path !== live.path) await store.remove(live.path);
+    const written = await replace(store, live, draft);
     // A note's attachments follow from its new body.
     const now = { ...written, ...(written.note && (await store.get(written.path))), id: live.id };
     if (!before) return shown(now, stage);
@@ -102,6 +104,22 @@ async function write(store: Store, { placement, bytes, made }: Draft): Promise<E
   return { ...(await store.put(placement, bytes)), bytes, made };
 }
 
+async function replace(store: Store, live: Entry, draft: Draft): Promise<Entry> {
+  const { placement, bytes, made } = draft;
+  if (
+    placement.kind === "file" &&
+    placement.path !== live.path &&
+    (await store.move?.(live.path, placement.path))
+  ) {
+    const isSame = placement.modified === live.stat?.modified && live.bytes?.equals(bytes);
+    const moved = isSame ? await store.get(placement.path) : undefined;
+    return moved ? { ...moved, made } : write(store, draft);
+  }
+  const written = await write(store, draft);
+  if (written.path !== live.path) await store.remove(live.path);
+  return written;
+}
+
 /** It is looked up only once it is this write's turn, since the one before may have changed it. */
 async function located<T>(stage: Stage, item: ItemRef, work: (found: Located) => Promise<T>): Promise<T> {
   const reference = await referenceOf(stage, item);
@@ -114,8 +132,13 @@ async function editedAlone(
   edits: unknown,
   { manifest: setting }: Stage,
 ): Promise<Entry> {
-  const isMoveOnly = before.stat !== undefined && fileFieldsOf(edits).content === undefined;
-  if (before.stat) return isMoveOnly ? { ...before, path: now.path, etag: undefined } : now;
+  if (before.stat) {
+    const given = fileFieldsOf(edits);
+    const { path } = given.path === undefined ? before : now;
+    return given.content === undefined
+      ? { ...before, path, etag: undefined }
+      : { ...now, path, id: before.id };
+  }
   const { placement, bytes } = await edit(before, edits, setting);
   if (placement.kind !== "note") return { ...before, path: placement.path, bytes, etag: undefined };
   const notebookUid = placement.notebookUid ?? now.note?.notebookUid;

@@ -92,6 +92,18 @@ export class Baseline {
     return { id, stat: { size, sha1, modified: modified.replace(/\.\d+/, "") }, made: { expect, mediaType } };
   }
 
+  /** The path that the test knows an item by, which for a mail is another once a client has read or flagged it. */
+  knownPathOf(path: string): string {
+    const { mailbox, key } = messageAt(path) ?? {};
+    if (key === undefined || !this.kinds.includes("mail") || this.labelAt(path)) return path;
+    const isSame = (other: string): boolean => {
+      const message = other.includes(key) ? messageAt(other) : undefined;
+      return message?.key === key && message.mailbox === mailbox && this.labelAt(other) !== undefined;
+    };
+    const seeded = this.manifest.ofKind("mail").map((mail) => mail.path);
+    return [...this.arranged.keys(), ...seeded].find(isSame) ?? path;
+  }
+
   /** A large file has no bytes. */
   async at(path: string): Promise<Entry | undefined> {
     if (this.arranged.has(path)) return this.arranged.get(path);

@@ -51,8 +51,9 @@ export async function locate(stage: Stage, item: ItemRef): Promise<Located> {
   const scene = await Scene.of(kind, stage);
   const [store, baseline] = await Promise.all([scene.store(), scene.baseline(stage.manifest)]);
   // An item that the test itself has moved is still found by what the test holds of it. A client's move says where it is.
+  const from = "from" in reference && typeof reference.from === "string" ? reference.from : undefined;
   const arranged =
-    id === undefined || "from" in reference
+    id === undefined || from !== undefined
       ? undefined
       : [...baseline.arranged.values()].find((one) => one?.id === id);
   const byTitle = async (): Promise<string> =>
@@ -62,7 +63,7 @@ export async function locate(stage: Stage, item: ItemRef): Promise<Located> {
   return {
     scene,
     baseline,
-    path,
+    path: kind === "note" ? path : baseline.knownPathOf(from ?? path),
     live: found && labelled(found, path, baseline),
     name: `The ${kind} ${known}`,
   };
@@ -79,7 +80,7 @@ export function existing({ live, name, scene }: Located): Entry {
 
 /** A file has the `expect` that it was made with for as long as it has those bytes. */
 function labelled(item: Stored, knownAt: string, baseline: Baseline): Entry {
-  const { id, made, stat } = baseline.labelAt(knownAt) ?? {};
+  const { id, made, stat } = baseline.labelAt(baseline.knownPathOf(knownAt)) ?? {};
   return { ...item, id, made: item.bytes && stat?.sha1 === sha1(item.bytes) ? made : undefined };
 }
 
@@ -102,6 +103,17 @@ export async function referenceOf(stage: Stage, item: ItemRef): Promise<Referenc
       "If it is a promise, it lacks its `await`.",
     );
   assertKind(item.kind);
+  // Two accounts often have the same path, as both copies of an invitation do.
+  if (
+    "url" in item &&
+    typeof item.url === "string" &&
+    !item.url.startsWith(urlAt(stage.connection, { kind: item.kind, path: "" }))
+  )
+    throw new McptestError(
+      "usage",
+      `The ${item.kind} ${item.path} belongs to another account than "${stage.connection.user}".`,
+      "Make the call on the account or the person that gave the item.",
+    );
   return item;
 }
 

@@ -67,6 +67,12 @@ class OcisStore implements Store {
     return this.drive.delete(path);
   }
 
+  async move(from: string, to: string): Promise<boolean> {
+    assertContained(to);
+    await this.makeFolders(foldersAbove(to));
+    return this.drive.move(from, to);
+  }
+
   purge(matches: (path: string) => boolean): Promise<void> {
     return this.drive.deleteFromTrash(matches);
   }

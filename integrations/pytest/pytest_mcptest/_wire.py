@@ -73,7 +73,8 @@ def _encoded(value: object, field: str | None = None) -> object:
             return {"bytes": _encoded(value.bytes), "expect": value.expect, "mediaType": value.media_type}
         case Item() | StoredItem() | ItemChange():
             uid = value.fields.get("uid") if isinstance(value, Item) else value.uid
-            return without_none({"kind": value.kind, "path": value.path, "id": value.id, "uid": uid})
+            place = {"from": getattr(value, "from_", None), "url": getattr(value, "url", None)}
+            return without_none({"kind": value.kind, "path": value.path, "id": value.id, "uid": uid, **place})
         case Mapping():
             return {str(key): _encoded(member, str(key)) for key, member in value.items()}
         case list() | tuple():
