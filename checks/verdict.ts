@@ -12,8 +12,23 @@ export interface Quotable {
   toString(): string;
 }
 
+/** A check that ends without a pass. The message tells of this one case. */
+export abstract class Verdict extends Error {
+  /**
+   * One sentence that holds no item's values, so that equal faults group:
+   * what the server does wrong, or what would get the check a verdict.
+   */
+  declare cause: string | undefined;
+
+  /** Sets the cause: `throw new Failure(detail, expected).because("A list leaves out items")`. */
+  because(cause: string): this {
+    this.cause = cause;
+    return this;
+  }
+}
+
 /** The connector did something wrong. */
-export class Failure extends Error {
+export class Failure extends Verdict {
   /** @param reply By default the report shows the check's last one. */
   constructor(
     detail: string,
@@ -41,7 +56,7 @@ export class LoginRefused extends Failure {}
 export class NoAnswer extends Failure {}
 
 /** There is no verdict either way. */
-export class Unchecked extends Error {}
+export class Unchecked extends Verdict {}
 
 /** The reply is what allows none. Where most of an operation's replies are such, the run is incomplete. */
 export class Unreadable extends Unchecked {}

@@ -10,6 +10,26 @@ const pattern = text.refine((source) => {
   }
 }, "must be a regular expression");
 
+/** Intl throws on a name that it does not know. */
+const knownToIntl = (isKnown: (value: string) => boolean, message: string): z.ZodType<string> =>
+  text.refine((value) => {
+    try {
+      return isKnown(value);
+    } catch {
+      return false;
+    }
+  }, message);
+
+const locale = knownToIntl(
+  (value) => Intl.DateTimeFormat.supportedLocalesOf(value).length > 0,
+  "must be a locale such as de-DE or en-US",
+);
+
+const timeZone = knownToIntl(
+  (value) => /^[a-z]/i.test(value) && Boolean(new Intl.DateTimeFormat("en", { timeZone: value })),
+  "must be a time zone such as Europe/Berlin",
+);
+
 const texts = z.union([text, z.array(text)], { error: "must be text, or a list of texts" });
 
 /** Without quotes YAML reads {start} as a section, which would be sent as it stands. */
@@ -107,6 +127,13 @@ const connector = related(
     errorText: pattern.optional().describe("Tells an error that comes as ordinary text"),
     capText: pattern.optional().describe("Tells the notice that a result was cut"),
     recurrence: z.enum(["occurrences", "series"]).optional().describe("How a repeating event is listed"),
+    locale: locale.optional().describe("The language and region in which it prints dates"),
+    timeZone: timeZone.optional().describe("The zone of the times that it prints without one"),
+    budget: z
+      .int()
+      .min(1, "must be at least 1")
+      .optional()
+      .describe("The most characters that a reply may have"),
     documents: z.enum(["text", "bytes"]).optional().describe("How PDF and Office files come back"),
     attachmentsOf: z.enum(["mail", "notes"]).optional().describe("Whose attachments the tools give"),
     protocolVersions: z
@@ -132,6 +159,15 @@ const connector = related(
 ).refine((one) => one.command ?? one.url, "needs `command` or `url`");
 
 export const connectorsSchema = z.record(name, connector);
+
+/** A command's TZ unless it has a `timeZone`. No seeded event is in it, and it is never UTC, so mix-ups show. */
+const DEFAULT_TIME_ZONE = "America/Sao_Paulo";
+
+/** The zone that the server runs in, where that is known. */
+export function timeZoneOf({ timeZone, command, env }: ConnectorConfig): string | undefined {
+  if (timeZone !== undefined || command === undefined) return timeZone;
+  return env?.TZ === undefined ? DEFAULT_TIME_ZONE : String(env.TZ);
+}
 
 export type ConnectorConfig = z.infer<typeof connector>;
 export type OwnCase = z.infer<typeof ownCase>;
