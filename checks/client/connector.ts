@@ -5,6 +5,7 @@ import type { Tool } from "@modelcontextprotocol/client";
 import { isRecord } from "../../core/support/json.js";
 import type { Operation } from "../../project/config/connector-operations.js";
 import { endpointOf, type Access, type Endpoint } from "./endpoint.js";
+import { Shape } from "./input-schema.js";
 import { Link, type Limits } from "./link.js";
 import { ServerOutput } from "./stdio.js";
 import type { Values } from "../mapping/placeholders.js";
@@ -54,10 +55,17 @@ export class Connector extends Profile {
   /** The highest `{limit}` that a tool takes, by the mapping or else by its schema. */
   mostOf(operation: Operation): number {
     const [{ tool, args = {}, cap } = { tool: "" }] = this.mappingsOf(operation);
-    const argument = Object.keys(args).find((name) => args[name] === "{limit}") ?? "";
-    const schema = this.tools.find(({ name }) => name === tool)?.inputSchema.properties?.[argument];
-    const maximum = isRecord(schema) && typeof schema.maximum === "number" ? schema.maximum : Infinity;
-    return Math.min(cap ?? Infinity, maximum);
+    const maximumIn = (template: unknown, shape: Shape): number => {
+      if (!isRecord(template)) return template === "{limit}" ? shape.maximum : Infinity;
+      return Math.min(
+        ...Object.entries(template).map(([key, inner]) => maximumIn(inner, shape.property(key))),
+      );
+    };
+    return Math.min(cap ?? Infinity, maximumIn(args, new Shape(this.toolNamed(tool)?.inputSchema)));
+  }
+
+  toolNamed(name: string): Tool | undefined {
+    return this.tools.find((tool) => tool.name === name);
   }
 
   get link(): Link {

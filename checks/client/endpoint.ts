@@ -1,8 +1,7 @@
 import { delimiter, join } from "node:path";
-import type { AuthProvider } from "@modelcontextprotocol/client";
 import { resolvePath } from "../../core/support/paths.js";
 import { McptestError } from "../../core/support/errors.js";
-import type { ConnectorConfig } from "../../project/config/connector-schema.js";
+import { timeZoneOf, type ConnectorConfig } from "../../project/config/connector-schema.js";
 import { fillText, type Values } from "../mapping/placeholders.js";
 import { namesCredential } from "../../core/support/secrets.js";
 import type { Setting } from "../mapping/setting.js";
@@ -12,13 +11,16 @@ import type { Launch } from "./stdio.js";
 export interface Address {
   readonly url: URL;
   readonly headers: Readonly<Record<string, string>>;
-  readonly authProvider?: AuthProvider;
+  readonly authProvider?: TokenSource;
 }
 
 export type Endpoint = Launch | Address;
 
 /** The parts of a connector's config that say how to reach it. */
-export type Access = Pick<ConnectorConfig, "command" | "env" | "url" | "headers" | "bearer" | "oauth">;
+export type Access = Pick<
+  ConnectorConfig,
+  "command" | "env" | "timeZone" | "url" | "headers" | "bearer" | "oauth"
+>;
 
 /** @param home An empty folder, since some servers load a .env or look for the user's own settings. */
 export function endpointOf(access: Access, values: Values, home: string, setting: Setting): Endpoint {
@@ -39,7 +41,8 @@ export function endpointOf(access: Access, values: Values, home: string, setting
     });
     const { PATH = "/usr/bin:/bin", LANG = "C.UTF-8" } = process.env;
     const searchPath = [join(setting.folder, "node_modules/.bin"), PATH].join(delimiter);
-    const env = { PATH: searchPath, LANG, HOME: home, TMPDIR: home, ...fillAll(access.env) };
+    const TZ = timeZoneOf({ ...access, command }) ?? "";
+    const env = { PATH: searchPath, LANG, TZ, HOME: home, TMPDIR: home, ...fillAll(access.env) };
     for (const text of [...command, ...Object.values(env)]) setting.secrets.addFromAddress(text);
     return { command, env, cwd: home };
   }
@@ -58,7 +61,7 @@ export function endpointOf(access: Access, values: Values, home: string, setting
     scope: scope && fill(scope),
   };
   setting.secrets.add(credentials.clientSecret);
-  return { url, headers, authProvider: new TokenSource(url, credentials, setting) };
+  return { url, headers, authProvider: new TokenSource(url, credentials, setting, headers) };
 }
 
 export function oauthOf({ oauth }: Access): {

@@ -1,23 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import {
-  Client,
-  ProtocolError,
-  SdkError,
-  SdkErrorCode,
-  SdkHttpError,
-  StreamableHTTPClientTransport,
-  UnauthorizedError,
-  type ClientOptions,
-  type RequestOptions,
-} from "@modelcontextprotocol/client";
-import { McptestError, messageOf, systemCode } from "../../core/support/errors.js";
-import { Failure, InvalidAnswer, LoginRefused, NoAnswer } from "../verdict.js";
+import { InsufficientScopeError, type Client, type RequestOptions } from "@modelcontextprotocol/client";
+import { McptestError } from "../../core/support/errors.js";
+import { Failure, LoginRefused, NoAnswer } from "../verdict.js";
 import type { Endpoint } from "./endpoint.js";
+import { failureOf, refusalIn } from "./errors.js";
 import type { Answer } from "./reply.js";
+import { FIRST_STATELESS_VERSION, Session, statusOf, type Greeting } from "./session.js";
 import { ServerOutput, StdioTransport } from "./stdio.js";
-
-/** From this version on there is no `initialize`. */
-export const FIRST_STATELESS_VERSION = "2026-07-28";
 
 export interface Limits {
   readonly signal: AbortSignal;
@@ -26,138 +15,157 @@ export interface Limits {
 
 type Request<T> = (client: Client, options: RequestOptions) => Promise<T>;
 
-/** The SDK raises these itself, in the class that otherwise carries a server's refusal. */
-const BROKEN_OUTPUT =
-  /has an output schema but|Structured content does not match|validate structured content/;
-const GATEWAY = [502, 503, 504];
-const FAREWELL_MS = 1000;
+/** What a server of the HTTP+SSE transport answers to a POST of `initialize`. */
+const MAY_BE_SSE = [400, 404, 405];
 
-/** One connection to a server, and for stdio the server's process. */
+/** One connection to a server, and for stdio the server's process. It outlasts an HTTP session. */
 export class Link {
-  readonly client: Client;
-  private readonly transport: StdioTransport | StreamableHTTPClientTransport;
+  private session: Session;
+  /** They stay open to the end, since other requests may still wait for their own 404. */
+  private readonly expired: Session[] = [];
+  private renewal?: Promise<void>;
   private isBroken = false;
+  /** The HTTP status with which the server has turned the greeting down. */
+  private greetingStatus?: number;
 
   private constructor(
     private readonly endpoint: Endpoint,
     private readonly output: ServerOutput,
-    version?: string,
+    readonly greeting: Greeting = {},
   ) {
-    this.client = new Client({ name: "mcptest", version: "1" }, optionsFor(version));
-    this.transport =
-      "command" in endpoint
-        ? new StdioTransport(endpoint, output)
-        : new StreamableHTTPClientTransport(endpoint.url, {
-            requestInit: { headers: endpoint.headers },
-            authProvider: endpoint.authProvider,
-            redirectPolicy: "same-origin",
-          });
+    this.session = new Session(endpoint, output, greeting);
   }
 
-  /** By `initialize`, as most clients do, and without it where the server turns that down. */
+  /** By `initialize`, as most clients do. Where the server turns that down: without it, and then by HTTP+SSE. */
   static async open(endpoint: Endpoint, limits: Limits, output = new ServerOutput()): Promise<Link> {
+    const usual = new Link(endpoint, output);
     try {
-      return await new Link(endpoint, output).connect(limits);
+      return await usual.connect(limits);
     } catch (error) {
       if (!(error instanceof Failure) || error instanceof LoginRefused) throw error;
-      return new Link(endpoint, output, FIRST_STATELESS_VERSION).connect(limits).catch(() => {
-        throw error;
-      });
+      const older = MAY_BE_SSE.includes(usual.greetingStatus ?? 0) ? [{ sse: true }] : [];
+      for (const greeting of [{ version: FIRST_STATELESS_VERSION }, ...older]) {
+        try {
+          // A stream that stays silent must leave the time to report the first error.
+          const timeoutMs = "sse" in greeting ? limits.timeoutMs / 2 : limits.timeoutMs;
+          return await new Link(endpoint, output, greeting).connect({ signal: limits.signal, timeoutMs });
+        } catch (later) {
+          if (later instanceof LoginRefused) throw later;
+        }
+      }
+      throw error;
     }
   }
 
-  /** Fails unless the server agrees to this very version. */
-  static openWith(version: string, endpoint: Endpoint, limits: Limits): Promise<Link> {
-    return new Link(endpoint, new ServerOutput(), version).connect(limits);
+  /** Fails unless the server agrees to this very greeting. */
+  static openWith(greeting: Greeting, endpoint: Endpoint, limits: Limits): Promise<Link> {
+    return new Link(endpoint, new ServerOutput(), greeting).connect(limits);
+  }
+
+  get client(): Client {
+    return this.session.client;
   }
 
   /** False once the server has ended or has left a request unanswered. */
   get isUsable(): boolean {
-    return !this.isBroken && this.ending === undefined;
+    return !this.isBroken && this.stdio?.ending === undefined;
   }
 
   /** For a request that has to succeed. */
-  async send<T>(request: Request<T>, { signal, timeoutMs }: Limits): Promise<T> {
-    // While a long reply was judged, the server may have closed an idle socket. Two turns let us learn of it.
-    await nextTurn();
-    await nextTurn();
-    try {
-      return await request(this.client, { signal, timeout: timeoutMs });
-    } catch (error) {
-      throw this.explain(error, timeoutMs);
-    }
+  send<T>(request: Request<T>, limits: Limits): Promise<T> {
+    return this.perform(({ client }, options) => request(client, options), limits);
   }
 
   /** For a request that the server may refuse. */
   ask(request: Request<Answer>, limits: Limits): Promise<Answer> {
-    return this.send((client, options) => request(client, options).catch(asRefusal), limits);
+    return this.perform(async (session, options) => {
+      try {
+        return await request(session.client, options);
+      } catch (error) {
+        const refusal = refusalIn(error, session);
+        if (refusal) return refusal;
+        throw error;
+      }
+    }, limits);
   }
 
   async close(): Promise<void> {
-    if (this.transport instanceof StreamableHTTPClientTransport && !this.isBroken) {
-      // Closing the transport cuts the request short.
-      const timer = setTimeout(() => void this.transport.close(), FAREWELL_MS);
-      await this.transport.terminateSession().catch(() => undefined);
-      clearTimeout(timer);
-    }
+    if (!this.isBroken) await this.session.sayFarewell();
     this.isBroken = true;
-    await this.transport.close();
+    await Promise.all([this.session, ...this.expired].map(({ transport }) => transport.close()));
   }
 
   /** Counts text that waits for its line end as stray, unless it may be the start of a message. */
   keepUnfinishedLine(): void {
-    const unfinished = this.transport instanceof StdioTransport ? this.transport.unfinishedLine : "";
+    const unfinished = this.stdio?.unfinishedLine ?? "";
     const mayBeMessage = this.isUsable && unfinished.startsWith("{");
     if (unfinished && !mayBeMessage) this.output.stray.push(unfinished);
   }
 
-  private get ending(): string | undefined {
-    return this.transport instanceof StdioTransport ? this.transport.ending : undefined;
+  private get stdio(): StdioTransport | undefined {
+    const { transport } = this.session;
+    return transport instanceof StdioTransport ? transport : undefined;
   }
 
-  private async connect(limits: Limits): Promise<this> {
-    // The SDK gives the signal only to `initialize`, and not to the requests before and after it.
-    const giveUp = (): void => void this.transport.close();
-    limits.signal.addEventListener("abort", giveUp);
+  private async connect({ signal, timeoutMs }: Limits): Promise<this> {
     try {
-      await this.send((client, options) => client.connect(this.transport, options), limits);
+      await settleSockets();
+      await this.session.start({ signal, timeout: timeoutMs });
       return this;
-    } catch (error) {
+    } catch (thrown) {
+      this.greetingStatus = statusOf(thrown);
+      const error = this.explain(thrown, timeoutMs);
       await this.close();
       this.keepUnfinishedLine();
       throw error instanceof NoAnswer ? this.unreachable(error.message) : error;
-    } finally {
-      limits.signal.removeEventListener("abort", giveUp);
     }
+  }
+
+  /** A request is sent once more only where the server has said that it did not take it. */
+  private async perform<T>(
+    request: (session: Session, options: RequestOptions) => Promise<T>,
+    limits: Limits,
+  ): Promise<T> {
+    const options = { signal: limits.signal, timeout: limits.timeoutMs };
+    await settleSockets();
+    try {
+      if (this.session.hasLostStream) await this.renew(this.session, limits);
+      const { session, endpoint } = this;
+      return await request(session, options).catch(async (error: unknown) => {
+        const tokens = "url" in endpoint ? endpoint.authProvider : undefined;
+        if (session.isExpiredBy(error)) await this.renew(session, limits);
+        else if (!(error instanceof InsufficientScopeError && tokens?.addScope(error.requiredScope)))
+          throw error;
+        return request(this.session, options);
+      });
+    } catch (error) {
+      throw this.explain(error, limits.timeoutMs);
+    }
+  }
+
+  /** All requests that meet the end of one session share the next. */
+  private async renew(old: Session, { signal, timeoutMs }: Limits): Promise<void> {
+    if (this.session !== old) return;
+    const replace = async (): Promise<void> => {
+      const next = new Session(this.endpoint, this.output, this.greeting);
+      try {
+        await next.start({ signal, timeout: timeoutMs });
+        if (this.isBroken) throw new NoAnswer("The connection was closed.", "An answer");
+      } catch (error) {
+        await next.transport.close();
+        throw error;
+      }
+      this.expired.push(old);
+      this.session = next;
+    };
+    await (this.renewal ??= replace().finally(() => (this.renewal = undefined)));
   }
 
   private explain(error: unknown, timeoutMs: number): Error {
     if (error instanceof Failure || error instanceof McptestError) return error;
-    const status = error instanceof SdkHttpError ? error.status : undefined;
-    if (error instanceof UnauthorizedError || status === 401 || status === 403) {
-      return new LoginRefused(
-        `The server rejected the login (${status ?? 401}). Check \`oauth\`, \`bearer\` or \`headers\`.`,
-        "A login that works",
-      );
-    }
-    const silence = this.silenceOf(error, status, timeoutMs);
-    if (silence === undefined) {
-      const http = status === undefined ? "" : ` (HTTP ${status})`;
-      return new InvalidAnswer(`The server's answer is no valid result${http}.`, messageOf(error));
-    }
-    this.isBroken = true;
-    return new NoAnswer(silence, "An answer");
-  }
-
-  private silenceOf(error: unknown, status: number | undefined, timeoutMs: number): string | undefined {
-    const code = error instanceof SdkError ? error.code : undefined;
-    if (this.ending !== undefined) return `The server ${this.ending}.`;
-    if (code === SdkErrorCode.RequestTimeout) return `No answer came within ${timeoutMs / 1000} s.`;
-    if (code === SdkErrorCode.ConnectionClosed) return "The connection was closed.";
-    if (status !== undefined && GATEWAY.includes(status)) return `The answer was HTTP ${status}.`;
-    if (error instanceof TypeError && error.cause !== undefined)
-      return `The connection failed (${systemCode(error.cause) ?? messageOf(error.cause)}).`;
-    return undefined;
+    const failure = failureOf(error, timeoutMs, this.stdio?.ending);
+    if (failure instanceof NoAnswer) this.isBroken = true;
+    return failure;
   }
 
   private unreachable(cause: string): McptestError {
@@ -173,23 +181,8 @@ export class Link {
   }
 }
 
-function optionsFor(version: string | undefined): ClientOptions {
-  if (version === undefined) return {};
-  return version < FIRST_STATELESS_VERSION
-    ? { supportedProtocolVersions: [version] }
-    : { versionNegotiation: { mode: { pin: version } } };
-}
-
-function asRefusal(error: unknown): Answer {
-  const refusal = (kind: Answer["refusal"], ...texts: string[]): Answer => ({
-    refusal: kind,
-    content: texts.map((text) => ({ type: "text", text })),
-  });
-  if (error instanceof ProtocolError && !BROKEN_OUTPUT.test(error.message)) {
-    const data = error.data === undefined ? [] : [JSON.stringify(error.data)];
-    return refusal("protocolError", `${error.code}: ${error.message}`, ...data);
-  }
-  if (error instanceof SdkHttpError && [400, 413, 422, 429].includes(error.status))
-    return refusal("httpError", `${error.status}: ${error.message}`);
-  throw error;
+/** While a long reply was judged, the server may have closed an idle socket. Two turns let us learn of it. */
+async function settleSockets(): Promise<void> {
+  await nextTurn();
+  await nextTurn();
 }

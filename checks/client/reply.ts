@@ -99,13 +99,31 @@ export class Reply {
 
   private take(block: ContentBlock): string[] {
     if (block.type === "text") return [block.text];
-    if (block.type === "resource_link") return [`${block.name} ${block.uri}`];
+    if (block.type === "resource_link")
+      return [
+        [...new Set([block.title, block.name, block.uri, block.description])].filter(Boolean).join(" "),
+      ];
     const source = block.type === "resource" ? block.resource : block;
     if ("text" in source) return [source.text];
     const bytes = Buffer.from("blob" in source ? source.blob : source.data, "base64");
     this.binaries.push({ kind: block.type, mediaType: source.mimeType ?? "", bytes });
     return [];
   }
+}
+
+/** The characters that a model is given. A client passes on the text or structuredContent, and pictures apart. */
+export function lengthOf({ content, structuredContent }: Answer): number {
+  const lengths = content.map((block) => {
+    if (block.type === "resource_link") return JSON.stringify(block).length;
+    const source = block.type === "resource" ? block.resource : block;
+    return "text" in source ? source.text.length : 0;
+  });
+  const structured =
+    structuredContent === undefined ? "" : JSON.stringify(structuredContent, withoutBinaries);
+  return Math.max(
+    lengths.reduce((sum, length) => sum + length, 0),
+    structured.length,
+  );
 }
 
 /** JSON may come after a line of prose, or in a code fence. */

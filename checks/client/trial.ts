@@ -3,7 +3,9 @@ import type { CheckResult } from "../../core/operations/check-report.js";
 import type { Operation } from "../../project/config/connector-operations.js";
 import { Failure, Unchecked } from "../verdict.js";
 import type { Limits, Link } from "./link.js";
-import { Reply, type Answer } from "./reply.js";
+import { Shape } from "./input-schema.js";
+import { Reply, lengthOf, type Answer } from "./reply.js";
+import { readResource, withLinkedContent } from "./resource-links.js";
 import type { Call } from "../verdict.js";
 import { collectionOf } from "../mapping/collections.js";
 import type { Connector } from "./connector.js";
@@ -18,11 +20,25 @@ import { fits } from "../text.js";
 /** For `{limit}`, unless the tool takes only less. */
 export const USUAL_LIMIT = 100;
 
+/** Why a call is made. A case of the user's own has no operation. */
+interface Purpose {
+  readonly operation?: Operation;
+  /** It has a higher `{limit}` than the usual one. */
+  readonly asksForMore?: boolean;
+}
+
+/** A call that got an answer. */
+export interface Exchange extends Purpose {
+  readonly reply: Reply;
+  readonly replyChars: number;
+}
+
 /** One check under way: its calls, its time limit, and the items that it leaves to clear. */
 export class Trial implements Limits {
   lastCall?: Call;
   lastReply?: Reply;
   latency?: CheckResult["latency"];
+  readonly exchanges: Exchange[] = [];
   readonly timeoutMs: number;
   private readonly scratch: { subject: Subject; marker: string }[] = [];
 
@@ -37,6 +53,10 @@ export class Trial implements Limits {
 
   get link(): Link {
     return this.otherLink ?? this.connector.link;
+  }
+
+  get hasScratchItems(): boolean {
+    return this.scratch.length > 0;
   }
 
   async store(subject: Subject, signal = this.signal): Promise<StoreAdapter> {
@@ -58,7 +78,10 @@ export class Trial implements Limits {
     const mapping = connector
       .mappingsOf(operation)
       .find(({ mediaTypes = ["*"] }) => mediaTypes.some((pattern) => fits(pattern, mediaType)));
-    if (!mapping) throw new Unchecked(`No tool of ${operation} is for ${mediaType}.`);
+    if (!mapping)
+      throw new Unchecked(`No tool of ${operation} is for ${mediaType}.`).because(
+        `Map a tool of ${operation} for more \`mediaTypes\`.`,
+      );
     const home = collectionOf(connector.setting, connector.subjectOf(operation));
     const limit = Math.min(USUAL_LIMIT, connector.mostOf(operation));
     const values: Values = { ...connector.values, ...home, limit, ...inputs };
@@ -66,41 +89,62 @@ export class Trial implements Limits {
     const unnamed = placeholdersIn(mapping).find(
       (name) => /^item\.(?!etag)/.test(name) && values[name] === undefined,
     );
-    if (unnamed) throw new Unchecked(`The item has no {${unnamed}}.`);
+    if (unnamed)
+      throw new Unchecked(`The item has no {${unnamed}}.`).because(
+        `Name the item by another placeholder than {${unnamed}}, which some items lack.`,
+      );
     const args = fillFields(mapping.args ?? {}, values);
-    const { required = [] } = connector.tools.find(({ name }) => name === mapping.tool)?.inputSchema ?? {};
+    const { required } = new Shape(connector.toolNamed(mapping.tool)?.inputSchema);
     const lacking = required.find((name) => !(name in args));
     if (lacking)
-      throw new Unchecked(`${mapping.tool} requires "${lacking}", for which this check has no value.`);
-    return this.callTool({ name: mapping.tool, args });
+      throw new Unchecked(
+        `${mapping.tool} requires "${lacking}", for which this check has no value.`,
+      ).because(`${mapping.tool} would have to work without "${lacking}".`);
+    const asksForMore = Number(values.limit) > USUAL_LIMIT && connector.uses(operation, "limit");
+    return this.callTool({ name: mapping.tool, args }, { operation, asksForMore });
   }
 
   /** Like `call`, where a refusal is a failure. */
   async answer(operation: Operation, inputs: Values, mediaType?: string): Promise<Reply> {
     const reply = await this.call(operation, inputs, mediaType);
     if (reply.refusal)
-      throw new Failure(`The server returned an error for ${operation}.`, "An answer", reply);
+      throw new Failure(`The server returned an error for ${operation}.`, "An answer", reply).because(
+        `${operation} returns an error for a valid call.`,
+      );
     return reply;
   }
 
-  callTool(call: Call): Promise<Reply> {
-    return this.ask(call, async (client, options): Promise<Answer> => {
-      const result = await client.callTool({ name: call.name, arguments: call.args }, options);
+  callTool(call: Call, purpose?: Purpose): Promise<Reply> {
+    // A new session has listed no tools, and without the definition the SDK would not check the output.
+    const toolDefinition = this.connector.toolNamed(call.name);
+    const request: Parameters<Link["ask"]>[0] = async (client, options): Promise<Answer> => {
+      const result = await client.callTool(
+        { name: call.name, arguments: call.args },
+        { ...options, toolDefinition },
+      );
       return { ...result, refusal: result.isError ? "isError" : undefined };
-    });
+    };
+    return this.ask(call, request, purpose);
   }
 
-  async ask(call: Call, request: Parameters<Link["ask"]>[0]): Promise<Reply> {
+  async ask(call: Call, request: Parameters<Link["ask"]>[0], purpose: Purpose = {}): Promise<Reply> {
     this.signal.throwIfAborted();
     const { name, config, setting } = this.connector;
     setting.reporter.detail(`${name}: ${call.name}`);
     [this.lastCall, this.lastReply] = [call, undefined];
-    const reply = new Reply(call, await this.link.ask(request, this), config);
+    const answer = await this.link.ask(request, this);
+    const whole = await withLinkedContent(answer, purpose.operation, (uri) =>
+      this.link.ask((client, options) => readResource(client, uri, options), this),
+    );
+    const reply = new Reply(call, whole, config);
+    this.exchanges.push({ ...purpose, reply, replyChars: lengthOf(answer) });
     [this.lastCall, this.lastReply] = [call, reply];
     if (!this.otherLink && !this.connector.isProven)
       for (const subject of subjectsShownBy(reply, setting.manifest)) this.connector.shown.add(subject);
     if (setting.secrets.occurIn(reply.raw))
-      throw new Failure("The reply holds a password or a token.", "A reply with no secret", reply);
+      throw new Failure("The reply holds a password or a token.", "A reply with no secret", reply).because(
+        "A reply gives away a password or a token.",
+      );
     return reply;
   }
 

@@ -5,6 +5,7 @@ import type { OwnCase } from "../../../project/config/connector-schema.js";
 import { Failure } from "../../verdict.js";
 import type { Check } from "../check.js";
 import type { Reply } from "../../client/reply.js";
+import { readResource } from "../../client/resource-links.js";
 import type { Connector } from "../../client/connector.js";
 import { requirePassages, requireRefusal } from "../../judges/items.js";
 import { fillFields, fillText } from "../../mapping/placeholders.js";
@@ -18,20 +19,24 @@ export function caseChecks({ config }: Connector, which: "reading" | "writing"):
 }
 
 async function judge(trial: Trial, one: OwnCase): Promise<string> {
-  const { values, tools } = trial.connector;
+  const { values } = trial.connector;
   const { refusal, text = [], structuredContent } = one.expect;
-  const tool = tools.find(({ name }) => name === one.tool);
+  const tool = trial.connector.toolNamed(one.tool ?? "");
   if (one.readOnly && tool && isDestructive(tool))
     throw new Failure(
       `The server marks ${tool.name} as destructive, so the case was not run. Remove its \`readOnly\`, which moves it to the functional layer.`,
       "A tool with no destructiveHint",
-    );
+    ).because("A case with `readOnly` names a destructive tool.");
   const reply = await send(trial, one);
   if (refusal) requireRefusal(reply, "the call");
   if (refusal !== true && reply.refusal !== refusal)
     throw new Failure(
       `The server answered with ${reply.refusal ?? ""}.`,
       refusal ? `A refusal with ${refusal}` : "An answer",
+    ).because(
+      refusal
+        ? "A case gets another kind of error than it expects."
+        : "A case gets an error in place of an answer.",
     );
   requirePassages(
     reply,
@@ -39,7 +44,9 @@ async function judge(trial: Trial, one: OwnCase): Promise<string> {
   );
   const fields = structuredContent && fillFields(structuredContent, values);
   if (fields && !contains(reply.structuredContent, fields))
-    throw new Failure("structuredContent differs.", JSON.stringify(fields));
+    throw new Failure("structuredContent differs.", JSON.stringify(fields)).because(
+      "A case gets other structuredContent than it expects.",
+    );
   return "As expected.";
 }
 
@@ -54,10 +61,9 @@ function send(trial: Trial, { tool, resource, prompt = "", args: template = {} }
   if (tool) return trial.callTool({ name: tool, args });
   if (resource) {
     const uri = fillText(resource, values);
-    return trial.ask({ name: "resources/read", args: { uri } }, async (client, options) => {
-      const { contents } = await client.readResource({ uri }, options);
-      return { content: contents.map((one) => ({ type: "resource", resource: one })) };
-    });
+    return trial.ask({ name: "resources/read", args: { uri } }, (client, options) =>
+      readResource(client, uri, options),
+    );
   }
   const texts = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, String(value)]));
   return trial.ask({ name: `prompts/get ${prompt}`, args }, async (client, options) => {

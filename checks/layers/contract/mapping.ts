@@ -7,6 +7,7 @@ import type { Check } from "../check.js";
 import { oauthOf } from "../../client/endpoint.js";
 import type { Connector } from "../../client/connector.js";
 import { placeholdersIn } from "../../mapping/placeholders.js";
+import { argumentProblems } from "./arguments.js";
 
 /** Mistakes that need no server to be found. */
 export function validateMapping(connector: Connector): void {
@@ -72,25 +73,23 @@ export const toolsCheck: Check = {
       ),
     ];
     if (problems.length > 0)
-      throw new Failure(problems.join("\n"), "The tools and arguments that the config names");
+      throw new Failure(problems.join("\n"), "The tools and arguments that the config names").because(
+        "The mapping does not fit the server's tools.",
+      );
     return `${tools.length} tools, which fit the mapping.`;
   },
 };
 
-function mismatches(user: string, name: string, args: object | undefined, tools: readonly Tool[]): string[] {
+function mismatches(
+  user: string,
+  name: string,
+  args: Record<string, unknown> | undefined,
+  tools: readonly Tool[],
+): string[] {
   const tool = tools.find((one) => one.name === name);
   if (!tool)
     return [
       `${user}: There is no tool "${name}". The server offers: ${tools.map((one) => one.name).join(", ") || "none"}.`,
     ];
-  if (!args) return [];
-  const { properties, required = [] } = tool.inputSchema;
-  const offered = Object.keys(properties ?? args);
-  const takes = `It takes: ${offered.join(", ") || "nothing"}.`;
-  return [
-    ...Object.keys(args)
-      .filter((key) => !offered.includes(key))
-      .map((key) => `${user}: ${name} has no argument "${key}". ${takes}`),
-    ...required.filter((key) => !(key in args)).map((key) => `${user}: ${name} requires "${key}". ${takes}`),
-  ];
+  return args ? argumentProblems(tool, args).map((problem) => `${user}: ${name} ${problem}`) : [];
 }

@@ -45,10 +45,12 @@ async function compare(trial: Trial, path: string): Promise<string> {
     throw new Failure(
       `${path} is not a snapshot.`,
       "A file that --update wrote. Move it away, or set `snapshot`",
-    );
+    ).because("The file that `snapshot` names is no snapshot.");
   if (connector.setting.update) return save(connector, offer, path);
   if (!saved)
-    throw new Failure(`${path} does not exist.`, "A snapshot, which `mcptest check --update` saves");
+    throw new Failure(`${path} does not exist.`, "A snapshot, which `mcptest check --update` saves").because(
+      "No snapshot has been saved.",
+    );
   const veiled = veil(offer);
   const problems = Object.entries(offer).flatMap(([section, now]) =>
     Object.entries(isRecord(saved[section]) ? saved[section] : {}).flatMap(([name, before]) => {
@@ -59,7 +61,10 @@ async function compare(trial: Trial, path: string): Promise<string> {
         : `${section}: "${name}" has changed${connector.mayQuote && name in now ? ` to ${JSON.stringify(now[name])}` : ""}.`;
     }),
   );
-  if (problems.length > 0) throw new Failure(problems.join("\n"), `What ${path} holds. ${RENEW}`);
+  if (problems.length > 0)
+    throw new Failure(problems.join("\n"), `What ${path} holds. ${RENEW}`).because(
+      "The server's tools, resources or prompts differ from its snapshot.",
+    );
   return "Nothing was renamed, removed or changed.";
 }
 
