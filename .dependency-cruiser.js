@@ -30,6 +30,7 @@ const CHECKS = [
   "layers/",
   "run/",
   "reports/",
+  "map/",
 ];
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });

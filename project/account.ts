@@ -6,6 +6,7 @@ import type { CheckOptions, CheckReport } from "../core/operations/check-report.
 import type { DestroyOptions } from "../core/operations/destroy.js";
 import type { GenerateOptions } from "../core/operations/generate.js";
 import type { Listing, ListOptions } from "../core/operations/list.js";
+import type { MapOptions, MapReport } from "../core/operations/map-report.js";
 import type { ProofReader } from "../core/operations/proof.js";
 import type { RecreateOptions } from "../core/operations/recreate.js";
 import type { ResetOptions } from "../core/operations/reset.js";
@@ -89,6 +90,15 @@ export class TestAccount extends ItemAccess implements AsyncDisposable {
     return this.handle.track(
       import("../checks/run/index.js").then(({ check }) =>
         check(this.handle.project, this, this.handle.withDefaults(options)),
+      ),
+    );
+  }
+
+  /** Drafts the connector for an MCP server. It calls only tools that read. */
+  map(options: MapOptions): Promise<MapReport> {
+    return this.handle.track(
+      import("../checks/map/index.js").then(({ map }) =>
+        map(this.handle.project, this, this.handle.withDefaults(options)),
       ),
     );
   }

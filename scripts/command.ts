@@ -49,6 +49,8 @@ export interface Command {
   readonly flags?: Readonly<Record<string, string>>;
   /** Like `flags`, for those that may be repeated and give a list. */
   readonly listFlags?: Readonly<Record<string, string>>;
+  /** Like `listFlags`, for values that may hold a comma. */
+  readonly repeatedFlags?: Readonly<Record<string, string>>;
   readonly operands?: string;
   /** Left out of the help, since only our own integrations call it. */
   readonly hidden?: boolean;

@@ -45,6 +45,8 @@ export function parse(args: readonly string[]): Parsed | undefined {
     if (command.operands) subcommand.argument(command.operands);
     for (const [flag, meaning] of Object.entries(command.listFlags ?? {}))
       subcommand.option(flag, meaning, collect);
+    for (const [flag, meaning] of Object.entries(command.repeatedFlags ?? {}))
+      subcommand.option(flag, meaning, (value: string, earlier: string[] = []) => [...earlier, value]);
     for (const [flag, meaning] of Object.entries(command.flags ?? {})) subcommand.option(flag, meaning);
     subcommand.action(() => {
       const { preset, workers, ...options } = subcommand.optsWithGlobals<Flags>();

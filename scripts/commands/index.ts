@@ -8,6 +8,7 @@ import { exec } from "./exec.js";
 import { generate } from "./generate.js";
 import { init } from "./init.js";
 import { list } from "./list.js";
+import { map } from "./map.js";
 import { recreate } from "./recreate.js";
 import { reset } from "./reset.js";
 import { setup } from "./setup.js";
@@ -24,6 +25,7 @@ export const COMMANDS: readonly Command[] = [
   list,
   env,
   exec,
+  map,
   check,
   status,
   stop,

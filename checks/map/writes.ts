@@ -1,0 +1,50 @@
+// Drafts the writes from their schemas, with the forms of value that the reads have proved. It calls nothing.
+import { isRecord } from "../../core/support/json.js";
+import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
+import { SUBJECTS, type Subject } from "../mapping/subjects.js";
+import { candidatesFor, mappingOf, type Slot } from "./candidates.js";
+import type { Draft, Proof } from "./draft.js";
+import type { Probe } from "./probe.js";
+import { goalOf } from "./reads.js";
+
+export function draftWrites(probe: Probe, draft: Draft, subject: Subject): void {
+  const proofs = draft.proofs.filter(({ item, operation }) => item.kind === SUBJECTS[subject].kind && operation.startsWith(subject));
+  for (const verb of ["create", "update", "delete"] as const) {
+    const goal = goalOf(probe, subject, verb);
+    const [candidate] = OPERATION_NAMES.includes(goal.operation) ? candidatesFor(probe.intents, goal) : [];
+    if (!candidate) continue;
+    draft.ops[goal.operation] = mappingOf(candidate, candidate.slots.map((slot) => formFor(slot, proofs)));
+    draft.untried.push(goal.operation);
+  }
+}
+
+function formFor({ parameter, role, forms }: Slot, proofs: readonly Proof[]): unknown {
+  const proven = proofs.flatMap(({ candidate, values }) =>
+    candidate.slots.flatMap((slot, index) => {
+      const value = values[index];
+      const isAlike = slot.role === role || (role === "path" && slot.role === "folder");
+      return isAlike && value !== undefined && forms.includes(value) ? [{ words: slot.parameter.words, value }] : [];
+    }),
+  );
+  const name = parameter.words.join(" ");
+  const namesake = proven.find(({ words }) => words.join(" ") === name);
+  if (namesake) return namesake.value;
+  // A server may read by UID and write by URL.
+  if (/\b(ur[li]|href|uid)$/.test(name)) return forms[0];
+  return proven[0]?.value ?? (role === "item" ? listedForm(name, forms, proofs) : undefined) ?? forms[0];
+}
+
+/** With no read to try an id on, the form in which a list gives the field of that name. */
+function listedForm(name: string, forms: readonly unknown[], proofs: readonly Proof[]): unknown {
+  const key = name.split(" ").at(-1);
+  const valuesIn = (json: unknown): unknown[] =>
+    Array.isArray(json) ? json.flatMap(valuesIn) : isRecord(json) ? [json[key ?? ""], ...valuesIn(Object.values(json))] : [];
+  for (const { reply, item } of proofs) {
+    const file = item.path.split("/").at(-1) ?? "";
+    const value = valuesIn(reply.json).find((one) => typeof one === "string" && [file, encodeURIComponent(file)].some((end) => one.endsWith(end)));
+    if (typeof value !== "string") continue;
+    const form = /^https?:/.test(value) ? "{item.url}" : value.includes("/") ? "{item.path}" : "{item.name}";
+    if (forms.includes(form)) return form;
+  }
+  return undefined;
+}
