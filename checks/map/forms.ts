@@ -48,6 +48,8 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
     case "calendar":
     case "addressbook": {
       const forms = byHints(parameter, { id: "name", url: "url", path: "path", title: "title" });
+      // Two collections may have one title.
+      if (HINTS.id.test(parameter.words.join(" ")) && forms[0] === "title") forms.unshift("name");
       const named = forms.map((form) => `{${role}.${form}}`);
       const mayCoverAll = isOptional && goal.hasSeveralPlaces && (verb === "search" || verb === "read");
       return mayCoverAll ? [undefined, ...named] : orNone(...named);

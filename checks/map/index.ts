@@ -15,13 +15,14 @@ import type { Config, Connection } from "../../project/config/types.js";
 import type { Access } from "../client/endpoint.js";
 import { validateMapping } from "../layers/contract/mapping.js";
 import { settingOf, type Setting } from "../mapping/setting.js";
-import { SUBJECTS, type Subject } from "../mapping/subjects.js";
+import { READ_VERBS, SUBJECTS, type Subject } from "../mapping/subjects.js";
 import { requireUp } from "../run/guards.js";
 import { Failure, LoginRefused } from "../verdict.js";
 import { accessOf, withoutSecrets } from "./access.js";
 import { addToConfig } from "./config-file.js";
 import { draftAttachments, draftFileTypes } from "./downloads.js";
 import { Draft } from "./draft.js";
+import type { Intent } from "./intent.js";
 import { Probe } from "./probe.js";
 import { draftReads } from "./reads.js";
 import { describeUnmapped, indented, render } from "./render.js";
@@ -110,7 +111,7 @@ async function connect(name: string, access: Access, setting: Setting): Promise<
       throw new McptestError("unreachable", "The server rejected the login.", "Give one with --header 'Authorization: …'.");
     const isOfServer = error instanceof McptestError && error.message.startsWith("The MCP server");
     if (!(error instanceof Failure) && !isOfServer) throw error;
-    const hint = access.url ? "Start it, or correct --url." : "Check the command and --env. The server inherits no other variable but PATH and LANG.";
+    const hint = access.url ? "Start it, or correct --url." : "Check the command and --env, since it inherits only PATH and LANG. Run it by hand to see its own message.";
     throw new McptestError("unreachable", setting.secrets.redact(error.message), hint);
   }
 }
@@ -141,12 +142,18 @@ function unmappedOf(probe: Probe, draft: Draft): Map<string, string> {
     probe.intents
       .filter(({ tool }) => !used.includes(tool.name))
       .map((intent) => {
-        const { tool, verb } = intent;
-        const doubt = ["list", "search", "read"].includes(verb ?? "") && !intent.extras.length ? whyMayWrite(intent) : undefined;
-        const reason = doubt ? `it might write (${doubt})` : probe.setbacks.get(tool.name);
-        return [tool.name, reason ?? "no open operation fits"];
+        const { name } = intent.tool;
+        return [name, probe.setbacks.get(name) ?? whyUncalled(intent, draft)];
       }),
   );
+}
+
+function whyUncalled(intent: Intent, draft: Draft): string {
+  const { verb, noun = "" } = intent;
+  const doubt = whyMayWrite(intent);
+  if (doubt && READ_VERBS.some((one) => one === verb)) return `it might write (${doubt})`;
+  const isUnread = noun in SUBJECTS && !draft.proofs.some(({ operation }) => operation.startsWith(noun));
+  return doubt && verb && isUnread ? "no read of the same kind has worked" : "no operation fits, or another tool fits better";
 }
 
 function nothingProven(unmapped: ReadonlyMap<string, string>, { url }: Access): McptestError {

@@ -66,7 +66,7 @@ export async function prove(
   keys: Partial<Mapping> = {},
 ): Promise<Proof | undefined> {
   if (!first) return undefined;
-  let best: { proof: Proof; passed: number } | undefined;
+  let best: { proof: Proof; score: number } | undefined;
   for (const values of variantsOf(candidate)) {
     const mapping = { ...mappingOf(candidate, values), ...keys };
     const run = async (test: Test): Promise<Reply | undefined> => {
@@ -77,8 +77,10 @@ export async function prove(
     if (!reply) continue;
     let passed = 0;
     for (const test of others) if (await run(test)) passed++;
-    if (!best || passed > best.passed)
-      best = { passed, proof: { operation, candidate, values, mapping, item: first.item, reply } };
+    // A call that leaves the collection out has to cover them all, or else it goes to some default one.
+    const score = passed < others.length && values.includes(undefined) ? passed - 0.5 : passed;
+    if (!best || score > best.score)
+      best = { score, proof: { operation, candidate, values, mapping, item: first.item, reply } };
     if (passed === others.length) break;
   }
   return best?.proof;

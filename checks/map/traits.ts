@@ -5,7 +5,8 @@ import { firstSpanOf, requireSpan, type Span } from "../judges/times.js";
 import { listingOf } from "../layers/asking.js";
 import { windowAround } from "../layers/scopes.js";
 import { placeholdersIn, type Values } from "../mapping/placeholders.js";
-import { placeOf } from "../mapping/subjects.js";
+import { collectionOf } from "../mapping/collections.js";
+import { placeOf, subjectOf } from "../mapping/subjects.js";
 import { Failure, Unchecked } from "../verdict.js";
 import type { Draft } from "./draft.js";
 import type { Probe } from "./probe.js";
@@ -31,7 +32,7 @@ export async function learnErrorText(probe: Probe, draft: Draft): Promise<void> 
   const found = new Set<string>();
   let isUnknown = false;
   for (const { operation, mapping, item } of draft.proofs) {
-    const inputs = nonsenseFor(placeholdersIn(mapping));
+    const inputs = nonsenseFor(placeholdersIn(mapping), collectionOf(probe.connector.setting, subjectOf(item), item));
     if (Object.keys(inputs).length === 0) continue;
     const reply = await probe.call(operation, mapping, item, inputs);
     if (!reply || reply.refusal) continue;
@@ -46,12 +47,18 @@ export async function learnErrorText(probe: Probe, draft: Draft): Promise<void> 
     draft.remarks.set("ops", "A read of a missing item gave no error. If errors come as ordinary text, set errorText.");
 }
 
-function nonsenseFor(placeholders: readonly string[]): Values {
-  const missing = (name: string): string => (name.endsWith(".id") ? randomBytes(16).toString("hex") : randomWord());
-  const naming = placeholders.filter((name) => /^(item\.(id|uid|name|path)|attachment\.id|path|name)$/.test(name));
-  // A made-up address could lead the server elsewhere, so a URL is never replaced.
-  const others = placeholders.filter((name) => /^(start|startDate|\w+\.(name|title)|notebook\.\w+|folder)$/.test(name));
-  return Object.fromEntries((naming.length > 0 ? naming : others).map((name) => [name, missing(name)]));
+/** A missing item, or else a missing collection and a start that is no time. */
+function nonsenseFor(placeholders: readonly string[], collection: Values): Values {
+  const missing = (name: string): string => {
+    // A made-up address stays within the account, so that it leads the server nowhere else.
+    const [, form] = /\.(url|path)$/.exec(name) ?? [];
+    const home = collection[`calendar.${form}`] ?? collection[`addressbook.${form}`] ?? "";
+    return name.endsWith(".id") ? randomBytes(16).toString("hex") : `${home}${randomWord()}`;
+  };
+  const inAccount = placeholders.filter((name) => !name.endsWith(".url") || Object.keys(collection).length > 0);
+  const items = inAccount.filter((name) => /^(item\.(?!etag)|attachment\.id|path$|name$)/.test(name));
+  const others = inAccount.filter((name) => /^(start|calendar\.|addressbook\.|notebook\.|folder$)/.test(name));
+  return Object.fromEntries((items.length > 0 ? items : others).map((name) => [name, missing(name)]));
 }
 
 /** Asks for a later occurrence of a series, and sees whether the reply has that one or the first. */

@@ -55,13 +55,13 @@ const CHANGES = oneOf(`(re)?mov(e|es) mv renames? (un)?marks? (un|re)?sets? send
   cancels? completes? accepts? declines? responds? rsvp invites? appends? prepends? replaces? overwrites?
   upserts? merges? toggles? restores? resets? reschedules? mkdir makes? touch runs? exec executes? manages?
   syncs? synchroni[sz]es? imports? pops? consumes? dismiss(es)? snoozes? acknowledges? (un)?subscribes?
-  (un)?publish(es)? (un)?locks? applies apply fix(es)? repairs? dedupe deduplicates? untags? stores? rid
+  (un)?publish(es)? (un)?locks? applies apply fix(es)? repairs? dedupe deduplicates? untags? rid
   verschieb(e|en|t) umbenennen benennt markier(e|en|t) sende[nt]? setz(e|en|t) leer(e|en|t) ersetz(e|en|t)
   absagen erledig(e|en) archivier(e|en|t) kopier(e|en|t) importier(e|en|t) ueberschreib(e|en|t)`);
 
 /** Verbs that change something, and also nouns: `tag_note` writes, and `find_notes_by_tag` does not. */
 export const MAY_BE_VERB = oneOf(`tags? labels? (un)?flags? (un)?stars? (un)?pins? archives? trash(es)? shares?
-  links? copy copies posts? drafts? schedules? books? attach(es)? exports? duplicates?`);
+  links? copy copies posts? drafts? stores? schedules? books? attach(es)? exports? duplicates?`);
 
 /** Words that say nothing about which items a tool is for. */
 export const FILLER = oneOf(`a an the by in from for of to with id uid url path name one single item items entry
