@@ -13,9 +13,17 @@ import type { Setting } from "../mapping/setting.js";
 const HARMLESS = /^((Bearer|Basic) )?((\$?\{[\w.]+\})+|true|false|yes|no|on|off|none|\d?)$/i;
 
 /** With the values of the connection as placeholders, so that the draft outlasts new ports and passwords. */
-export function accessOf({ command = [], url, env = [], headers = [] }: MapOptions, setting: Setting): Access {
+export function accessOf(
+  { command = [], url, env = [], headers = [] }: MapOptions,
+  setting: Setting,
+): Access {
   const general = (text: string): string => withPlaceholders(text, setting.values);
-  const pairs = (flag: string, given: readonly string[], shape: RegExp, example: string): Record<string, string> =>
+  const pairs = (
+    flag: string,
+    given: readonly string[],
+    shape: RegExp,
+    example: string,
+  ): Record<string, string> =>
     Object.fromEntries(
       given.map((pair) => {
         const [, key, value = ""] = shape.exec(pair) ?? [];
@@ -25,7 +33,10 @@ export function accessOf({ command = [], url, env = [], headers = [] }: MapOptio
       }),
     );
   if ((url === undefined) === (command.length === 0))
-    throw usage("map needs either a command or --url.", "Run `mcptest map -- COMMAND…` or `mcptest map --url URL`.");
+    throw usage(
+      "map needs either a command or --url.",
+      "Run `mcptest map -- COMMAND…` or `mcptest map --url URL`.",
+    );
   if (url === undefined) {
     if (headers.length > 0) throw usage("--header needs --url.", "A command takes --env.");
     const variables = pairs("--env", env, /^([A-Za-z_]\w*)=(.*)$/s, "'CALDAV_URL={radicale.url}'");
@@ -42,11 +53,15 @@ function usage(message: string, hint: string): McptestError {
 }
 
 function withPlaceholders(text: string, values: Values): string {
-  const whole = Object.keys(values).find((name) => /^user$|\.port$/.test(name) && String(values[name]) === text);
+  const whole = Object.keys(values).find(
+    (name) => /^user$|\.port$/.test(name) && String(values[name]) === text,
+  );
   if (whole) return `{${whole}}`;
   const names = new Map(
     Object.entries(values).flatMap(([name, value]) =>
-      typeof value === "string" && value !== "" && /(url|path|password|token|root|file)$|^serverConfig$/i.test(name)
+      typeof value === "string" &&
+      value !== "" &&
+      /(url|path|password|token|root|file)$|^serverConfig$/i.test(name)
         ? [[value, name] as const]
         : [],
     ),
@@ -89,7 +104,10 @@ export function withoutSecrets(access: Access): { access: Access; variables: Map
   };
   const inText = (text: string): string =>
     text
-      .replace(/(:\/\/[^/:@]*:)([^/]+)@/, (_, before: string, secret: string) => `${before}${hide("URL_PASSWORD", secret)}@`)
+      .replace(
+        /(:\/\/[^/:@]*:)([^/]+)@/,
+        (_, before: string, secret: string) => `${before}${hide("URL_PASSWORD", secret)}@`,
+      )
       .replace(/([?&])([^?&=]+)=([^&#]+)/g, (all, sign: string, key: string, value: string) =>
         isSecret(key) ? `${sign}${key}=${hide(key, value)}` : all,
       );

@@ -53,7 +53,8 @@ function isAbout({ noun, verb, extras, words, summary }: Intent, goal: Goal): bo
   const { subject, operation } = goal;
   if (["create", "update", "delete"].includes(goal.verb)) {
     // No write is tried, so its name must leave no doubt.
-    const puts = verb === "put" && (goal.verb === "create" || (goal.verb === "update" && subject === "files"));
+    const puts =
+      verb === "put" && (goal.verb === "create" || (goal.verb === "update" && subject === "files"));
     const overwrites = verb === "create" && operation === "files.update" && /overwrit/i.test(summary);
     return (verb === goal.verb || puts || overwrites) && noun === subject && extras.length === 0;
   }
@@ -62,7 +63,11 @@ function isAbout({ noun, verb, extras, words, summary }: Intent, goal: Goal): bo
     return noun === "attachments" || (goal.verb === "list" && noun === subject && verb === "read");
   if (goal.verb === "read" ? verb !== "read" : verb === undefined) return false;
   const listsHolders = words.some((word) => nounOf(word) === noun && word.endsWith("s"));
-  return noun === undefined || noun === subject || (goal.verb !== "read" && HOLDERS[subject].includes(noun) && !listsHolders);
+  return (
+    noun === undefined ||
+    noun === subject ||
+    (goal.verb !== "read" && HOLDERS[subject].includes(noun) && !listsHolders)
+  );
 }
 
 /** Undefined if the tool needs an argument for which we have no value. */
@@ -70,7 +75,9 @@ function slotsOf({ parameters }: Intent, goal: Goal): Slot[] | undefined {
   const { subject, verb, operation } = goal;
   const wanted = rolesFor(subject, verb, operation.startsWith("attachments."));
   const taken = new Map<Role, Parameter>();
-  const byNeed = parameters.toSorted((a, b) => Math.sign(a.optionalAt) - Math.sign(b.optionalAt) || vagueness(a) - vagueness(b));
+  const byNeed = parameters.toSorted(
+    (a, b) => Math.sign(a.optionalAt) - Math.sign(b.optionalAt) || vagueness(a) - vagueness(b),
+  );
   for (const parameter of byNeed) {
     const role = roleOf(parameter, subject, wanted);
     if (role && !taken.has(role) && fitsType(parameter, role)) taken.set(role, parameter);
@@ -103,7 +110,11 @@ function fitsType({ type }: Parameter, role: Role): boolean {
 /** Whether the arguments say enough for the operation, so that a write cannot hit more than its one item. */
 function suffices({ intent, slots }: Candidate, { operation, subject, verb }: Goal): boolean {
   const has = (...roles: Role[]): boolean => slots.some(({ role }) => role && roles.includes(role));
-  const namesItem = slots.some(({ forms }) => placeholdersIn(forms).some((name) => /^(item\.(?!etag)|path$)/.test(name) || (name === "name" && subject === "files")));
+  const namesItem = slots.some(({ forms }) =>
+    placeholdersIn(forms).some(
+      (name) => /^(item\.(?!etag)|path$)/.test(name) || (name === "name" && subject === "files"),
+    ),
+  );
   if (operation === "attachments.read") return has("attachment") || (subject === "notes" && namesItem);
   if (operation === "attachments.list") return namesItem && !has("attachment");
   if (verb === "search") return has("query");
@@ -111,7 +122,11 @@ function suffices({ intent, slots }: Candidate, { operation, subject, verb }: Go
     if (subject === "files") return has("path", "folder") && intent.verb === "list";
     const isRelative = /\b(today|upcoming|next|recent|heute)\b/i.test(intent.summary);
     if (subject === "events") return has("start", "daysAhead") || (!isRelative && intent.verb !== "search");
-    return intent.verb !== "search" || has("notebook", "addressbook", "folder") && !intent.parameters.some((one) => roleOf(one, subject, ["query"]));
+    return (
+      intent.verb !== "search" ||
+      (has("notebook", "addressbook", "folder") &&
+        !intent.parameters.some((one) => roleOf(one, subject, ["query"])))
+    );
   }
   if (verb === "read" || verb === "delete") return namesItem;
   if (verb === "update") return namesItem && has(...FIELDS[subject]);

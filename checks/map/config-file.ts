@@ -14,7 +14,10 @@ export async function addToConfig(path: string, entry: string): Promise<void> {
   const real = await unlessMissing(realpath(path));
   if (real === undefined) return writeAtomically(path, withEntry("", entry, path));
   const [file, { mode, uid, gid }] = [await readTextFile(real, LIMIT_BYTES), await stat(real)];
-  const text = withEntry(file.text.replaceAll("\r\n", "\n"), entry, path).replaceAll("\n", lineEndOf(file.text));
+  const text = withEntry(file.text.replaceAll("\r\n", "\n"), entry, path).replaceAll(
+    "\n",
+    lineEndOf(file.text),
+  );
   const owner = process.getuid?.() === 0 ? { uid, gid } : undefined;
   await writeAtomically(real, encodeText({ ...file, text }), { mode: mode & 0o777, owner });
 }
@@ -46,7 +49,9 @@ function parse(text: string): Document {
 function spliced(given: string, entry: string): string {
   const text = given === "" || given.endsWith("\n") ? given : `${given}\n`;
   const { contents } = parse(text);
-  const pair = isMap(contents) ? contents.items.find(({ key }) => isScalar(key) && key.value === "connectors") : undefined;
+  const pair = isMap(contents)
+    ? contents.items.find(({ key }) => isScalar(key) && key.value === "connectors")
+    : undefined;
   if (!pair) return `${text}${text === "" ? "" : "\n"}connectors:\n${indented(entry, 2)}`;
   const startOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
   const first = isMap(pair.value) ? pair.value.items[0]?.key : undefined;

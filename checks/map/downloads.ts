@@ -35,17 +35,25 @@ export async function draftFileTypes(probe: Probe, draft: Draft): Promise<void> 
     { item: picture, passes: (reply) => reply.binaries.length > 0 },
     { item: pdf, passes: (reply) => showsContent(reply, pdf) && !reply.holds("%PDF-") },
   ].filter((_, index) => !own.includes(index === 0 ? "image/*" : "application/*"));
-  for (const candidate of candidatesFor(probe.reads, goal).filter(({ intent }) => intent !== text.candidate.intent)) {
+  for (const candidate of candidatesFor(probe.reads, goal).filter(
+    ({ intent }) => intent !== text.candidate.intent,
+  )) {
     for (const test of tests) {
       const proof = await prove(probe, goal, candidate, [test]);
       if (!proof) continue;
       const mediaTypes = await typesOf(proof.mapping);
-      draft.ops["files.read"] = [...mappings, { ...proof.mapping, ...(mediaTypes.length < 2 && { mediaTypes }) }];
+      draft.ops["files.read"] = [
+        ...mappings,
+        { ...proof.mapping, ...(mediaTypes.length < 2 && { mediaTypes }) },
+      ];
       return;
     }
   }
   draft.ops["files.read"] = mappings[0];
-  draft.remarks.set("files.read", "It did not read a sample of the other types. Without mediaTypes they are checked too.");
+  draft.remarks.set(
+    "files.read",
+    "It did not read a sample of the other types. Without mediaTypes they are checked too.",
+  );
 }
 
 export async function draftAttachments(probe: Probe, draft: Draft, subject: "mail" | "notes"): Promise<void> {
@@ -65,7 +73,11 @@ export async function draftAttachments(probe: Probe, draft: Draft, subject: "mai
     };
     return [{ item, inputs, passes: (reply) => givesFile(reply, twin) }];
   });
-  const find = async (verb: "list" | "read", tests: readonly Test[], isKnown = false): Promise<Proof | undefined> => {
+  const find = async (
+    verb: "list" | "read",
+    tests: readonly Test[],
+    isKnown = false,
+  ): Promise<Proof | undefined> => {
     const goal: Goal = { ...goalOf(probe, subject, verb), operation: `attachments.${verb}` };
     const candidates = candidatesFor(probe.reads, goal).filter(({ intent }) =>
       verb === "read"

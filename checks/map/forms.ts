@@ -55,7 +55,9 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
       return mayCoverAll ? [undefined, ...named] : orNone(...named);
     }
     case "notebook":
-      return orNone(...byHints(parameter, { id: "id", path: "path", title: "title" }).map((form) => `{notebook.${form}}`));
+      return orNone(
+        ...byHints(parameter, { id: "id", path: "path", title: "title" }).map((form) => `{notebook.${form}}`),
+      );
     case "folder":
     case "path":
       if (subject === "mail") return orNone("{folder}", "{account}/{folder}");
@@ -70,7 +72,10 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
       if (subject === "notes") return ["{item.id}", "{attachment.id}"];
       const id = subject === "mail" || subject === "files" ? "id" : "uid";
       const forms = [...byHints(parameter, { id, url: "url", path: "path" }), "name", "uid"];
-      return [...forms.map((form) => `{item.${form}}`), ...(subject === "mail" ? ["{mail.root}/{item.path}"] : [])];
+      return [
+        ...forms.map((form) => `{item.${form}}`),
+        ...(subject === "mail" ? ["{mail.root}/{item.path}"] : []),
+      ];
     }
     case "attachment":
       if (/integer|number/.test(parameter.type)) return ["{attachment.index}", "{attachment.number}"];
@@ -112,7 +117,9 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
     case "everything":
       return parameter.type === "boolean" && parameter.fallback !== true ? [true] : ifNeeded();
     case "content":
-      return /base64/i.test(parameter.description) && !/text|utf/i.test(parameter.description) ? [] : ["{content}"];
+      return /base64/i.test(parameter.description) && !/text|utf/i.test(parameter.description)
+        ? []
+        : ["{content}"];
     default:
       return [`{${role}}`];
   }
@@ -131,7 +138,10 @@ function isPlain(value: unknown): boolean {
 }
 
 /** Those that the description names come first, then those that the name does. */
-function byHints({ words, description }: Parameter, forms: Partial<Record<keyof typeof HINTS, string>>): string[] {
+function byHints(
+  { words, description }: Parameter,
+  forms: Partial<Record<keyof typeof HINTS, string>>,
+): string[] {
   const hints = Object.keys(forms) as (keyof typeof HINTS)[];
   const named = (text: string): typeof hints => hints.filter((hint) => HINTS[hint].test(text));
   const [said, called] = [named(description), named(words.join(" "))];
@@ -140,5 +150,8 @@ function byHints({ words, description }: Parameter, forms: Partial<Record<keyof 
 }
 
 function takesDay({ format, description }: Parameter): boolean {
-  return format === "date" || (/YYYY-MM-DD|JJJJ-MM-TT/i.test(description) && !/time|HH|\d:\d\d|ISO/i.test(description));
+  return (
+    format === "date" ||
+    (/YYYY-MM-DD|JJJJ-MM-TT/i.test(description) && !/time|HH|\d:\d\d|ISO/i.test(description))
+  );
 }

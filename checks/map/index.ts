@@ -47,7 +47,15 @@ export async function map(
     const hasFile = (await stat(config.source)).isFile();
     const file = hasFile ? config.source : join(config.source, CONFIG_NAME);
     const { connection, manifest } = account;
-    const parts = { project, config, connection, manifest, signal, reporter, targets: await project.targets() };
+    const parts = {
+      project,
+      config,
+      connection,
+      manifest,
+      signal,
+      reporter,
+      targets: await project.targets(),
+    };
     const setting: Setting = {
       ...(await settingOf({ ...parts, secrets: new Secrets(), timeoutMs: TIMEOUT_MS, update: false })),
       folder: dirname(file),
@@ -65,7 +73,12 @@ export async function map(
       const draft = await draftOf(probe);
       const ops = OPERATION_NAMES.flatMap((one) => (draft.ops[one] ? [[one, draft.ops[one]] as const] : []));
       const { oauth } = probe.connector.config;
-      const connector: ConnectorConfig = { ...access, ...(oauth && { oauth }), ...draft.traits, ops: Object.fromEntries(ops) };
+      const connector: ConnectorConfig = {
+        ...access,
+        ...(oauth && { oauth }),
+        ...draft.traits,
+        ops: Object.fromEntries(ops),
+      };
       const unmapped = unmappedOf(probe, draft);
       if (ops.length === 0) throw nothingProven(unmapped, access);
       const entry = render(name, connector, draft, unmapped);
@@ -77,7 +90,9 @@ export async function map(
         );
       for (const [variable, value] of variables)
         if (process.env[variable] !== value)
-          reporter.warn(`The draft has \${${variable}} in place of a secret. Export ${variable} before \`mcptest check\`.`);
+          reporter.warn(
+            `The draft has \${${variable}} in place of a secret. Export ${variable} before \`mcptest check\`.`,
+          );
       if (options.write)
         await run.carryOut("config", {
           changes: [{ action: hasFile ? "update" : "create", item: file }],
@@ -100,7 +115,8 @@ async function connect(name: string, access: Access, setting: Setting): Promise<
     validateMapping(connector);
     // A server that misses its backend may look for another.
     const named = setting.targets.filter((target) => connector.backends.includes(target.name));
-    if (!connector.usesFolder || named.length > 0) await Promise.all((named.length > 0 ? named : setting.targets).map(requireUp));
+    if (!connector.usesFolder || named.length > 0)
+      await Promise.all((named.length > 0 ? named : setting.targets).map(requireUp));
     await probe.open();
     return probe;
   } catch (error) {
@@ -108,10 +124,16 @@ async function connect(name: string, access: Access, setting: Setting): Promise<
     const mayLogIn = access.url && !access.oauth && !access.headers && setting.values["client.token"];
     if (error instanceof LoginRefused && mayLogIn) return connect(name, { ...access, oauth: true }, setting);
     if (error instanceof LoginRefused)
-      throw new McptestError("unreachable", "The server rejected the login.", "Give one with --header 'Authorization: …'.");
+      throw new McptestError(
+        "unreachable",
+        "The server rejected the login.",
+        "Give one with --header 'Authorization: …'.",
+      );
     const isOfServer = error instanceof McptestError && error.message.startsWith("The MCP server");
     if (!(error instanceof Failure) && !isOfServer) throw error;
-    const hint = access.url ? "Start it, or correct --url." : "Check the command and --env, since it inherits only PATH and LANG. Run it by hand to see its own message.";
+    const hint = access.url
+      ? "Start it, or correct --url."
+      : "Check the command and --env, since it inherits only PATH and LANG. Run it by hand to see its own message.";
     throw new McptestError("unreachable", setting.secrets.redact(error.message), hint);
   }
 }
@@ -130,14 +152,17 @@ async function draftOf(probe: Probe): Promise<Draft> {
     if (subject === "events") await learnRecurrence(probe, draft);
     if (subject === "files") await draftFileTypes(probe, draft);
     const hasAttachments = draft.ops["attachments.list"] ?? draft.ops["attachments.read"];
-    if ((subject === "notes" || subject === "mail") && !hasAttachments) await draftAttachments(probe, draft, subject);
+    if ((subject === "notes" || subject === "mail") && !hasAttachments)
+      await draftAttachments(probe, draft, subject);
   }
   await learnErrorText(probe, draft);
   return draft;
 }
 
 function unmappedOf(probe: Probe, draft: Draft): Map<string, string> {
-  const used = Object.values(draft.ops).flat().map(({ tool }) => tool);
+  const used = Object.values(draft.ops)
+    .flat()
+    .map(({ tool }) => tool);
   return new Map(
     probe.intents
       .filter(({ tool }) => !used.includes(tool.name))
@@ -153,13 +178,18 @@ function whyUncalled(intent: Intent, draft: Draft): string {
   const doubt = whyMayWrite(intent);
   if (doubt && READ_VERBS.some((one) => one === verb)) return `it might write (${doubt})`;
   const isUnread = noun in SUBJECTS && !draft.proofs.some(({ operation }) => operation.startsWith(noun));
-  return doubt && verb && isUnread ? "no read of the same kind has worked" : "no operation fits, or another tool fits better";
+  return doubt && verb && isUnread
+    ? "no read of the same kind has worked"
+    : "no operation fits, or another tool fits better";
 }
 
 function nothingProven(unmapped: ReadonlyMap<string, string>, { url }: Access): McptestError {
   return new McptestError(
     "refused",
-    ["No tool has shown a seeded item, so the server may be logged in to another account.", ...describeUnmapped(unmapped)].join("\n"),
+    [
+      "No tool has shown a seeded item, so the server may be logged in to another account.",
+      ...describeUnmapped(unmapped),
+    ].join("\n"),
     url
       ? "Give the server the login that `mcptest env` prints, and run `mcptest reset`."
       : "Give it the test account's login, as in --env 'CALDAV_PASSWORD={radicale.password}', and run `mcptest reset`.",
@@ -170,8 +200,13 @@ function nothingProven(unmapped: ReadonlyMap<string, string>, { url }: Access): 
 function nameOf({ connector }: Probe): string {
   const { endpoint, link } = connector;
   const last = "url" in endpoint ? basename(endpoint.url.pathname) : "";
-  const own = /^[a-z-]{1,20}$/.test(last) && !/^(mcp|sse)$/.test(last) ? last : link.client.getServerVersion()?.name;
-  const name = (own ?? "").toLowerCase().replace(/[^a-z\d]+/g, "-").slice(0, 64).replace(/^[^a-z]+|-$/g, "");
+  const own =
+    /^[a-z-]{1,20}$/.test(last) && !/^(mcp|sse)$/.test(last) ? last : link.client.getServerVersion()?.name;
+  const name = (own ?? "")
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, "-")
+    .slice(0, 64)
+    .replace(/^[^a-z]+|-$/g, "");
   return name || UNNAMED;
 }
 
@@ -179,5 +214,9 @@ function requireFree(name: string, { connectors }: Config, { write }: MapOptions
   const problem = nameSchema.safeParse(name).error?.issues[0]?.message;
   if (problem) throw new McptestError("usage", `--name ${problem}.`, "Choose another.");
   if (write && Object.hasOwn(connectors, name))
-    throw new McptestError("refused", `The config has a connector "${name}" already.`, "Remove it, or choose another --name.");
+    throw new McptestError(
+      "refused",
+      `The config has a connector "${name}" already.`,
+      "Remove it, or choose another --name.",
+    );
 }

@@ -26,7 +26,8 @@ export function intentsOf(tools: readonly Tool[]): Intent[] {
     !(verbOf(word) ?? nounOf(word)) &&
     !isWriteVerb(word) &&
     !MAY_BE_VERB.test(word) &&
-    names.filter((words) => words[0] === word || words.at(-1) === word).length > Math.max(1, tools.length / 3);
+    names.filter((words) => words[0] === word || words.at(-1) === word).length >
+      Math.max(1, tools.length / 3);
   return tools.map((tool, index) =>
     intentOf(
       tool,

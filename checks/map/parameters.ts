@@ -37,10 +37,16 @@ export function parametersOf({ inputSchema, description = "" }: Tool): Parameter
     if (path.length === 0) return [];
     const types = [type ?? "string"].flat().filter((one) => typeof one === "string" && one !== "null");
     if (types[0] === "array" && path.length < DEEPEST)
-      return walk({ description: schema.description, ...resolve(items, inputSchema) }, [...path, 0], optionalAt);
+      return walk(
+        { description: schema.description, ...resolve(items, inputSchema) },
+        [...path, 0],
+        optionalAt,
+      );
     const [key = "", outer = ""] = path.filter((one) => one !== 0).reverse();
     // Python servers often describe their arguments in the tool's own text.
-    const documented = new RegExp(String.raw`^[\s*-]*${literal(key)}(?: \(.*?\))?: (.*)`, "m").exec(description);
+    const documented = new RegExp(String.raw`^[\s*-]*${literal(key)}(?: \(.*?\))?: (.*)`, "m").exec(
+      description,
+    );
     return [
       {
         path,

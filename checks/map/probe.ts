@@ -44,7 +44,12 @@ export class Probe {
   }
 
   /** Undefined where there is no reply to look at. */
-  async call(operation: Operation, mapping: Mapping, item: Item, inputs: Values = {}): Promise<Reply | undefined> {
+  async call(
+    operation: Operation,
+    mapping: Mapping,
+    item: Item,
+    inputs: Values = {},
+  ): Promise<Reply | undefined> {
     const { connector, trial, config } = this;
     const { tool } = mapping;
     const namesakes = this.intents.filter((intent) => intent.tool.name === tool);
@@ -66,7 +71,10 @@ export class Probe {
       // Each further try would cost the whole time limit.
       if (error instanceof NoAnswer) this.silent.add(tool);
       if (error instanceof Failure)
-        this.setbacks.set(tool, error instanceof NoAnswer ? "it gave no answer" : "its reply was invalid, or held a secret");
+        this.setbacks.set(
+          tool,
+          error instanceof NoAnswer ? "it gave no answer" : "its reply was invalid, or held a secret",
+        );
       return undefined;
     }
   }

@@ -35,7 +35,8 @@ export async function draftReads(probe: Probe, draft: Draft, subject: Subject): 
       // The name of a file or a note is in its metadata too, so only its content shows a read.
       const needsContent = verb === "read" && (subject === "files" || subject === "notes");
       const passes = (reply: Reply): boolean =>
-        showsContent(reply, item) || (!needsContent && listingOf(connector, goal.operation, reply).shows(item));
+        showsContent(reply, item) ||
+        (!needsContent && listingOf(connector, goal.operation, reply).shows(item));
       return { item, passes };
     });
     for (const candidate of candidatesFor(probe.reads, goal)) {
@@ -87,7 +88,12 @@ export async function prove(
 }
 
 /** Also learns whether it looks at the text, or only at titles. */
-async function proveSearch(probe: Probe, goal: Goal, candidate: Candidate, tests: readonly Test[]): Promise<Proof | undefined> {
+async function proveSearch(
+  probe: Probe,
+  goal: Goal,
+  candidate: Candidate,
+  tests: readonly Test[],
+): Promise<Proof | undefined> {
   const orders: Partial<Record<Subject, Partial<Mapping>[]>> = {
     files: [{}, { matches: "text" }],
     contacts: [{ matches: "text" }, {}],

@@ -11,7 +11,12 @@ const LONGEST_FLOW = 90;
  * The connector as an entry of `connectors`, with no indentation.
  * @param unmapped Each tool that no operation uses, with the reason.
  */
-export function render(name: string, config: ConnectorConfig, draft: Draft, unmapped: ReadonlyMap<string, string>): string {
+export function render(
+  name: string,
+  config: ConnectorConfig,
+  draft: Draft,
+  unmapped: ReadonlyMap<string, string>,
+): string {
   const document = new Document({ [name]: config }, { aliasDuplicateObjects: false, compat: "yaml-1.1" });
   visit(document, {
     Pair(_, { key, value }) {
@@ -34,7 +39,9 @@ export function render(name: string, config: ConnectorConfig, draft: Draft, unma
 export function describeUnmapped(unmapped: ReadonlyMap<string, string>): string[] {
   return [...new Set(unmapped.values())].flatMap((reason) => {
     // A line end in a name would end the comment.
-    const names = [...unmapped].flatMap(([tool, why]) => (why === reason ? printable(tool).replace(/\s/g, " ") : []));
+    const names = [...unmapped].flatMap(([tool, why]) =>
+      why === reason ? printable(tool).replace(/\s/g, " ") : [],
+    );
     const rows = names.join(", ").match(new RegExp(String.raw`\S.{0,${WIDTH - 15}}(?=\s|$)|\S+`, "g")) ?? [];
     return [`Unmapped, since ${reason}:`, ...rows.map((row) => `  ${row}`)];
   });

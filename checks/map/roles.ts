@@ -12,14 +12,24 @@ const ROLES = {
   confirm: whole("confirm(ed|ation)?( \\w+)?|(are you )?sure|bestaetig\\w+"),
   dryRun: whole("dry ?run"),
   etag: whole("e ?tag|if match"),
-  limit: whole("limit|max(imum)?( (results|items|count|events|notes|messages))?|count|top|page size|per page|anzahl"),
-  daysBack: whole("(days|tage) (back|before|past|behind|ago|zurueck)|(past|back|look ?back|last|previous) days"),
+  limit: whole(
+    "limit|max(imum)?( (results|items|count|events|notes|messages))?|count|top|page size|per page|anzahl",
+  ),
+  daysBack: whole(
+    "(days|tage) (back|before|past|behind|ago|zurueck)|(past|back|look ?back|last|previous) days",
+  ),
   daysAhead: whole("(days|tage)( (ahead|after|forward|future|voraus))?|(future|next|num|look ?ahead) days"),
-  start: whole(`(dt ?)?(start|begin|beginn|from|since|after|von)s?${MOMENT}|(time |date )?(range |date |time )(start|from|min)`),
-  end: whole(`(dt ?)?(end|ende|to|until|before|bis)s?${MOMENT}|(time |date )?(range |date |time )(end|to|max)`),
+  start: whole(
+    `(dt ?)?(start|begin|beginn|from|since|after|von)s?${MOMENT}|(time |date )?(range |date |time )(start|from|min)`,
+  ),
+  end: whole(
+    `(dt ?)?(end|ende|to|until|before|bis)s?${MOMENT}|(time |date )?(range |date |time )(end|to|max)`,
+  ),
   due: whole(`(due|deadline|faellig(keit)?)${MOMENT}`),
   timeZone: whole("time ?zone|tz|tzid"),
-  query: whole("q|query( (text|string))?|search( (text|terms?|query|string))?|terms?|keywords?|pattern|such(begriff|text|e)"),
+  query: whole(
+    "q|query( (text|string))?|search( (text|terms?|query|string))?|terms?|keywords?|pattern|such(begriff|text|e)",
+  ),
   calendar: whole(`(calendar|cal|kalender|collection|(task )?list)s?${REFERENCE}`),
   addressbook: whole(`(addressbook|book|adressbuch|collection)s?${REFERENCE}`),
   notebook: whole(`(notebook|notizbuch|(parent )?folder|parent)${REFERENCE}`),
@@ -88,7 +98,9 @@ export function roleOf(parameter: Parameter, subject: Subject, roles: readonly R
   if (outerWords.length === 0) return own;
   // The `name` of an attendee is not the event's, but that of a calendar is the calendar's.
   const joined = roleNamed([...outerWords, ...words], subject, roles);
-  const isForeign = parameter.path.includes(0) || outerWords.some((word) => /^(organi[sz]|recur|rrule|alarm|remind|address$)/.test(word));
+  const isForeign =
+    parameter.path.includes(0) ||
+    outerWords.some((word) => /^(organi[sz]|recur|rrule|alarm|remind|address$)/.test(word));
   return joined ?? (isForeign && parameter.path.at(-1) !== 0 ? undefined : own);
 }
 

@@ -8,7 +8,8 @@ const CONJUNCTION = oneOf("and or then und oder");
 const LEAD_IN = oneOf(`it this tool call also will may can \\w+ly always first afterwards
   es sie dabei danach auch`);
 /** The rest of such a clause is about what the tool does not do, or about what its caller may do next. */
-const ASIDE = /\b(not|never|without|before|use|useful|needed|required|so that|in order|for|nicht|ohne)\b[^,]*/gi;
+const ASIDE =
+  /\b(not|never|without|before|use|useful|needed|required|so that|in order|for|nicht|ohne)\b[^,]*/gi;
 /** Wherever in a sentence they stand. */
 const TELLTALES = [
   /\b(deletes|removes|erases|purges|marks|overwrites|clears|löscht|entfernt|überschreibt)\b/i,
@@ -42,7 +43,9 @@ function isNamedAsRead({ words, summary }: Intent): boolean {
 
 function speaksOfWriting(prose: string): boolean {
   // The names of other tools are no verbs.
-  const sentences = prose.replace(/`[^`]*`|\w+(?:_\w+)+/g, "x").split(/[.!?;:](?:\s|$)|\n\s*(?:\n|[-*] )|[()—]/);
+  const sentences = prose
+    .replace(/`[^`]*`|\w+(?:_\w+)+/g, "x")
+    .split(/[.!?;:](?:\s|$)|\n\s*(?:\n|[-*] )|[()—]/);
   return sentences.some((sentence, index) => {
     const text = sentence.replace(ASIDE, (aside) => /\b(?:and|but|then) \w+s\b.*/s.exec(aside)?.[0] ?? "");
     if (TELLTALES.some((pattern) => pattern.test(text))) return true;
@@ -52,7 +55,8 @@ function speaksOfWriting(prose: string): boolean {
       // After the summary, such a verb is mostly about how the backend works.
       if (index > 0 && /^(stores|runs|makes|links)$/.test(verb)) return false;
       // "Empty if there is none" and "Set limit to 5" change nothing.
-      const isAmbiguous = MAY_BE_VERB.test(verb) || /^(empty|set|new|complete|change|reply|run|make)$/.test(verb);
+      const isAmbiguous =
+        MAY_BE_VERB.test(verb) || /^(empty|set|new|complete|change|reply|run|make)$/.test(verb);
       return isAmbiguous ? hasObject : isWriteVerb(verb) && next !== "";
     });
   });
@@ -67,5 +71,7 @@ function mayCauseWrite({ words, type, choices, fallback, description }: Paramete
     return choices.length === 0
       ? !name.includes("mode")
       : choices.some((choice) => wordsOf(String(choice)).some(isWriteVerb));
-  return type === "boolean" ? words.some(isWriteVerb) && words[0] !== "include" : /^(mark|save|move|set)\b/.test(name);
+  return type === "boolean"
+    ? words.some(isWriteVerb) && words[0] !== "include"
+    : /^(mark|save|move|set)\b/.test(name);
 }

@@ -32,7 +32,10 @@ export async function learnErrorText(probe: Probe, draft: Draft): Promise<void> 
   const found = new Set<string>();
   let isUnknown = false;
   for (const { operation, mapping, item } of draft.proofs) {
-    const inputs = nonsenseFor(placeholdersIn(mapping), collectionOf(probe.connector.setting, subjectOf(item), item));
+    const inputs = nonsenseFor(
+      placeholdersIn(mapping),
+      collectionOf(probe.connector.setting, subjectOf(item), item),
+    );
     if (Object.keys(inputs).length === 0) continue;
     const reply = await probe.call(operation, mapping, item, inputs);
     if (!reply || reply.refusal) continue;
@@ -44,7 +47,10 @@ export async function learnErrorText(probe: Probe, draft: Draft): Promise<void> 
   }
   if (found.size > 0) draft.traits.errorText = [...found].join("|");
   else if (isUnknown)
-    draft.remarks.set("ops", "A read of a missing item gave no error. If errors come as ordinary text, set errorText.");
+    draft.remarks.set(
+      "ops",
+      "A read of a missing item gave no error. If errors come as ordinary text, set errorText.",
+    );
 }
 
 /** A missing item, or else a missing collection and a start that is no time. */
@@ -55,9 +61,13 @@ function nonsenseFor(placeholders: readonly string[], collection: Values): Value
     const home = collection[`calendar.${form}`] ?? collection[`addressbook.${form}`] ?? "";
     return name.endsWith(".id") ? randomBytes(16).toString("hex") : `${home}${randomWord()}`;
   };
-  const inAccount = placeholders.filter((name) => !name.endsWith(".url") || Object.keys(collection).length > 0);
+  const inAccount = placeholders.filter(
+    (name) => !name.endsWith(".url") || Object.keys(collection).length > 0,
+  );
   const items = inAccount.filter((name) => /^(item\.(?!etag)|attachment\.id|path$|name$)/.test(name));
-  const others = inAccount.filter((name) => /^(start|calendar\.|addressbook\.|notebook\.|folder$)/.test(name));
+  const others = inAccount.filter((name) =>
+    /^(start|calendar\.|addressbook\.|notebook\.|folder$)/.test(name),
+  );
   return Object.fromEntries((items.length > 0 ? items : others).map((name) => [name, missing(name)]));
 }
 
@@ -66,7 +76,12 @@ export async function learnRecurrence(probe: Probe, draft: Draft): Promise<void>
   const { connector } = probe;
   const list = draft.proofOf("events.list");
   const series = plainItemsOf(connector.setting.manifest, "events").find(
-    (item) => list && placeOf(item) === placeOf(list.item) && item.expect.type === "event" && !item.expect.allDay && item.expect.occurrences.length > 1,
+    (item) =>
+      list &&
+      placeOf(item) === placeOf(list.item) &&
+      item.expect.type === "event" &&
+      !item.expect.allDay &&
+      item.expect.occurrences.length > 1,
   );
   if (!list || !series) return;
   const event = connector.setting.manifest.expect(series.id, "event");
@@ -85,5 +100,8 @@ export async function learnRecurrence(probe: Probe, draft: Draft): Promise<void>
   };
   if (entries.length === 0 || isAt(later) || !isAt(first)) return;
   draft.traits.recurrence = "series";
-  draft.remarks.set("recurrence", "It lists a repeating event with its first date. If that is a fault, remove this.");
+  draft.remarks.set(
+    "recurrence",
+    "It lists a repeating event with its first date. If that is a fault, remove this.",
+  );
 }

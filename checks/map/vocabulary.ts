@@ -28,7 +28,9 @@ const VERBS: Record<Verb | "put", RegExp> = {
   read: oneOf(`gets? reads? fetch(es)? shows? views? retrieves? returns? cat downloads? displays?
     lies liest lesen? hol(e|en|t) abrufen ruft (an)?zeig(e|en|t) liefert gibt`),
   create: oneOf("creates? adds? new inserts? erstell(e|en|t) anlegen legt neue[rns]? hinzufuegen eintragen"),
-  update: oneOf("updates? edits? modify modifies changes? patch aender[nt] aendere bearbeite[nt]? aktualisier(e|en|t)"),
+  update: oneOf(
+    "updates? edits? modify modifies changes? patch aender[nt] aendere bearbeite[nt]? aktualisier(e|en|t)",
+  ),
   delete: oneOf("deletes? removes? rm del loesch(e|en|t) entfern(e|en|t)"),
   put: oneOf("writes? puts? saves? uploads? schreib(e|en|t) speicher[nt] hochladen"),
 };
@@ -50,7 +52,8 @@ const NOUNS: Record<Noun, RegExp> = {
 };
 
 /** Verbs that change something and that no operation stands for. */
-const CHANGES = oneOf(`(re)?mov(e|es) mv renames? (un)?marks? (un|re)?sets? sends? reply replies forwards? clears?
+const CHANGES =
+  oneOf(`(re)?mov(e|es) mv renames? (un)?marks? (un|re)?sets? sends? reply replies forwards? clears?
   empty empties purges? wipes? erases? destroys? drops? discards? expunges? prunes? truncates? cleans? cleanup
   cancels? completes? accepts? declines? responds? rsvp invites? appends? prepends? replaces? overwrites?
   upserts? merges? toggles? restores? resets? reschedules? mkdir makes? touch runs? exec executes? manages?
@@ -60,11 +63,13 @@ const CHANGES = oneOf(`(re)?mov(e|es) mv renames? (un)?marks? (un|re)?sets? send
   absagen erledig(e|en) archivier(e|en|t) kopier(e|en|t) importier(e|en|t) ueberschreib(e|en|t)`);
 
 /** Verbs that change something, and also nouns: `tag_note` writes, and `find_notes_by_tag` does not. */
-export const MAY_BE_VERB = oneOf(`tags? labels? (un)?flags? (un)?stars? (un)?pins? archives? trash(es)? shares?
+export const MAY_BE_VERB =
+  oneOf(`tags? labels? (un)?flags? (un)?stars? (un)?pins? archives? trash(es)? shares?
   links? copy copies posts? drafts? stores? schedules? books? attach(es)? exports? duplicates?`);
 
 /** Words that say nothing about which items a tool is for. */
-export const FILLER = oneOf(`a an the by in from for of to with id uid url path name one single item items entry
+export const FILLER =
+  oneOf(`a an the by in from for of to with id uid url path name one single item items entry
   entries object objects details? full text contents? range date dates time between tool mcp api my
   cal dav caldav carddav webdav joplin radicale ocis maildir fs im nach`);
 

@@ -8,12 +8,17 @@ import type { Probe } from "./probe.js";
 import { goalOf } from "./reads.js";
 
 export function draftWrites(probe: Probe, draft: Draft, subject: Subject): void {
-  const proofs = draft.proofs.filter(({ item, operation }) => item.kind === SUBJECTS[subject].kind && operation.startsWith(subject));
+  const proofs = draft.proofs.filter(
+    ({ item, operation }) => item.kind === SUBJECTS[subject].kind && operation.startsWith(subject),
+  );
   for (const verb of ["create", "update", "delete"] as const) {
     const goal = goalOf(probe, subject, verb);
     const [candidate] = OPERATION_NAMES.includes(goal.operation) ? candidatesFor(probe.intents, goal) : [];
     if (!candidate) continue;
-    draft.ops[goal.operation] = mappingOf(candidate, candidate.slots.map((slot) => formFor(slot, proofs)));
+    draft.ops[goal.operation] = mappingOf(
+      candidate,
+      candidate.slots.map((slot) => formFor(slot, proofs)),
+    );
     draft.untried.push(goal.operation);
   }
 }
@@ -23,7 +28,9 @@ function formFor({ parameter, role, forms }: Slot, proofs: readonly Proof[]): un
     candidate.slots.flatMap((slot, index) => {
       const value = values[index];
       const isAlike = slot.role === role || (role === "path" && slot.role === "folder");
-      return isAlike && value !== undefined && forms.includes(value) ? [{ words: slot.parameter.words, value }] : [];
+      return isAlike && value !== undefined && forms.includes(value)
+        ? [{ words: slot.parameter.words, value }]
+        : [];
     }),
   );
   const name = parameter.words.join(" ");
@@ -38,10 +45,16 @@ function formFor({ parameter, role, forms }: Slot, proofs: readonly Proof[]): un
 function listedForm(name: string, forms: readonly unknown[], proofs: readonly Proof[]): unknown {
   const key = name.split(" ").at(-1);
   const valuesIn = (json: unknown): unknown[] =>
-    Array.isArray(json) ? json.flatMap(valuesIn) : isRecord(json) ? [json[key ?? ""], ...valuesIn(Object.values(json))] : [];
+    Array.isArray(json)
+      ? json.flatMap(valuesIn)
+      : isRecord(json)
+        ? [json[key ?? ""], ...valuesIn(Object.values(json))]
+        : [];
   for (const { reply, item } of proofs) {
     const file = item.path.split("/").at(-1) ?? "";
-    const value = valuesIn(reply.json).find((one) => typeof one === "string" && [file, encodeURIComponent(file)].some((end) => one.endsWith(end)));
+    const value = valuesIn(reply.json).find(
+      (one) => typeof one === "string" && [file, encodeURIComponent(file)].some((end) => one.endsWith(end)),
+    );
     if (typeof value !== "string") continue;
     const form = /^https?:/.test(value) ? "{item.url}" : value.includes("/") ? "{item.path}" : "{item.name}";
     if (forms.includes(form)) return form;
