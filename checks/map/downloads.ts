@@ -19,22 +19,25 @@ export async function draftFileTypes(probe: Probe, draft: Draft): Promise<void> 
   const pdf = files.find(({ mediaType }) => mediaType === "application/pdf");
   if (!text || !picture || !pdf) return;
 
-  const typesOf = async (mapping: Mapping): Promise<string[]> => {
-    const image = await probe.call("files.read", mapping, picture);
-    const document = await probe.call("files.read", mapping, pdf);
-    if (document && hasBytesOf(document, pdf)) draft.traits.documents = "bytes";
+  const samples = new Map<string, Test>([
+    ["image/*", { item: picture, passes: (reply) => reply.binaries.length > 0 }],
     // Read as text, a PDF's own source may hold the marker.
-    const readsPdf = document && showsContent(document, pdf) && !document.holds("%PDF-");
-    return [...(image?.binaries.length ? ["image/*"] : []), ...(readsPdf ? ["application/*"] : [])];
+    ["application/*", { item: pdf, passes: (reply) => showsContent(reply, pdf) && !reply.holds("%PDF-") }],
+  ]);
+  const typesOf = async (mapping: Mapping): Promise<string[]> => {
+    const types: string[] = [];
+    for (const [type, test] of samples) {
+      const reply = await probe.call("files.read", mapping, test.item);
+      if (reply && test.passes(reply)) types.push(type);
+      if (reply && hasBytesOf(reply, pdf)) draft.traits.documents = "bytes";
+    }
+    return types;
   };
   const own = await typesOf(text.mapping);
-  if (own.length === 2) return;
+  if (own.length === samples.size) return;
   const mappings: Mapping[] = [{ ...text.mapping, mediaTypes: [...TEXT_TYPES, ...own] }];
   const goal = goalOf(probe, "files", "read");
-  const tests: Test[] = [
-    { item: picture, passes: (reply) => reply.binaries.length > 0 },
-    { item: pdf, passes: (reply) => showsContent(reply, pdf) && !reply.holds("%PDF-") },
-  ].filter((_, index) => !own.includes(index === 0 ? "image/*" : "application/*"));
+  const tests = [...samples].flatMap(([type, test]) => (own.includes(type) ? [] : test));
   for (const candidate of candidatesFor(probe.reads, goal).filter(
     ({ intent }) => intent !== text.candidate.intent,
   )) {
@@ -44,7 +47,7 @@ export async function draftFileTypes(probe: Probe, draft: Draft): Promise<void> 
       const mediaTypes = await typesOf(proof.mapping);
       draft.ops["files.read"] = [
         ...mappings,
-        { ...proof.mapping, ...(mediaTypes.length < 2 && { mediaTypes }) },
+        { ...proof.mapping, ...(mediaTypes.length < samples.size && { mediaTypes }) },
       ];
       return;
     }

@@ -35,8 +35,10 @@ export function parametersOf({ inputSchema, description = "" }: Tool): Parameter
         walk(inner, [...path, key], [required].flat().includes(key) ? optionalAt : path.length + 1),
       );
     if (path.length === 0) return [];
-    const types = [type ?? "string"].flat().filter((one) => typeof one === "string" && one !== "null");
-    if (types[0] === "array" && path.length < DEEPEST)
+    const [kind = "string"] = [type]
+      .flat()
+      .filter((one): one is string => typeof one === "string" && one !== "null");
+    if (kind === "array" && path.length < DEEPEST)
       return walk(
         { description: schema.description, ...resolve(items, inputSchema) },
         [...path, 0],
@@ -53,7 +55,7 @@ export function parametersOf({ inputSchema, description = "" }: Tool): Parameter
         words: wordsOf(key),
         outerWords: wordsOf(outer),
         optionalAt,
-        type: String(types[0]),
+        type: kind,
         format: typeof schema.format === "string" ? schema.format : "",
         description: typeof schema.description === "string" ? schema.description : (documented?.[1] ?? ""),
         choices: "const" in schema ? [schema.const] : Array.isArray(schema.enum) ? schema.enum : [],
