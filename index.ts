@@ -13,6 +13,8 @@ import type { OwnSeeds } from "./seeds/seed.js";
 import { WiredProject } from "./project/project.js";
 
 export type {
+  CallCost,
+  CheckedConnector,
   CheckLayer,
   CheckOptions,
   CheckReport,

@@ -16,6 +16,10 @@ export function some(values: readonly string[]): string {
   return named.join(", ") + (values.length > MOST_NAMED ? ` and ${values.length - MOST_NAMED} more` : "");
 }
 
+export function counted(number: number, thing: string): string {
+  return `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
+}
+
 export function collapse(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }

@@ -87,7 +87,7 @@ export class TestAccount extends ItemAccess implements AsyncDisposable {
   /** Tests the config's MCP servers. Failed checks give `ok: false`, not an error. */
   check(options: CheckOptions = {}): Promise<CheckReport> {
     return this.handle.track(
-      import("../checks/run/index.js").then(({ check }) =>
+      import("../checks/index.js").then(({ check }) =>
         check(this.handle.project, this, this.handle.withDefaults(options)),
       ),
     );

@@ -64,6 +64,11 @@ export class Connector extends Profile {
     return Math.min(cap ?? Infinity, maximumIn(args, new Shape(this.toolNamed(tool)?.inputSchema)));
   }
 
+  get unusedTools(): string[] {
+    const users = [...Object.values(this.config.ops ?? {}).flat(), ...Object.values(this.config.cases ?? {})];
+    return this.tools.map(({ name }) => name).filter((name) => !users.some((user) => user?.tool === name));
+  }
+
   toolNamed(name: string): Tool | undefined {
     return this.tools.find((tool) => tool.name === name);
   }

@@ -30,7 +30,7 @@ export function junitXml({ results, incomplete, warnings, error }: CheckReport):
 
 function testcase(result: CheckResult): string {
   const { connector, layer, id, status, detail, durationMs } = result;
-  const lines = linesOf(result).map(xml).join("\n");
+  const lines = [...(result.cause ? [result.cause] : []), ...linesOf(result)].map(xml).join("\n");
   const inner =
     status === "failed"
       ? `<failure message="${xml(detail)}">${lines}</failure>`

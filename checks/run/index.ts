@@ -3,6 +3,7 @@ import type { BeginTestOptions } from "../../core/operations/begin-test.js";
 import type { ResetOptions } from "../../core/operations/reset.js";
 import type { Turn } from "../../core/operations/turn.js";
 import type {
+  CheckedConnector,
   CheckLayer,
   CheckOptions,
   CheckReport,
@@ -45,12 +46,13 @@ export async function check(
   options: CheckOptions,
 ): Promise<CheckReport> {
   let results: readonly CheckResult[] = [];
+  let checked: readonly CheckedConnector[] = [];
   const secrets = new Secrets();
   const complete = <R extends Report>(report: R): R & CheckReport => {
     const sorted = results.toSorted((a, b) => order(a.connector) - order(b.connector));
     const incomplete = incompleteAmong(sorted);
     const ok = report.ok && incomplete.length === 0 && !results.some(({ status }) => status === "failed");
-    return { ...report, ok, results: sorted, incomplete };
+    return { ...report, ok, connectors: checked, results: sorted, incomplete };
   };
   const order = (name: string): number => Object.keys(project.config.connectors).indexOf(name);
 
@@ -101,6 +103,7 @@ export async function check(
       await runLayers(runner, connectors, layers, run);
     } finally {
       results = runner.results;
+      checked = connectors.map((connector) => runner.conclude(connector));
       await Promise.all(connectors.map((connector) => connector.close()));
     }
     if (!turn) results = await withDrift(results, connectors, project, setting);

@@ -1,5 +1,10 @@
 import { setMaxListeners } from "node:events";
-import type { CheckLayer, CheckOptions, CheckResult } from "../../core/operations/check-report.js";
+import type {
+  CheckedConnector,
+  CheckLayer,
+  CheckOptions,
+  CheckResult,
+} from "../../core/operations/check-report.js";
 import { McptestError } from "../../core/support/errors.js";
 import { explain } from "../../core/engine/explain.js";
 import type { Run } from "../../core/engine/run.js";
@@ -8,7 +13,9 @@ import { Failure, NoAnswer, NotMapped, Unchecked, Unreadable } from "../verdict.
 import type { Check } from "../layers/check.js";
 import type { Connector } from "../client/connector.js";
 import { knownEntryOf, type KnownFailure } from "./known-failures.js";
-import { evidenceOf } from "./evidence.js";
+import { lateAnswer } from "../client/errors.js";
+import { Costs } from "./costs.js";
+import { callsOf, causeOf, evidenceOf } from "./evidence.js";
 import { operationIn } from "./incomplete.js";
 import { fits } from "../text.js";
 import { Trial } from "../client/trial.js";
@@ -17,6 +24,7 @@ import { Trial } from "../client/trial.js";
 const MOST_SILENCES = 3;
 
 type Verdict = Omit<CheckResult, "connector" | "layer" | "id" | "durationMs">;
+type Finding = Omit<Verdict, "cost">;
 type KnownEntry = KnownFailure & { readonly rerun: string };
 
 /** Runs checks, each within its time limit, and turns what they throw into results. */
@@ -25,6 +33,7 @@ export class Runner {
   private readonly stopped = new Map<Connector, string>();
   private readonly stoppedInSmoke = new Map<Connector, string>();
   private readonly silences = new Map<Connector, number>();
+  private readonly costs = new Map<Connector, Costs>();
   /** Why no connector goes on. */
   private halted?: string;
 
@@ -41,8 +50,17 @@ export class Runner {
     return this.judged.map(({ result, entry }) => {
       if (!entry || result.status !== "passed" || inUse.has(entry.key)) return result;
       const detail = `It passes now. Remove it from \`knownFailures\` (${entry.reason}).`;
-      return { ...result, status: "failed", detail, rerun: entry.rerun };
+      const cause = "`knownFailures` lists a check that passes.";
+      return { ...result, status: "failed", detail, cause, rerun: entry.rerun };
     });
+  }
+
+  /** What the run has learnt of a connector beside its verdicts. It warns of replies that clients would cut. */
+  conclude(connector: Connector): CheckedConnector {
+    const { costliest, warning } = this.costsOf(connector);
+    if (warning) this.run.reporter.warn(warning);
+    const unusedTools = connector.unusedTools.map((name) => connector.setting.secrets.redact(name));
+    return { name: connector.name, unusedTools, costliestCalls: costliest };
   }
 
   async runAll(connector: Connector, layer: CheckLayer, checks: readonly Check[]): Promise<void> {
@@ -59,7 +77,7 @@ export class Runner {
             (layer === "smoke" ? this.stoppedInSmoke.get(connector) : undefined));
       const begun = performance.now();
       const verdict: Verdict = skipped
-        ? { status: "unchecked", detail: skipped }
+        ? { status: "unchecked", detail: skipped, cause: skipped, cost: { replyChars: 0 } }
         : await this.judge(connector, layer, check);
       const durationMs = Math.round(performance.now() - begun);
       const result = { connector: connector.name, layer, id: check.id, ...verdict, durationMs };
@@ -70,40 +88,63 @@ export class Runner {
   }
 
   private async judge(connector: Connector, layer: CheckLayer, check: Check): Promise<Verdict> {
-    const { secrets, timeoutMs } = connector.setting;
-    const limitMs = timeoutMs * (check.timeFactor ?? 1);
+    const limitMs = connector.setting.timeoutMs * (check.timeFactor ?? 1);
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), limitMs);
     const trial = new Trial(connector, AbortSignal.any([this.run.signal, deadline.signal]));
     setMaxListeners(0, trial.signal);
-    const reason = check.gate ? undefined : knownEntryOf(connector, check.id)?.reason;
-    const rerun = this.rerunOf(connector, layer, check);
     try {
-      await connector.connect(trial);
-      const detail = secrets.redact(await check.run(trial));
-      this.silences.delete(connector);
-      return { status: "passed", detail, latency: trial.latency };
-    } catch (thrown) {
-      this.run.signal.throwIfAborted();
-      if (thrown instanceof Unchecked && !check.gate)
-        return { ...noVerdict(connector, check, thrown), latency: trial.latency };
-      const isLate = deadline.signal.aborted && !(thrown instanceof McptestError);
-      let error = isLate
-        ? new NoAnswer(`The check did not end within ${limitMs / 1000} s.`, "An answer")
-        : thrown;
-      if (isLate) await connector.disconnect();
-      if (error instanceof Unchecked)
-        error = new Failure(error.message, "A verdict, on which the other checks rest");
-      this.react(connector, check, error);
-      const evidence = { ...evidenceOf(trial, error), latency: trial.latency, rerun };
-      const isKnown = reason !== undefined && error instanceof Failure;
-      return isKnown
-        ? { status: "known", ...evidence, detail: `${reason} (${evidence.detail})` }
-        : { status: "failed", ...evidence };
+      const found = await this.attempt(trial, layer, check, limitMs);
+      // A costly reply is still an answer, so it stops nothing, even in a check that the others rest on.
+      const overBudget = this.costsOf(connector).add(trial, layer, check.id);
+      const isOpen = found.status === "passed" || found.status === "unchecked";
+      return {
+        ...(overBudget && isOpen ? this.failed(trial, layer, check, overBudget) : found),
+        latency: trial.latency,
+        cost: { replyChars: Math.max(0, ...trial.exchanges.map(({ replyChars }) => replyChars)) },
+        ...(this.options.html !== undefined && { calls: callsOf(trial) }),
+      };
     } finally {
       clearTimeout(timer);
       await trial.clear().catch((error: unknown) => this.react(connector, check, error));
     }
+  }
+
+  private async attempt(trial: Trial, layer: CheckLayer, check: Check, limitMs: number): Promise<Finding> {
+    const { connector } = trial;
+    try {
+      await connector.connect(trial);
+      const detail = connector.setting.secrets.redact(await check.run(trial));
+      this.silences.delete(connector);
+      return { status: "passed", detail };
+    } catch (thrown) {
+      this.run.signal.throwIfAborted();
+      if (thrown instanceof Unchecked && !check.gate)
+        return noVerdict(trial, check, thrown, this.rerunOf(connector, layer, check));
+      const isLate = trial.signal.aborted && !(thrown instanceof McptestError);
+      let error = isLate ? lateAnswer(`The check did not end within ${limitMs / 1000} s.`) : thrown;
+      if (isLate) await connector.disconnect();
+      if (error instanceof Unchecked)
+        error = new Failure(error.message, "A verdict, on which the other checks rest").because(
+          causeOf(connector, error),
+        );
+      this.react(connector, check, error);
+      return this.failed(trial, layer, check, error);
+    }
+  }
+
+  private failed(trial: Trial, layer: CheckLayer, check: Check, error: unknown): Finding {
+    const reason = check.gate ? undefined : knownEntryOf(trial.connector, check.id)?.reason;
+    const evidence = { ...evidenceOf(trial, error), rerun: this.rerunOf(trial.connector, layer, check) };
+    return reason !== undefined && error instanceof Failure
+      ? { status: "known", ...evidence, detail: `${reason} (${evidence.detail})` }
+      : { status: "failed", ...evidence };
+  }
+
+  private costsOf(connector: Connector): Costs {
+    const costs = this.costs.get(connector) ?? new Costs(connector);
+    this.costs.set(connector, costs);
+    return costs;
   }
 
   private react(connector: Connector, check: Check, error: unknown): void {
@@ -167,13 +208,18 @@ export class Runner {
   }
 }
 
-function noVerdict(connector: Connector, { id }: Check, error: Unchecked): Verdict {
+function noVerdict(trial: Trial, { id }: Check, error: Unchecked, rerun: string): Finding {
+  const { connector } = trial;
   const detail = connector.setting.secrets.redact(error.message);
-  if (error instanceof NotMapped) return { status: "unchecked", reason: "unmapped", detail };
-  if (!(error instanceof Unreadable)) return { status: "unchecked", detail };
+  if (error instanceof NotMapped)
+    return { status: "unchecked", reason: "unmapped", detail, cause: "Map the operation under `ops`." };
+  const cause = causeOf(connector, error);
+  if (!(error instanceof Unreadable)) return { status: "unchecked", detail, cause };
+  const { call, reply, withheld } = evidenceOf(trial, error);
+  const evidence = { reason: "reply", cause, call, reply, withheld, rerun } as const;
   const operation = operationIn(id);
   const known = [id, operation, `${operation}/`].map((one) => knownEntryOf(connector, one)).find(Boolean);
   return known
-    ? { status: "known", reason: "reply", detail: `${known.reason} (${detail})` }
-    : { status: "unchecked", reason: "reply", detail };
+    ? { status: "known", ...evidence, detail: `${known.reason} (${detail})` }
+    : { status: "unchecked", ...evidence, detail };
 }

@@ -1,7 +1,7 @@
 import { readFile, realpath } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { CheckOptions } from "../../core/operations/check-report.js";
+import type { CheckOptions, ReportFiles } from "../../core/operations/check-report.js";
 import { resolvePath } from "../../core/support/paths.js";
 import { McptestError, unlessMissing } from "../../core/support/errors.js";
 import { makeFolder, writeAtomically } from "../../core/support/files.js";
@@ -18,7 +18,7 @@ import { choose } from "./options.js";
 import { needsClient } from "../mapping/setting.js";
 
 export interface UnitOptions
-  extends RunOptions, Pick<CheckOptions, "connectors" | "ids" | "only" | "bail" | "timeout"> {
+  extends RunOptions, ReportFiles, Pick<CheckOptions, "connectors" | "ids" | "only" | "bail" | "timeout"> {
   readonly config?: string;
   readonly folder: string;
   readonly user?: string;
@@ -26,8 +26,6 @@ export interface UnitOptions
   readonly at?: string;
   /** A unit to start when the run fails. */
   readonly onFailure?: string;
-  readonly log?: string;
-  readonly junit?: string;
 }
 
 const NAME = "mcptest-check";
@@ -76,13 +74,13 @@ function needsOf(
   config: Config,
   profiles: readonly Profile[],
   script: string,
-  { log, junit }: UnitOptions,
+  { log, junit, html, markdown }: UnitOptions,
 ): Need[] {
   const { source, credentials, custom, serverConfig } = config;
   const clientFile = profiles.some((one) => needsClient(one.config)) ? serverConfig?.file : undefined;
   const { include, seeds } = custom.config;
   const read = [script, source, credentials, include, seeds, clientFile];
-  const written = [config.state, config.output, config.mail?.root, log, junit];
+  const written = [config.state, config.output, config.mail?.root, log, junit, html, markdown];
   const needs = (verb: Need["verb"], paths: unknown[]): Need[] =>
     paths.filter((path) => typeof path === "string").map((path) => ({ verb, path: resolve(path) }));
   const ofConnectors = profiles
@@ -119,7 +117,7 @@ WantedBy=timers.target
 }
 
 function service(config: string, script: string, user: string, options: UnitOptions): string {
-  const { onFailure, log, junit, connectors = [], ids = [], only, bail, timeout } = options;
+  const { onFailure, log, junit, html, markdown, connectors = [], ids = [], only, bail, timeout } = options;
   if (onFailure !== undefined && !UNIT_NAME.test(onFailure))
     throw new McptestError(
       "usage",
@@ -135,7 +133,9 @@ function service(config: string, script: string, user: string, options: UnitOpti
     ...connectors.flatMap((name) => ["--connector", name]),
     ...ids.flatMap((id) => ["--id", id]),
     ...(bail ? ["--bail"] : []),
-    ...(junit === undefined ? [] : ["--junit", resolve(junit)]),
+    ...Object.entries({ junit, html, markdown }).flatMap(([flag, file]) =>
+      file === undefined ? [] : [`--${flag}`, resolve(file)],
+    ),
     ...(timeout === undefined ? [] : ["--timeout", String(timeout)]),
     ...["--log", resolve(log ?? `/var/log/${NAME}/check.log`)],
   ];

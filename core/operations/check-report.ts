@@ -3,8 +3,18 @@ import type { Report } from "../engine/report.js";
 
 export type CheckLayer = "smoke" | "functional" | "edge" | "stress";
 
+/** Files to write the report to, also when the run ends in an error. A dry run writes none. */
+export interface ReportFiles {
+  /** One self-contained page. */
+  readonly html?: string;
+  readonly markdown?: string;
+  readonly junit?: string;
+  /** It is appended to. */
+  readonly log?: string;
+}
+
 /** The options of a reset go to those before and after the layers that write. */
-export interface CheckOptions extends ResetOptions {
+export interface CheckOptions extends ResetOptions, ReportFiles {
   /** By default smoke. */
   readonly layers?: readonly CheckLayer[];
   /** By default all in the config. */
@@ -41,10 +51,19 @@ export interface CheckResult {
   /** For some that are "unchecked": the operation is not mapped, or the server's reply allows no verdict. */
   readonly reason?: "unmapped" | "reply";
   readonly detail: string;
+  /**
+   * Unless it has passed: one sentence on what the server does wrong, or on what would get it checked.
+   * Checks that meet the same fault have the same cause.
+   */
+  readonly cause?: string;
   readonly durationMs: number;
+  /** The characters of text in the check's longest reply. */
+  readonly cost: { readonly replyChars: number };
+  /** With the option `html`: the check's first calls. `reply` is missing where it may not be quoted. */
+  readonly calls?: readonly { readonly call: string; readonly reply?: string }[];
   /** In the stress layer. `backend` is the same load without the connector. */
   readonly latency?: { readonly connector: Latency; readonly backend?: Latency };
-  /** This and the fields below come with a failure, where it has them. */
+  /** This and the fields below come with a failure, and with a reply that allows no verdict. */
   readonly call?: string;
   readonly expected?: string;
   readonly reply?: string;
@@ -62,7 +81,23 @@ export interface IncompleteOperation {
   readonly detail: string;
 }
 
+export interface CallCost {
+  /** The check that made the call. */
+  readonly id: string;
+  readonly call: string;
+  readonly replyChars: number;
+}
+
+export interface CheckedConnector {
+  readonly name: string;
+  /** The server's tools that no operation and no case uses. */
+  readonly unusedTools: readonly string[];
+  /** The longest ordinary reply of each tool, for the three tools that lead. */
+  readonly costliestCalls: readonly CallCost[];
+}
+
 export interface CheckReport extends Report {
+  readonly connectors: readonly CheckedConnector[];
   readonly results: readonly CheckResult[];
   /** With any of these, `ok` is false. */
   readonly incomplete: readonly IncompleteOperation[];

@@ -10,13 +10,16 @@ export interface Assets {
   readonly script: string;
 }
 
-export function readAssets(): Assets {
+/** @param module The URL of a module that has a browser/ folder beside it. */
+export function readAsset(name: string, module = import.meta.url): string {
   // A browser hashes for the CSP after it has turned line ends into LF.
-  const read = (name: string): string =>
-    readFileSync(new URL(`browser/${name}`, import.meta.url), "utf8").replaceAll("\r\n", "\n");
+  return readFileSync(new URL(`browser/${name}`, module), "utf8").replaceAll("\r\n", "\n");
+}
+
+export function readAssets(): Assets {
   return {
-    body: read("body.html"),
-    style: ["page.css", "details.css", "previews.css"].map(read).join(""),
-    script: SCRIPTS.map((name) => read(name).replace(/^import [^;]+;\n/gm, "")).join("\n"),
+    body: readAsset("body.html"),
+    style: ["page.css", "details.css", "previews.css"].map((name) => readAsset(name)).join(""),
+    script: SCRIPTS.map((name) => readAsset(name).replace(/^import [^;]+;\n/gm, "")).join("\n"),
   };
 }

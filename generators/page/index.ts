@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { isFiller } from "../../core/manifest/filler.js";
 import type { Item, ManifestData } from "../../core/manifest/schema.js";
 import { namesOf, progressOf, topicsOf } from "../../core/manifest/topics.js";
 import type { OutputFolder } from "../output-folder.js";
 import { readAssets } from "./assets.js";
+import { pageEnd, pageStart } from "./frame.js";
 import { hasSample, sampleKeyOf, samplesOf, type Samples } from "./samples.js";
 import { select, shortened } from "./selection.js";
 
@@ -35,33 +35,12 @@ export async function renderPage({ head, items, folder, previous, signal }: Page
   const { samples, withoutPicture } = await samplesOf(shown, folder, samplesIn(previous), signal);
   const { referenceDate, presets, missingKinds } = head;
   const { body, style, script } = readAssets();
-  const policy = [
-    "default-src 'none'",
-    `script-src ${hashSource(script)}`,
-    `style-src ${hashSource(style)}`,
-    "img-src data:",
-    "media-src data:",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "require-trusted-types-for 'script'",
-  ];
-  const top = `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="referrer" content="no-referrer">
-<title>mcptest catalogue</title>
-<link rel="icon" href="data:,">
-<style>${style}</style>
-</head>
-<body>
+  const top = `${pageStart({ title: "mcptest catalogue", style, script })}
 ${body}
 ${blockStart("about")}${inert({ referenceDate, presets, missingKinds, leftOut, withoutPicture })}</script>
 ${blockStart("samples")}${inert(samples)}</script>
 ${blockStart("items")}[`;
-  const bottom = `]</script>\n<script type="module">${script}</script>\n</body>\n</html>\n`;
+  const bottom = `]</script>\n${pageEnd({ script })}`;
   return Buffer.concat([Buffer.from(top), ...rows, Buffer.from(bottom)]);
 }
 
@@ -94,8 +73,4 @@ function samplesIn(page: Buffer | undefined): Samples {
   if (!page) return {};
   const start = page.indexOf(blockStart("samples")) + blockStart("samples").length;
   return JSON.parse(page.toString("utf8", start, page.indexOf("<", start))) as Samples;
-}
-
-function hashSource(code: string): string {
-  return `'sha256-${createHash("sha256").update(code).digest("base64")}'`;
 }

@@ -7,6 +7,8 @@ interface Flags extends Options {
   readonly connector?: string[];
   readonly id?: string[];
   readonly timeout?: string;
+  readonly html?: string;
+  readonly markdown?: string;
   readonly junit?: string;
   readonly log?: string;
   readonly systemd?: string | true;
@@ -30,6 +32,8 @@ export const check: Command = {
     "--update": "save each server's tools, resources and prompts as its snapshot",
     "--quote-unproven": "quote a server that has shown no seeded marker, which may be real data",
     "--allow-load": "allow the stress layer and bulk writes on servers outside the sandbox",
+    "--html <file>": "also write the results as one web page",
+    "--markdown <file>": "also write the causes as Markdown, for a CI summary or a bug report",
     "--junit <file>": "also write the results as JUnit XML",
     "--log <file>": "also append the results to this file",
     "--systemd [folder]": "write a service and a timer for a nightly smoke run, and check nothing",
@@ -46,22 +50,19 @@ export const check: Command = {
     const [stray] = Object.entries(forUnits).find(([, value]) => value !== undefined) ?? [];
     if (stray) throw new McptestError("usage", `${stray} needs --systemd.`, "See `mcptest check --help`.");
 
-    const { describe, reportOf, requireWritable, saveReports } =
-      await import("../../checks/reports/index.js");
-    const files = flags.dryRun ? {} : flags;
-    await requireWritable(files);
+    const { describe, reportOf, withReportFiles } = await import("../../checks/reports/index.js");
+    const extent = flags.verbose ? "checks" : "causes";
     try {
-      const report = await open()
-        .then((account) => account.check(chosen))
-        .catch(async (error: unknown) => {
-          await saveReports(reportOf(error), files);
-          throw error;
-        });
-      await saveReports(report, files);
-      return { json: report, lines: describe(report, flags.verbose) };
+      // A config that cannot be read has to show in the files too.
+      const account = await open().catch(async (error: unknown) => {
+        await withReportFiles(chosen, () => Promise.reject(error as Error));
+        throw error;
+      });
+      const report = await account.check(chosen);
+      return { json: report, lines: describe(report, extent) };
     } catch (error) {
       const partial = reportOf(error);
-      if (!flags.json && partial.results.length > 0) terminal.print(describe(partial, flags.verbose));
+      if (!flags.json && partial.results.length > 0) terminal.print(describe(partial, extent));
       throw error;
     }
   },
@@ -82,11 +83,11 @@ async function writeUnits(flags: Flags, chosen: CheckOptions): Promise<Outcome> 
       "The nightly run takes no --preset, --date or --scale.",
       "Set them in the config.",
     );
-  const { config, user, at, onFailure, log, junit, systemd } = flags;
+  const { config, user, at, onFailure, systemd } = flags;
   const folder = typeof systemd === "string" ? systemd : ".";
   const report = await (
     await import("../../checks/run/systemd.js")
-  ).writeUnits({ ...chosen, config, user, at, onFailure, log, junit, folder });
+  ).writeUnits({ ...chosen, config, user, at, onFailure, folder });
   const next = "With both files in /etc/systemd/system, run: systemctl enable --now mcptest-check.timer";
   return { json: report, lines: [...listChanges(report.changes), next] };
 }

@@ -12,7 +12,7 @@ import { Profile } from "../../dist/checks/mapping/profile.js";
 import { Runner } from "../../dist/checks/run/runner.js";
 import { Run } from "../../dist/core/engine/run.js";
 import { Secrets } from "../../dist/core/support/secrets.js";
-import type { CheckLayer, CheckOptions } from "../../dist/index.js";
+import type { CheckedConnector, CheckLayer, CheckOptions } from "../../dist/index.js";
 
 type Params = { name: string; arguments: Record<string, unknown>; cursor?: string; uri: string };
 
@@ -105,6 +105,7 @@ interface Plan extends CheckOptions {
 /** The gate on the tools, and then the checks. */
 export async function runChecks(config: object, { layer = "smoke", checks, ...options }: Plan = {}) {
   let runner!: Runner;
+  const connectors: CheckedConnector[] = [];
   const report = await Run.of({}, async (run) => {
     const setting = {
       ...{ signal: run.signal, reporter: run.reporter, secrets: new Secrets(), timeoutMs: 30_000 },
@@ -116,8 +117,16 @@ export async function runChecks(config: object, { layer = "smoke", checks, ...op
     await runner
       .runAll(connector, layer, [toolsCheck, ...(checks?.(connector) ?? caseChecks(connector, "reading"))])
       .finally(() => connector.close());
+    connectors.push(runner.conclude(connector));
   });
   const { results } = runner;
   const verdicts = Object.fromEntries(results.map(({ id, status, detail }) => [id, `${status}: ${detail}`]));
-  return { ...report, runner, results, verdicts };
+  return {
+    ...report,
+    ok: !results.some(({ status }) => status === "failed"),
+    connectors,
+    results,
+    incomplete: [],
+    verdicts,
+  };
 }

@@ -40,10 +40,22 @@ async function use(env: object, keys: object = {}): Promise<void> {
 /** Everything that a run prints or writes. */
 async function allOutputOf(...args: string[]): Promise<string> {
   await rm(project.path("check.log"), { force: true });
-  const files = ["--junit", "check.xml", "--log", "check.log"];
+  const files = [
+    "--junit",
+    "check.xml",
+    "--log",
+    "check.log",
+    "--html",
+    "check.html",
+    "--markdown",
+    "check.md",
+  ];
   const { code, stdout, stderr } = await project.run("check", "--verbose", "--json", ...files, ...args);
   expect(code).toBe(2);
-  return [stdout, stderr, await project.read("check.xml"), await project.read("check.log")].join("\n");
+  const written = await Promise.all(
+    ["xml", "log", "html", "md"].map((type) => project.read(`check.${type}`)),
+  );
+  return [stdout, stderr, ...written].join("\n");
 }
 
 describe("a connector that reaches another account", () => {

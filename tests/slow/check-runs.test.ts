@@ -72,6 +72,17 @@ test("the smoke layer only reads, resets nothing, and appends to its log", async
   expect(await project.read(extra)).toBe("Left by a test");
 });
 
+test("the API writes the files, and a config that cannot be read shows in them", async () => {
+  await use({ ...accountConnector("mail"), budget: 10 });
+  const report = await (await project.open()).check({ markdown: project.path("api.md") });
+  expect(report.connectors).toMatchObject([{ name: "mail", costliestCalls: [{ id: "read/mail" }] }]);
+  expect(await project.read("api.md")).toMatch(/^### 1\. mail\.\w+ answers with more characters/m);
+
+  await use({ ops });
+  expect((await project.run("check", "--html", "broken.html")).code).toBe(1);
+  expect(await project.read("broken.html")).toContain("needs `command` or `url`");
+});
+
 test("--bail runs nothing after the first failure", async () => {
   await use(accountConnector("mail", { FAULT: "finds-none" }));
   const { code, report } = await check(project, "--layer", "functional", "--bail");

@@ -177,10 +177,21 @@ test("refuses a report that it cannot write before the run, and shows the result
 
 test("keeps secrets and control characters out of every report", async () => {
   await use(notesConnector("leak"));
-  const { stdout } = await project.run("check", "--junit", "out/junit.xml", "--log", "out/check.log");
+  const { stdout } = await project.run(
+    "check",
+    "--junit",
+    "out/junit.xml",
+    "--log",
+    "out/check.log",
+    "--html",
+    "out/check.html",
+    "--markdown",
+    "out/check.md",
+  );
   const { token } = (await project.open()).connection.joplin;
   const xml = await project.read("out/junit.xml");
-  for (const text of [stdout, xml, await project.read("out/check.log")]) {
+  const others = await Promise.all(["log", "html", "md"].map((type) => project.read(`out/check.${type}`)));
+  for (const text of [stdout, xml, ...others]) {
     expect(text).toContain("--id read/notes");
     for (const banned of [token, btoa(`mcptest:${token}`), "\u001b", "\0"])
       expect(text).not.toContain(banned);
@@ -205,13 +216,25 @@ test.each([
 
 test("writes a service and a timer in which a path stays text", async () => {
   await use(notesConnector());
-  const flags = ["--log", "/logs/50% $a.log", "--id", "read/*", "--bail", "--junit", "/logs/junit.xml"];
+  const flags = [
+    "--log",
+    "/logs/50% $a.log",
+    "--id",
+    "read/*",
+    "--bail",
+    "--junit",
+    "/logs/junit.xml",
+    "--html",
+    "/logs/check.html",
+  ];
   await project.must("check", "--systemd", "units", "--user", "nobody", ...flags);
   const service = await project.read("units/mcptest-check.service");
   expect(service).toContain("\nUser=nobody\n");
   expect(service).toContain("\nLogsDirectory=mcptest-check\n");
   expect(service).toContain('"--log" "/logs/50%% $$a.log"');
-  expect(service).toContain('"--id" "read/*" "--bail" "--junit" "/logs/junit.xml"');
+  expect(service).toContain(
+    '"--id" "read/*" "--bail" "--junit" "/logs/junit.xml" "--html" "/logs/check.html"',
+  );
   expect((await project.run("check", "--systemd", "units", "--update")).stderr).toContain(
     "Leave out --update",
   );

@@ -8,6 +8,17 @@ function secretsOf(access: object): Secrets {
   return secrets;
 }
 
+test.each([
+  [{}, "America/Sao_Paulo"],
+  [{ timeZone: "Asia/Tokyo" }, "Asia/Tokyo"],
+  [{ env: { TZ: "UTC" } }, "UTC"],
+])("gives a command its time zone (%#)", (keys, TZ) => {
+  const setting = { secrets: new Secrets(), folder: "/project" };
+  expect(endpointOf({ command: "server", ...keys }, {}, "/home", setting as never)).toMatchObject({
+    env: { TZ },
+  });
+});
+
 const PASSWORD = "it's a (secret)/+";
 
 test.each([
