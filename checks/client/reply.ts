@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { ContentBlock } from "@modelcontextprotocol/client";
 import { isRecord } from "../../core/support/json.js";
 import { literal } from "../../core/support/wildcard.js";
@@ -38,6 +39,7 @@ export class Reply {
   /** Those, and the settings that the server was given. */
   readonly told: string;
   private readonly collapsed: string;
+  private readonly texts: readonly string[];
 
   constructor(
     readonly call: Call,
@@ -50,6 +52,7 @@ export class Reply {
     const structured = structuredContent === undefined ? [] : [structuredContent];
     const isError = errorText && texts.some((text) => new RegExp(errorText, "u").test(text));
 
+    this.texts = texts;
     this.refusal = answer.refusal ?? (isError ? "errorText" : undefined);
     this.structuredContent = structuredContent;
     this.raw = [...texts, ...structured.map((value) => JSON.stringify(value, withoutBinaries))].join("\n");
@@ -93,8 +96,20 @@ export class Reply {
 
   toString(): string {
     const binaries = this.binaries.map((one) => `[${one.kind} ${one.mediaType}, ${one.bytes.length} bytes]`);
-    const parts = [this.refusal ? `[${this.refusal}]` : "", ...binaries, this.raw];
+    const parts = [
+      this.refusal ? `[${this.refusal}]` : "",
+      ...binaries,
+      this.repeatsItself ? this.texts.join("\n") : this.raw,
+    ];
     return parts.filter(Boolean).join(" ") || "[no content]";
+  }
+
+  /** Servers are told to send structuredContent as text too, and some wrap their text as `{ result }`. */
+  private get repeatsItself(): boolean {
+    const [text, ...more] = this.texts;
+    if (text === undefined || more.length > 0 || this.structuredContent === undefined) return false;
+    const forms = [{ result: text }, ...this.json.slice(0, -1).flatMap((json) => [json, { result: json }])];
+    return forms.some((form) => isDeepStrictEqual(form, this.structuredContent));
   }
 
   private take(block: ContentBlock): string[] {

@@ -86,6 +86,7 @@ function exampleLines({ example, results }: Group, isTerse: boolean): string[] {
   );
   const brief = (name: string, text: string): string => {
     if (name === "rerun" || name === "withheld") return text;
+    if (name === "reply") return shorten(text, 2 * WIDTH);
     return shorten(name === "stderr" ? text.slice(text.lastIndexOf("\n") + 1) : text);
   };
   // Each line of a detail is a fault of its own, such as one mistake in the mapping.

@@ -102,7 +102,7 @@ export class Runner {
         ...(overBudget && isOpen ? this.failed(trial, layer, check, overBudget) : found),
         latency: trial.latency,
         cost: { replyChars: Math.max(0, ...trial.exchanges.map(({ replyChars }) => replyChars)) },
-        ...(this.options.html !== undefined && { calls: callsOf(trial) }),
+        ...(this.options.html !== undefined && { calls: callsOf(trial, check.id) }),
       };
     } finally {
       clearTimeout(timer);
@@ -135,7 +135,10 @@ export class Runner {
 
   private failed(trial: Trial, layer: CheckLayer, check: Check, error: unknown): Finding {
     const reason = check.gate ? undefined : knownEntryOf(trial.connector, check.id)?.reason;
-    const evidence = { ...evidenceOf(trial, error), rerun: this.rerunOf(trial.connector, layer, check) };
+    const evidence = {
+      ...evidenceOf(trial, check.id, error),
+      rerun: this.rerunOf(trial.connector, layer, check),
+    };
     return reason !== undefined && error instanceof Failure
       ? { status: "known", ...evidence, detail: `${reason} (${evidence.detail})` }
       : { status: "failed", ...evidence };
@@ -215,7 +218,7 @@ function noVerdict(trial: Trial, { id }: Check, error: Unchecked, rerun: string)
     return { status: "unchecked", reason: "unmapped", detail, cause: "Map the operation under `ops`." };
   const cause = causeOf(connector, error);
   if (!(error instanceof Unreadable)) return { status: "unchecked", detail, cause };
-  const { call, reply, withheld } = evidenceOf(trial, error);
+  const { call, reply, withheld } = evidenceOf(trial, id, error);
   const evidence = { reason: "reply", cause, call, reply, withheld, rerun } as const;
   const operation = operationIn(id);
   const known = [id, operation, `${operation}/`].map((one) => knownEntryOf(connector, one)).find(Boolean);

@@ -98,18 +98,22 @@ export async function serve({ tools = [tool("echo")], methods, sse, intercept }:
 
 interface Plan extends CheckOptions {
   readonly layer?: CheckLayer;
+  readonly items?: object[];
   /** By default the config's cases. */
   readonly checks?: (connector: Connector) => Check[];
 }
 
 /** The gate on the tools, and then the checks. */
-export async function runChecks(config: object, { layer = "smoke", checks, ...options }: Plan = {}) {
+export async function runChecks(
+  config: object,
+  { layer = "smoke", items = [], checks, ...options }: Plan = {},
+) {
   let runner!: Runner;
   const connectors: CheckedConnector[] = [];
   const report = await Run.of({}, async (run) => {
     const setting = {
       ...{ signal: run.signal, reporter: run.reporter, secrets: new Secrets(), timeoutMs: 30_000 },
-      ...{ manifest: { items: [] }, config: { source: "mcptest.yaml" }, connection: {}, values: {} },
+      ...{ manifest: { items }, config: { source: "mcptest.yaml" }, connection: {}, values: {} },
       quoteUnproven: options.quoteUnproven ?? true,
     };
     const connector = new Connector(new Profile("scripted", config), setting as never);

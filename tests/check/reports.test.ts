@@ -4,6 +4,7 @@ import { htmlOf } from "../../dist/checks/reports/html.js";
 import { withReportFiles } from "../../dist/checks/reports/index.js";
 import { markdownOf } from "../../dist/checks/reports/markdown.js";
 import { describe as linesOf } from "../../dist/checks/reports/text.js";
+import { Failure } from "../../dist/checks/verdict.js";
 import { BEARER, faultyReport } from "./faulty-report.js";
 import { runChecks, said, serve } from "./http-server.js";
 
@@ -48,6 +49,27 @@ describe("the terminal's report", () => {
     expect(lines.filter((line) => line.includes("--id"))).toHaveLength(20);
     expect(lines.slice(0, 9).join("\n")).toContain("Reply for");
   });
+});
+
+test("quotes a long list from the check's item on, and a reply that repeats itself once", async () => {
+  const note = { id: "leek", kind: "note", uid: "n1", title: "Leek", marker: "Lauchstange", expect: {} };
+  const quoted = async (result: string) => {
+    const { url } = await serve({
+      methods: { "tools/call": () => ({ ...said(result), structuredContent: { result } }) },
+    });
+    const run = async (trial: Trial) => {
+      await trial.callTool({ name: "echo", args: {} });
+      throw new Failure("It is wrong.", "The right one");
+    };
+    const { results } = await runChecks(
+      { url },
+      { items: [note], checks: () => [{ id: "notes.list/leek", run }] },
+    );
+    return results.at(-1)!.reply;
+  };
+  const others = "Another note\n".repeat(200);
+  expect(await quoted(`${others}Lauchstange\n${others}`)).toMatch(/^…(Another note\n){7}Lauchstange\n/);
+  expect(await quoted("Short")).toBe("Short");
 });
 
 test("Markdown has the causes, and a server's words only in code that they cannot end", async () => {
