@@ -12,7 +12,7 @@ import { Profile } from "../../dist/checks/mapping/profile.js";
 import { Runner } from "../../dist/checks/run/runner.js";
 import { Run } from "../../dist/core/engine/run.js";
 import { Secrets } from "../../dist/core/support/secrets.js";
-import type { CheckLayer, CheckOptions } from "../../dist/index.js";
+import type { CheckedConnector, CheckLayer, CheckOptions } from "../../dist/index.js";
 
 type Params = { name: string; arguments: Record<string, unknown>; cursor?: string; uri: string };
 
@@ -98,17 +98,22 @@ export async function serve({ tools = [tool("echo")], methods, sse, intercept }:
 
 interface Plan extends CheckOptions {
   readonly layer?: CheckLayer;
+  readonly items?: object[];
   /** By default the config's cases. */
   readonly checks?: (connector: Connector) => Check[];
 }
 
 /** The gate on the tools, and then the checks. */
-export async function runChecks(config: object, { layer = "smoke", checks, ...options }: Plan = {}) {
+export async function runChecks(
+  config: object,
+  { layer = "smoke", items = [], checks, ...options }: Plan = {},
+) {
   let runner!: Runner;
+  const connectors: CheckedConnector[] = [];
   const report = await Run.of({}, async (run) => {
     const setting = {
       ...{ signal: run.signal, reporter: run.reporter, secrets: new Secrets(), timeoutMs: 30_000 },
-      ...{ manifest: { items: [] }, config: { source: "mcptest.yaml" }, connection: {}, values: {} },
+      ...{ manifest: { items }, config: { source: "mcptest.yaml" }, connection: {}, values: {} },
       quoteUnproven: options.quoteUnproven ?? true,
     };
     const connector = new Connector(new Profile("scripted", config), setting as never);
@@ -116,8 +121,16 @@ export async function runChecks(config: object, { layer = "smoke", checks, ...op
     await runner
       .runAll(connector, layer, [toolsCheck, ...(checks?.(connector) ?? caseChecks(connector, "reading"))])
       .finally(() => connector.close());
+    connectors.push(runner.conclude(connector));
   });
   const { results } = runner;
   const verdicts = Object.fromEntries(results.map(({ id, status, detail }) => [id, `${status}: ${detail}`]));
-  return { ...report, runner, results, verdicts };
+  return {
+    ...report,
+    ok: !results.some(({ status }) => status === "failed"),
+    connectors,
+    results,
+    incomplete: [],
+    verdicts,
+  };
 }
