@@ -104,6 +104,7 @@ function vagueness({ words, path }: Parameter): number {
 
 function fitsType({ type }: Parameter, role: Role): boolean {
   if (["limit", "daysBack", "daysAhead"].includes(role)) return /integer|number/.test(type);
+  if (role === "allDay") return type === "boolean";
   return type === "string" || ["confirm", "dryRun", "everything", "attachment"].includes(role);
 }
 

@@ -109,7 +109,7 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
     case "timeZone":
       return ifNeeded("UTC");
     case "etag":
-      return ifNeeded("{item.etag}");
+      return ifNeeded("{item.etag}", "{item.etag.bare}");
     case "confirm":
       return parameter.type === "boolean" ? [true] : parameter.choices.slice(0, 1).filter(isPlain);
     case "dryRun":

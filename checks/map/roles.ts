@@ -26,6 +26,7 @@ const ROLES = {
     `(dt ?)?(end|ende|to|until|before|bis)s?${MOMENT}|(time |date )?(range |date |time )(end|to|max)`,
   ),
   due: whole(`(due|deadline|faellig(keit)?)${MOMENT}`),
+  allDay: whole("(is )?(all|whole|full) ?day|ganztaegig"),
   timeZone: whole("time ?zone|tz|tzid"),
   query: whole(
     "q|query( (text|string))?|search( (text|terms?|query|string))?|terms?|keywords?|pattern|such(begriff|text|e)",
@@ -45,6 +46,7 @@ const ROLES = {
   name: whole("((full|display|formatted) ?)?name|fn"),
   email: whole("e?mails?( address(es)?)?"),
   phone: whole("(phone|tel|telephone|telefon)s?( numbers?)?"),
+  organization: whole("org|organi[sz]ation|company|firma"),
   note: whole("notes?|notiz"),
   title: whole("title|summary|subject|name|titel|betreff"),
   description: whole("description|notes?|details|body|beschreibung"),
@@ -66,9 +68,9 @@ const PLACES: Record<Subject, Role[]> = {
 };
 
 export const FIELDS: Record<Subject, Role[]> = {
-  events: ["title", "description", "location", "start", "end"],
+  events: ["title", "description", "location", "start", "end", "allDay"],
   tasks: ["title", "description", "due"],
-  contacts: ["name", "givenName", "familyName", "email", "phone", "note"],
+  contacts: ["name", "givenName", "familyName", "email", "phone", "organization", "note"],
   files: ["content"],
   notes: ["title", "body"],
   mail: [],

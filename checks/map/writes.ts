@@ -1,5 +1,5 @@
 // Drafts the writes from their schemas, with the forms of value that the reads have proved. It calls nothing.
-import { isRecord } from "../../core/support/json.js";
+import { posix } from "node:path";
 import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
 import { SUBJECTS, type Subject } from "../mapping/subjects.js";
 import { candidatesFor, mappingOf, type Slot } from "./candidates.js";
@@ -24,6 +24,7 @@ export function draftWrites(probe: Probe, draft: Draft, subject: Subject): void 
 }
 
 function formFor({ parameter, role, forms }: Slot, proofs: readonly Proof[]): unknown {
+  if (role === "etag" && givesBareEtags(proofs)) return forms.at(-1);
   const proven = proofs.flatMap(({ candidate, values }) =>
     candidate.slots.flatMap((slot, index) => {
       const value = values[index];
@@ -43,21 +44,26 @@ function formFor({ parameter, role, forms }: Slot, proofs: readonly Proof[]): un
 
 /** With no read to try an id on, the form in which a list gives the field of that name. */
 function listedForm(name: string, forms: readonly unknown[], proofs: readonly Proof[]): unknown {
-  const key = name.split(" ").at(-1);
-  const valuesIn = (json: unknown): unknown[] =>
-    Array.isArray(json)
-      ? json.flatMap(valuesIn)
-      : isRecord(json)
-        ? [json[key ?? ""], ...valuesIn(Object.values(json))]
-        : [];
   for (const { reply, item } of proofs) {
-    const file = item.path.split("/").at(-1) ?? "";
-    const value = valuesIn(reply.json).find(
-      (one) => typeof one === "string" && [file, encodeURIComponent(file)].some((end) => one.endsWith(end)),
+    const file = posix.basename(item.path);
+    const value = textsAt(name.replace(/.* /, ""), reply.json).find((text) =>
+      [file, encodeURIComponent(file)].some((end) => text.endsWith(end)),
     );
-    if (typeof value !== "string") continue;
+    if (value === undefined) continue;
     const form = /^https?:/.test(value) ? "{item.url}" : value.includes("/") ? "{item.path}" : "{item.name}";
     if (forms.includes(form)) return form;
   }
   return undefined;
+}
+
+/** A server takes an ETag as it gives it, with or without the quotes. */
+function givesBareEtags(proofs: readonly Proof[]): boolean {
+  return proofs.some(({ reply }) => textsAt("etag", reply.json).some((etag) => /^[^"]+$/.test(etag)));
+}
+
+function textsAt(key: string, json: unknown): string[] {
+  if (typeof json !== "object" || json === null) return [];
+  return Object.entries(json).flatMap(([name, value]) =>
+    typeof value === "string" && name.toLowerCase() === key ? [value] : textsAt(key, value),
+  );
 }

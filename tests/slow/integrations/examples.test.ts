@@ -5,7 +5,7 @@ import { pytestPython } from "../../integrations/support.js";
 import { ALL_OFF, CHECKOUT } from "../../support/project.js";
 import { startRadicale } from "../../support/servers.js";
 import { InstalledExamples } from "./installed.js";
-import { Reader, blocksOf } from "./tutorial.js";
+import { Reader, blocksOf, newerPython } from "./tutorial.js";
 
 let examples: InstalledExamples;
 
@@ -95,7 +95,7 @@ test("the tutorial works as it is written, and leads to the README's test", asyn
   await examples.must(["cp", "-a", "node_modules", folder]);
   const reader = new Reader(folder, {
     // For a `python3` that is new enough.
-    PATH: dirname(await pytestPython()) + delimiter + process.env.PATH,
+    PATH: [dirname(await pytestPython()), dirname(await newerPython()), process.env.PATH].join(delimiter),
     PIP_USER: "0",
     npm_config_prefer_offline: "true",
     npm_config_audit: "false",

@@ -2,8 +2,12 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { ensureCopy, type Recipe } from "../../../sandbox/programs/private-copy.js";
+import { run } from "../../../sandbox/programs/run.js";
+import { findAllOnPath } from "../../../sandbox/programs/search-path.js";
 import { expectExit, launch } from "../../integrations/support.js";
 import { CHECKOUT, resultOf } from "../../support/project.js";
+import { TEST_SETUP } from "../../support/tools.js";
 
 interface Block {
   readonly language: string;
@@ -16,6 +20,21 @@ export async function blocksOf(page: string): Promise<Block[]> {
     language: language!,
     code: code!,
   }));
+}
+
+/** The tutorial's MCP server needs a newer Python than the other tests do. */
+export function newerPython(): Promise<string> {
+  const wanted = ["--override-channels", "--channel", "conda-forge", "python=3.13"];
+  const recipe: Recipe = {
+    title: "python",
+    inputs: wanted,
+    entry: "env/bin/python3.13",
+    async install(folder, task) {
+      const [client = "micromamba"] = await findAllOnPath(["micromamba", "mamba", "conda"]);
+      await run(client, ["create", "--yes", "--quiet", "--prefix", join(folder, "env"), ...wanted], task);
+    },
+  };
+  return ensureCopy(recipe, TEST_SETUP.cache, TEST_SETUP);
 }
 
 export class Reader {
