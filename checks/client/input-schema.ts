@@ -16,6 +16,11 @@ export class Shape {
     return lists.length > 0 ? [...new Set(lists.flatMap((list) => Object.keys(list)))] : undefined;
   }
 
+  /** Properties that only alternatives name may be just those that tell them apart. */
+  get hasOwnList(): boolean {
+    return this.partsBy(["allOf"]).some(({ properties }) => isRecord(properties));
+  }
+
   /** Whichever alternative is taken. */
   get required(): string[] {
     const lists = this.partsBy(["allOf"]).map(({ required }) => required);

@@ -40,7 +40,9 @@ export class Costs {
     const ordinary = trial.exchanges
       .filter((exchange) => isOrdinary(exchange, trial, layer))
       .sort((a, b) => b.replyChars - a.replyChars);
-    for (const { reply, replyChars } of ordinary)
+    // A short error says nothing about what a tool costs.
+    const telling = ordinary.filter(({ reply, replyChars }) => !reply.refusal || replyChars > CLIENT_LIMIT);
+    for (const { reply, replyChars } of telling)
       if (replyChars > (this.longest.get(reply.call.name)?.replyChars ?? 0))
         this.longest.set(reply.call.name, { id, call: callOf(this.connector, reply.call), replyChars });
     const [worst] = ordinary;

@@ -218,6 +218,7 @@ describe("the gate on a mapping's arguments", () => {
     [{ properties: { limit: {} }, allOf: [query] }, { query: "{query}" }, /^passed/],
     [{ ...query, additionalProperties: text }, { query: "{query}", folder: "a" }, /^passed/],
     [{ properties: {}, patternProperties: { "^x-": text } }, { "x-a": "a" }, /^passed/],
+    [{ anyOf: [query] }, { query: "{query}", folder: "a" }, /^passed/],
     [nested, { window: { days: "{limit}" } }, /^passed/],
     [{ properties: { query: { type: "string", pattern: "(?P<a>b)" } } }, { query: "b" }, /^passed/],
     [{ allOf: [query] }, {}, /echo requires "query"/],

@@ -32,7 +32,7 @@ export function argumentProblems({ inputSchema }: Tool, args: Args): string[] {
 
 /** Few schemas forbid other arguments, so at the top a name that is not listed counts as a typo. */
 function unknownNames(shape: Shape, args: Args, prefix: string): string[] {
-  const { names, takesOthers = prefix !== "" } = shape;
+  const { names, takesOthers = prefix !== "" || !shape.hasOwnList } = shape;
   return Object.entries(args).flatMap(([key, value]) => {
     if (names && !takesOthers && !names.includes(key))
       return `has no argument "${prefix}${key}". ${takes(shape)}`;
