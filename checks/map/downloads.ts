@@ -19,33 +19,44 @@ export async function draftFileTypes(probe: Probe, draft: Draft): Promise<void> 
   const pdf = files.find(({ mediaType }) => mediaType === "application/pdf");
   if (!text || !picture || !pdf) return;
 
-  const typesOf = async (mapping: Mapping): Promise<string[]> => {
-    const image = await probe.call("files.read", mapping, picture);
-    const document = await probe.call("files.read", mapping, pdf);
-    if (document && hasBytesOf(document, pdf)) draft.traits.documents = "bytes";
+  const samples = new Map<string, Test>([
+    ["image/*", { item: picture, passes: (reply) => reply.binaries.length > 0 }],
     // Read as text, a PDF's own source may hold the marker.
-    const readsPdf = document && showsContent(document, pdf) && !document.holds("%PDF-");
-    return [...(image?.binaries.length ? ["image/*"] : []), ...(readsPdf ? ["application/*"] : [])];
+    ["application/*", { item: pdf, passes: (reply) => showsContent(reply, pdf) && !reply.holds("%PDF-") }],
+  ]);
+  const typesOf = async (mapping: Mapping): Promise<string[]> => {
+    const types: string[] = [];
+    for (const [type, test] of samples) {
+      const reply = await probe.call("files.read", mapping, test.item);
+      if (reply && test.passes(reply)) types.push(type);
+      if (reply && hasBytesOf(reply, pdf)) draft.traits.documents = "bytes";
+    }
+    return types;
   };
   const own = await typesOf(text.mapping);
-  if (own.length === 2) return;
+  if (own.length === samples.size) return;
   const mappings: Mapping[] = [{ ...text.mapping, mediaTypes: [...TEXT_TYPES, ...own] }];
   const goal = goalOf(probe, "files", "read");
-  const tests: Test[] = [
-    { item: picture, passes: (reply) => reply.binaries.length > 0 },
-    { item: pdf, passes: (reply) => showsContent(reply, pdf) && !reply.holds("%PDF-") },
-  ].filter((_, index) => !own.includes(index === 0 ? "image/*" : "application/*"));
-  for (const candidate of candidatesFor(probe.reads, goal).filter(({ intent }) => intent !== text.candidate.intent)) {
+  const tests = [...samples].flatMap(([type, test]) => (own.includes(type) ? [] : test));
+  for (const candidate of candidatesFor(probe.reads, goal).filter(
+    ({ intent }) => intent !== text.candidate.intent,
+  )) {
     for (const test of tests) {
       const proof = await prove(probe, goal, candidate, [test]);
       if (!proof) continue;
       const mediaTypes = await typesOf(proof.mapping);
-      draft.ops["files.read"] = [...mappings, { ...proof.mapping, ...(mediaTypes.length < 2 && { mediaTypes }) }];
+      draft.ops["files.read"] = [
+        ...mappings,
+        { ...proof.mapping, ...(mediaTypes.length < samples.size && { mediaTypes }) },
+      ];
       return;
     }
   }
   draft.ops["files.read"] = mappings[0];
-  draft.remarks.set("files.read", "It did not read a sample of the other types. Without mediaTypes they are checked too.");
+  draft.remarks.set(
+    "files.read",
+    "It did not read a sample of the other types. Without mediaTypes they are checked too.",
+  );
 }
 
 export async function draftAttachments(probe: Probe, draft: Draft, subject: "mail" | "notes"): Promise<void> {
@@ -65,7 +76,11 @@ export async function draftAttachments(probe: Probe, draft: Draft, subject: "mai
     };
     return [{ item, inputs, passes: (reply) => givesFile(reply, twin) }];
   });
-  const find = async (verb: "list" | "read", tests: readonly Test[], isKnown = false): Promise<Proof | undefined> => {
+  const find = async (
+    verb: "list" | "read",
+    tests: readonly Test[],
+    isKnown = false,
+  ): Promise<Proof | undefined> => {
     const goal: Goal = { ...goalOf(probe, subject, verb), operation: `attachments.${verb}` };
     const candidates = candidatesFor(probe.reads, goal).filter(({ intent }) =>
       verb === "read"

@@ -35,7 +35,8 @@ export async function draftReads(probe: Probe, draft: Draft, subject: Subject): 
       // The name of a file or a note is in its metadata too, so only its content shows a read.
       const needsContent = verb === "read" && (subject === "files" || subject === "notes");
       const passes = (reply: Reply): boolean =>
-        showsContent(reply, item) || (!needsContent && listingOf(connector, goal.operation, reply).shows(item));
+        showsContent(reply, item) ||
+        (!needsContent && listingOf(connector, goal.operation, reply).shows(item));
       return { item, passes };
     });
     for (const candidate of candidatesFor(probe.reads, goal)) {
@@ -66,7 +67,7 @@ export async function prove(
   keys: Partial<Mapping> = {},
 ): Promise<Proof | undefined> {
   if (!first) return undefined;
-  let best: { proof: Proof; passed: number } | undefined;
+  let best: { proof: Proof; score: number } | undefined;
   for (const values of variantsOf(candidate)) {
     const mapping = { ...mappingOf(candidate, values), ...keys };
     const run = async (test: Test): Promise<Reply | undefined> => {
@@ -77,15 +78,22 @@ export async function prove(
     if (!reply) continue;
     let passed = 0;
     for (const test of others) if (await run(test)) passed++;
-    if (!best || passed > best.passed)
-      best = { passed, proof: { operation, candidate, values, mapping, item: first.item, reply } };
+    // A call that leaves the collection out has to cover them all, or else it goes to some default one.
+    const score = passed < others.length && values.includes(undefined) ? passed - 0.5 : passed;
+    if (!best || score > best.score)
+      best = { score, proof: { operation, candidate, values, mapping, item: first.item, reply } };
     if (passed === others.length) break;
   }
   return best?.proof;
 }
 
 /** Also learns whether it looks at the text, or only at titles. */
-async function proveSearch(probe: Probe, goal: Goal, candidate: Candidate, tests: readonly Test[]): Promise<Proof | undefined> {
+async function proveSearch(
+  probe: Probe,
+  goal: Goal,
+  candidate: Candidate,
+  tests: readonly Test[],
+): Promise<Proof | undefined> {
   const orders: Partial<Record<Subject, Partial<Mapping>[]>> = {
     files: [{}, { matches: "text" }],
     contacts: [{ matches: "text" }, {}],
