@@ -66,7 +66,7 @@ export class Connector extends Profile {
 
   get unusedTools(): string[] {
     const users = [...Object.values(this.config.ops ?? {}).flat(), ...Object.values(this.config.cases ?? {})];
-    return this.tools.map(({ name }) => name).filter((name) => !users.some((user) => user?.tool === name));
+    return this.tools.map(({ name }) => name).filter((name) => !users.some((user) => user.tool === name));
   }
 
   toolNamed(name: string): Tool | undefined {

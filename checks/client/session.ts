@@ -19,6 +19,8 @@ export const FIRST_STATELESS_VERSION = "2026-07-28";
 /** The SDK's own limit of 64 is within reach of a server with small pages. */
 export const MOST_PAGES = 10_000;
 const FAREWELL_MS = 1000;
+// eslint-disable-next-line @typescript-eslint/no-deprecated -- Servers still use it.
+const OlderTransport = SSEClientTransport;
 
 /** How to greet a server. */
 export interface Greeting {
@@ -42,7 +44,7 @@ export class Session {
     this.transport =
       "command" in endpoint
         ? new StdioTransport(endpoint, output)
-        : new (sse ? SSEClientTransport : StreamableHTTPClientTransport)(endpoint.url, {
+        : new (sse ? OlderTransport : StreamableHTTPClientTransport)(endpoint.url, {
             requestInit: { headers: endpoint.headers },
             authProvider: endpoint.authProvider,
             redirectPolicy: "same-origin",
@@ -73,7 +75,7 @@ export class Session {
 
   /** Whether the error says that the server no longer knows this session, and so has done nothing. */
   isExpiredBy(error: unknown): boolean {
-    const hasId = this.transport.sessionId !== undefined || this.transport instanceof SSEClientTransport;
+    const hasId = this.transport.sessionId !== undefined || this.transport instanceof OlderTransport;
     return hasId && statusOf(error) === 404;
   }
 
