@@ -174,9 +174,10 @@ function unmappedOf(probe: Probe, draft: Draft): Map<string, string> {
 }
 
 function whyUncalled(intent: Intent, draft: Draft): string {
-  const { verb, noun = "" } = intent;
+  const { verb, extras, noun = "" } = intent;
   const doubt = whyMayWrite(intent);
-  if (doubt && READ_VERBS.some((one) => one === verb)) return `it might write (${doubt})`;
+  if (doubt && extras.length === 0 && READ_VERBS.some((one) => one === verb))
+    return `it might write (${doubt})`;
   const isUnread = noun in SUBJECTS && !draft.proofs.some(({ operation }) => operation.startsWith(noun));
   return doubt && verb && isUnread
     ? "no read of the same kind has worked"

@@ -120,7 +120,12 @@ test("the tutorial works as it is written, and leads to the README's test", asyn
     "npx vitest run: 0",
     "npx mcptest verify: 0",
     "npx vitest run readme: 0",
+    "npx mcptest check --layer functional --layer edge --html report.html: 2",
+    "npx mcptest stop: 0",
   ]);
+  expect(await readFile(join(folder, "report.html"), "utf8")).toContain(
+    "An event is shown without its date.",
+  );
 });
 
 test("the Vitest example passes the type checker", async () => {
