@@ -1,4 +1,4 @@
-import { quirk } from "../../builders.js";
+import { ADDRESS_BOOK, quirk } from "../../builders.js";
 import type { Seed } from "../../seed.js";
 import { asFile } from "./as-file.js";
 import { oddCard } from "./odd-card.js";
@@ -92,4 +92,13 @@ export const contactKinds = [
     }),
     ...members,
   ),
+  ...quirk("resource-name-differs-from-uid", "https://github.com/KlautNet/ts-caldav/issues/25", {
+    ...oddCard("card-name-differs-from-uid", {
+      about: "A card whose file is not named after its UID, with all five parts of a name",
+      marker: "Aktenzeichenaal",
+      written: ["N:Rosenhain;Konstantin;Emil;Prof.;jun.", "FN:Konstantin Rosenhain"],
+      expect: { fullName: "Konstantin Rosenhain", givenName: "Konstantin", familyName: "Rosenhain" },
+    }),
+    path: `${ADDRESS_BOOK}/E41B07D2-6C5A-4F38-9B1D-82A7C3F0D954.vcf`,
+  }),
 ];

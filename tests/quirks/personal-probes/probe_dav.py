@@ -87,6 +87,10 @@ def is_group(prefix: str):
     return lambda item: item.count(f"{prefix}KIND:group$") and item.count(f"{prefix}MEMBER:urn:uuid:") == 2
 
 
+def is_not_named_by_uid(item: Item) -> bool:
+    return not item.count(f"UID:.*{re.escape(item.file.stem[:8])}")
+
+
 NO_END = "DTEND|DURATION"
 
 PROBES = {
@@ -126,7 +130,8 @@ PROBES = {
     "event-before-untitled": beside_untitled(-1),
     "event-after-untitled": beside_untitled(+1),
     "folded-long-text": is_folded,
-    "resource-name-differs-from-uid": lambda item: not item.count(f"UID:.*{re.escape(item.file.stem[:8])}"),
+    "resource-name-differs-from-uid": is_not_named_by_uid,
+    "card-name-differs-from-uid": is_not_named_by_uid,
     "task-without-status": has("BEGIN:VTODO", lacks="STATUS|COMPLETED"),
     "recurring-task": lambda item: (
         item.count("RRULE:FREQ=YEARLY$")
