@@ -4,6 +4,7 @@ import type { ContentBlock } from "@modelcontextprotocol/client";
 import { isRecord } from "../../core/support/json.js";
 import { literal } from "../../core/support/wildcard.js";
 import type { ConnectorConfig } from "../../project/config/connector-schema.js";
+import { jsonPartsOf, unwrapped } from "./json-parts.js";
 import { collapse, leavesOf, unfold } from "../text.js";
 import type { Call } from "../verdict.js";
 
@@ -44,8 +45,9 @@ export class Reply {
   constructor(
     readonly call: Call,
     answer: Answer,
-    { ignore, errorText, command, env, headers }: ConnectorConfig,
+    readonly config: ConnectorConfig,
   ) {
+    const { ignore, errorText, command, env, headers } = config;
     const texts = answer.content.flatMap((block) => this.take(block));
     const kept = (text: string): string => (ignore ? text.replace(new RegExp(ignore, "gmu"), "") : text);
     const { structuredContent } = answer;
@@ -56,12 +58,14 @@ export class Reply {
     this.refusal = answer.refusal ?? (isError ? "errorText" : undefined);
     this.structuredContent = structuredContent;
     this.raw = [...texts, ...structured.map((value) => JSON.stringify(value, withoutBinaries))].join("\n");
-    const blocks = texts.map(kept).map(parsed);
-    this.json = [...blocks.flatMap(({ json }) => json), ...structured];
-    this.forms = [blocks.flatMap(({ parts }) => parts), structured]
+    const blocks = texts.map(kept).map(jsonPartsOf);
+    const values = [...blocks.flatMap(({ json }) => json), ...structured];
+    this.json = values.map(unwrapped);
+    this.forms = [blocks.flatMap(({ parts }) => parts), structured.map(unwrapped)]
       .filter((parts) => parts.length > 0)
       .map((parts) => kept(linesOf(parts).join("\n")));
-    const all = [...texts, ...leavesOf(this.json).filter((leaf) => !isBase64(leaf))].map(kept);
+    const leaves = leavesOf([values, this.json.filter((value) => !values.includes(value))]);
+    const all = [...texts, ...leaves.filter((leaf) => !isBase64(leaf))].map(kept);
     this.text = [...all, ...all.filter((one) => COMPONENT.test(one)).map(decodeLines)].join("\n");
     this.collapsed = collapse(this.text);
     this.sent = leavesOf(call.args)
@@ -139,27 +143,6 @@ export function lengthOf({ content, structuredContent }: Answer): number {
     lengths.reduce((sum, length) => sum + length, 0),
     structured.length,
   );
-}
-
-/** JSON may come after a line of prose, or in a code fence. */
-function parsed(text: string): { json: unknown[]; parts: unknown[] } {
-  const start = /^[ \t]*[[{]/m.exec(text)?.index ?? 0;
-  const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
-  for (const [from, to] of [
-    [0, text.length],
-    [start, end],
-  ]) {
-    try {
-      const value: unknown = JSON.parse(text.slice(from, to));
-      return {
-        json: [value],
-        parts: [text.slice(0, from), value, text.slice(to)].filter((part) => part !== ""),
-      };
-    } catch {
-      // It is prose, then.
-    }
-  }
-  return { json: [], parts: [text] };
 }
 
 export function linesOf(value: unknown, label = ""): string[] {

@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import type { CheckResult } from "../../core/operations/check-report.js";
-import type { Operation } from "../../project/config/connector-operations.js";
+import { OPERATIONS, type Operation } from "../../project/config/connector-operations.js";
 import { Failure, Unchecked } from "../verdict.js";
 import type { Limits, Link } from "./link.js";
 import { Shape } from "./input-schema.js";
@@ -13,7 +13,7 @@ import { subjectsShownBy } from "./markers.js";
 import { fillFields, placeholdersIn, type Values } from "../mapping/placeholders.js";
 import { FolderAdapter } from "../stores/folder.js";
 import { backendAdapter } from "../stores/index.js";
-import type { StoreAdapter } from "../stores/adapter.js";
+import type { Found, StoreAdapter } from "../stores/adapter.js";
 import type { Subject } from "../mapping/subjects.js";
 import { fits } from "../text.js";
 
@@ -40,7 +40,7 @@ export class Trial implements Limits {
   latency?: CheckResult["latency"];
   readonly exchanges: Exchange[] = [];
   readonly timeoutMs: number;
-  private readonly scratch: { subject: Subject; marker: string }[] = [];
+  private readonly scratch: { subject: Subject; marker: string; place?: string }[] = [];
 
   /** @param otherLink A connection to use in place of the connector's own. */
   constructor(
@@ -65,11 +65,18 @@ export class Trial implements Limits {
     return backendAdapter(subject, setting, { signal, reporter: setting.reporter });
   }
 
-  /** A word that is nowhere yet. Whatever holds it is removed when the check ends. */
-  newMarker(subject: Subject): string {
+  /**
+   * A word that is nowhere yet. Whatever holds it is removed when the check ends.
+   * @param place The collection to look for it in, if not the usual one.
+   */
+  newMarker(subject: Subject, place?: string): string {
     const marker = randomWord();
-    this.scratch.push({ subject, marker });
+    this.scratch.push({ subject, marker, place });
     return marker;
+  }
+
+  async find(subject: Subject, marker: string): Promise<Found[]> {
+    return (await this.store(subject)).find(marker, this.scratch.find((one) => one.marker === marker)?.place);
   }
 
   /** @param mediaType Picks among the tools of an operation that has several. */
@@ -84,7 +91,10 @@ export class Trial implements Limits {
       );
     const home = collectionOf(connector.setting, connector.subjectOf(operation));
     const limit = Math.min(USUAL_LIMIT, connector.mostOf(operation));
-    const values: Values = { ...connector.values, ...home, limit, ...inputs };
+    const allDay = typeof inputs.start === "string" ? !inputs.start.includes("T") : undefined;
+    // The account has an {email} too, which must not stand in for a contact's.
+    const unset = Object.fromEntries(OPERATIONS[operation].map((name) => [name, undefined]));
+    const values: Values = { ...connector.values, ...unset, ...home, limit, allDay, ...inputs };
     // Without the argument that names the item, a server might take any or all.
     const unnamed = placeholdersIn(mapping).find(
       (name) => /^item\.(?!etag)/.test(name) && values[name] === undefined,
@@ -150,9 +160,9 @@ export class Trial implements Limits {
 
   /** Under the run's signal, since the check's own may have run out. */
   async clear(): Promise<void> {
-    for (const { subject, marker } of this.scratch) {
+    for (const { subject, marker, place } of this.scratch) {
       const store = await this.store(subject, this.connector.setting.signal);
-      for (const stored of await store.find(marker)) await store.remove(stored);
+      for (const stored of await store.find(marker, place)) await store.remove(stored);
     }
   }
 }

@@ -49,7 +49,11 @@ export async function judgeFile(
   if (item.source !== undefined && expect.type === "binary")
     return judgeUnknown(reply, item, exact, await setting.manifest.read(item));
   if (reply.refusal)
-    throw new Failure("The server returned an error for the file.", `Its content (${mediaType})`, reply);
+    throw new Failure(
+      "The server returned an error for the file.",
+      `Its content (${mediaType})`,
+      reply,
+    ).because("The server returns an error for a file that can be read.");
 
   if (TEXTS.includes(expect.type) || (mediaType === "image/svg+xml" && reply.binaries.length === 0)) {
     if (exact && (item.deliveredAsFile !== undefined || expect.type === "mail")) return "The same bytes.";
@@ -63,7 +67,7 @@ export async function judgeFile(
         "The document came back as raw bytes.",
         "Its text. If bytes are intended, set `documents: bytes`",
         reply,
-      );
+      ).because("A document comes as raw bytes in place of its text.");
     if (!isScan) return judgeDocument(reply, expect);
     const pdf = await setting.manifest.read(item);
     const verdict = await judgeScan(reply, expect, pdf, { names, capText: config.capText });
@@ -78,9 +82,17 @@ export async function judgeFile(
 
 function judgeBytes(reply: Reply, item: Pick<Item, "mediaType" | "sha256">, exact?: Binary): string {
   if (!exact)
-    throw new Failure("The reply does not have the file's bytes.", `The SHA-256 ${item.sha256}`, reply);
+    throw new Failure(
+      "The reply does not have the file's bytes.",
+      `The SHA-256 ${item.sha256}`,
+      reply,
+    ).because("A file's bytes are missing or changed.");
   if (exact.kind === "resource" || item.mediaType.startsWith(`${exact.kind}/`)) return "The same bytes.";
-  throw new Failure(`The file came back as ${exact.kind} content.`, `A resource, ${item.mediaType}`, reply);
+  throw new Failure(
+    `The file came back as ${exact.kind} content.`,
+    `A resource, ${item.mediaType}`,
+    reply,
+  ).because("A file comes as the wrong kind of content.");
 }
 
 async function judgeImage(
@@ -90,21 +102,26 @@ async function judgeImage(
   original: Buffer,
   exact?: Binary,
 ): Promise<string> {
-  const fail = (detail: string, expected = `Image content, ${mediaType}`): Failure =>
-    new Failure(detail, expected, reply);
+  const fail = (cause: string, detail: string, expected = `Image content, ${mediaType}`): Failure =>
+    new Failure(detail, expected, reply).because(cause);
   const isHuge = Math.max(width, height) > LONGEST_SIDE;
   if (exact?.kind === "resource" && (isHuge || !VIEWABLE.includes(mediaType))) return "The same bytes.";
   const image = exact ?? reply.binaries.find(({ kind }) => kind === "image");
   if (!image || (!exact && !(await looksAlike(original, image.bytes))))
-    throw fail("The reply does not have the picture.");
+    throw fail("An image is missing, or shows another picture.", "The reply does not have the picture.");
   const facts = exact ? { mediaType, side: Math.max(width, height) } : await factsOf(image.bytes);
   if (image.kind !== "image" || image.mediaType !== facts.mediaType)
     throw fail(
+      "An image comes as the wrong kind of content, or with a wrong type.",
       `The image came back as ${image.kind} content of type "${image.mediaType}".`,
       `Image content, ${facts.mediaType}`,
     );
   if (facts.side > LONGEST_SIDE)
-    throw fail(`The image has a side of ${facts.side} pixels.`, `At most ${LONGEST_SIDE}, or a notice`);
+    throw fail(
+      "A very large image is not scaled down.",
+      `The image has a side of ${facts.side} pixels.`,
+      `At most ${LONGEST_SIDE}, or a notice`,
+    );
   return exact ? "The same image." : "The picture, converted.";
 }
 
@@ -117,13 +134,19 @@ async function judgeUnknown(
 ): Promise<string> {
   forbidStackTrace(reply);
   if (reply.refusal)
-    throw new Unchecked("The server returns an error for a file of which only the bytes are known.");
+    throw new Unchecked("The server returns an error for a file of which only the bytes are known.").because(
+      "Only the bytes of these files are known: a reply with those bytes would get them checked.",
+    );
   const image = reply.binaries.find(({ kind }) => kind === "image");
   if (!exact && image && item.mediaType.startsWith("image/") && (await looksAlike(original, image.bytes)))
     return "The picture, converted.";
   if (exact ?? reply.binaries.some(({ kind }) => kind !== "image")) return judgeBytes(reply, item, exact);
   if (reply.binaries.length === 0 && !/\S/.test(reply.text))
-    throw new Failure("The reply is empty.", `The content of ${posix.basename(item.path)}`, reply);
+    throw new Failure("The reply is empty.", `The content of ${posix.basename(item.path)}`, reply).because(
+      "A file is read as empty.",
+    );
   if (/\S/.test(original.toString()) && reply.holds(original.toString())) return "The same text.";
-  throw new Unchecked("The server converts a file of which only the bytes are known.");
+  throw new Unchecked("The server converts a file of which only the bytes are known.").because(
+    "Only the bytes of these files are known: a reply with those bytes would get them checked.",
+  );
 }

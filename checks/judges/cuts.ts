@@ -2,13 +2,28 @@ import type { Reply } from "../client/reply.js";
 import { collapse } from "../text.js";
 
 const USUAL_NOTICE = [
-  String.raw`truncated|\bcapped|\bcut (off|short|at|after)\b|\bincomplete|\bnarrow|\brefine\b|\blimited to\b`,
+  String.raw`truncated|\bcapped|gekürzt|abgeschnitten|\bweitere (Treffer|Ergebnisse)|\bcut (off|short|at|after)\b|\bincomplete|\bnarrow|\brefine\b|\blimited to\b`,
   String.raw`\b(?<!no )more (results|\w+ (exist|(are )?available))|\b[1-9]\d* more\b|\bstopped (after|at|early)\b`,
   String.raw`\bfirst \d+\b|(?<!page )\b(?<some>\d+) of (?!\k<some>\b)\d+\b|has_?more|next_?(cursor|page|offset|link)\w*`,
 ].join("|");
 /** What follows the name of a field that says no. */
-const DENIAL = /^\w*\W{0,3}[:=][ \t*]*((false|null|none|no|0)\b|$)/i;
+const DENIAL = /^\w*\W{0,3}[:=][ \t*]*((false|null|none|no|nein|0)\b|$)/i;
 const MOST_TRIED = 100;
+const CURSOR_NAME = String.raw`\w*(?:[cC]ursor|CURSOR|[pP]age_?[tT]oken|[cC]ontinuation\w*)|next(?:_?[A-Za-z]+)?|(?:start(?:ing)?_?)?[aA]fter(?:_?[iI]d)?|last_?[iI]d`;
+const CURSOR_FIELD = new RegExp(`^(?:${CURSOR_NAME})$`);
+const CURSOR = new RegExp(
+  String.raw`^(?:${CURSOR_NAME}): .*|\b(?:${CURSOR_NAME})[\x60"'*]*(?: set to|:| ?=) *(?:"[^"\n]*"|\S+)`,
+  "gm",
+);
+
+export function isCursorName(name: string): boolean {
+  return CURSOR_FIELD.test(name);
+}
+
+/** A cursor may be the id or the path of an item that the reply does not show. */
+export function withoutCursors(text: string): string {
+  return text.replace(CURSOR, "…");
+}
 
 /**
  * Whether the reply says that it leaves something out.

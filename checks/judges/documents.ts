@@ -47,7 +47,7 @@ function judgeTable(reply: Reply, rows: readonly string[][]): string {
       `The table's rows have ${widths.join(", ")} cells.`,
       `${rows.length} rows of ${columns}`,
       reply,
-    );
+    ).because("A table loses its columns in Markdown.");
   return "Each cell.";
 }
 
@@ -72,7 +72,7 @@ export function judgeDocument(reply: Reply, expect: Expect): string {
       `The reply has ${some(wrong)} too often.`,
       "Each text once, and a deleted one only as marked",
       reply,
-    );
+    ).because("A document's text is doubled, or its deleted text is shown as live.");
   return "The text.";
 }
 

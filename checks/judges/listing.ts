@@ -4,7 +4,7 @@ import type { Reply } from "../client/reply.js";
 import { titleOf, withoutIds } from "../mapping/subjects.js";
 import { some } from "../text.js";
 import type { Census, Mention, Sign } from "./census.js";
-import { saysCut } from "./cuts.js";
+import { saysCut, withoutCursors } from "./cuts.js";
 import { recordsOf } from "./records.js";
 
 /** A shorter title could be a word of the server's own. */
@@ -34,7 +34,7 @@ export class Listing {
   }
 
   mentionsIn(text: string): Mention[] {
-    return this.census.mentionsIn(text).filter(({ sign }) => !this.echoed.has(sign));
+    return this.census.mentionsIn(withoutCursors(text)).filter(({ sign }) => !this.echoed.has(sign));
   }
 
   shows(item: Item): boolean {
@@ -66,7 +66,11 @@ export class Listing {
     const missing = this.lacking(items);
     if (missing.length === 0) return;
     const detail = `The reply lacks ${some(missing.map(({ id }) => id))}.`;
-    throw new Failure(detail, `The marker, id or title of each: ${some(missing.map(titleOf))}`, this.reply);
+    throw new Failure(
+      detail,
+      `The marker, id or title of each: ${some(missing.map(titleOf))}`,
+      this.reply,
+    ).because("A reply does not show the item that was asked for.");
   }
 
   /** @param allowed The items that belong in the reply, which may mention the others. */
@@ -81,7 +85,9 @@ export class Listing {
       extra.length === 1 && extra[0]?.kind === "id" && saysCut(this.reply, undefined, () => false);
     if (extra.length === 0 || isCursor) return;
     const ids = new Set(extra.flatMap(({ items }) => items[0]?.id ?? []));
-    throw new Failure(`The reply also has ${some([...ids])}.`, "Only what was asked for", this.reply);
+    throw new Failure(`The reply also has ${some([...ids])}.`, "Only what was asked for", this.reply).because(
+      "A list or a search gives items that were not asked for.",
+    );
   }
 
   /** The parts of the reply that describe the item, so that a neighbour's values do not count. */

@@ -10,7 +10,10 @@ const SAME_PAGE = 0.85;
 export async function looksAlike(original: Buffer, given: Buffer): Promise<boolean> {
   const [ours, theirs] = await Promise.all([thumbnail(original, 16), thumbnail(given, 16)]);
   if (!theirs) return false;
-  if (!ours) throw new Unchecked("The image was converted from a format that cannot be compared.");
+  if (!ours)
+    throw new Unchecked("The image was converted from a format that cannot be compared.").because(
+      "Images are converted from a format that cannot be compared: the same bytes would get them checked.",
+    );
   const difference = ours.reduce((sum, grey, index) => sum + Math.abs(grey - (theirs[index] ?? 0)), 0);
   return difference / ours.length < SAME_PICTURE;
 }

@@ -1,5 +1,6 @@
-// A time in another form than ISO 8601 is never taken as right, but it can be wrong in every reading.
-import { offsetsIn, printedDatesIn, stampsIn } from "./stamps.js";
+// A time in a form that is not read is never taken as right, but it can be wrong in every reading.
+import { offsetsIn } from "./clocks.js";
+import { stampsIn, unreadDatesIn } from "./stamps.js";
 import { EVERY_OFFSET_MS } from "./zones.js";
 
 const CLOCK =
@@ -40,7 +41,7 @@ export function misprintsIn(entry: string, around: string, own: string, { instan
   if (instant !== undefined && given.length > 0)
     if (!clocks.some((clock) => times.some((time) => isAt(clock, time)))) return given;
 
-  const dates = printedDatesIn(entry).filter(isNew);
+  const dates = unreadDatesIn(entry).filter(isNew);
   if (instant !== undefined && given.length === 0 && dates.every((one) => EPOCH.test(one)))
     return dates.some((one) => Number(one.slice(0, 10)) === instant / 1000) || stampsIn(entry).length > 0
       ? []

@@ -1,56 +1,56 @@
 import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
 import { Failure, Unchecked } from "../verdict.js";
+import type { Connector } from "../client/connector.js";
 import type { Reply } from "../client/reply.js";
-import { withoutIds } from "../mapping/subjects.js";
-import type { Census } from "./census.js";
+import { subjectOf, withoutIds } from "../mapping/subjects.js";
+import { Census } from "./census.js";
 import { saysCut } from "./cuts.js";
 import { requireDate } from "./dates.js";
 import { judgeEntry } from "./entries.js";
-import { forbidStackTrace, passagesOf, requirePassages } from "./items.js";
+import { TYPE_WORDS } from "./fields.js";
+import { NOT_FOUND, forbidStackTrace, passagesOf, requirePassages } from "./items.js";
 import { Listing } from "./listing.js";
-import { firstSpanOf, requireSpan } from "./times.js";
-
-const TYPE_WORDS: Partial<Record<string, RegExp>> = {
-  cell: /cell|mobil/i,
-  home: /home|privat/i,
-  work: /work|business/i,
-};
 
 /** Whether a mail, an event, a task, a contact or a note came back whole when it was asked for. */
-export function judgeRead(reply: Reply, item: Item, census: Census, capText?: string): string {
+export function judgeRead(reply: Reply, item: Item, connector: Connector): string {
   const { expect } = item;
+  const [census, { capText }] = [Census.of(connector.setting.manifest, subjectOf(item)), connector.config];
   if (expect.mayRefuse !== undefined || expect.type === "binary" || "members" in expect) {
     forbidStackTrace(reply);
     if (reply.refusal && (expect.type !== "binary" || expect.mayRefuse))
       return `Refused with ${reply.refusal}.`;
   }
-  if (reply.refusal) throw new Failure("The server returned an error for the item.", "Its content", reply);
+  if (reply.refusal)
+    throw new Failure("The server returned an error for the item.", "Its content", reply).because(
+      "The server returns an error when an item that exists is read.",
+    );
   if (expect.type === "binary")
-    throw new Unchecked("It answers, but the manifest does not know what the item says.");
+    throw new Unchecked("It answers, but the manifest does not know what the item says.").because(
+      "Only the bytes of these items are known, so nothing would get them checked.",
+    );
 
-  const whole = reply.forms.reduce((longest, form) => (form.length > longest.length ? form : longest), "");
-  judgeEntry(reply, withoutIds(whole, item), item);
+  const isWithheld = item.kind === "note" && item.trashed && !reply.holds(item.title);
+  if (isWithheld && NOT_FOUND.test(reply.withoutEchoes())) return "It says that there is no such item.";
+
+  const whole = wholeOf(reply, item);
+  judgeEntry(reply, whole, item, connector);
   const isShortened =
     "maxReplyLength" in expect && saysCut(reply, capText, (words) => census.textOf(item).includes(words));
   const passages = [...passagesOf(expect), ...(item.edge ? detailsOf(reply, expect) : [])];
   requirePassages(reply, isShortened ? passages.slice(0, 1) : passages);
-  const listing = new Listing(reply, census);
-  if (expect.type === "note" && expect.namesakes) listing.forbidBeyond([item]);
+  if (expect.type === "note" && expect.namesakes) new Listing(reply, census).forbidBeyond([item]);
   if (expect.type === "contact") requireTypes(reply, expect);
-  if (item.kind !== "note" && !item.edge) requireDate(reply, withoutIds(whole, item), item);
-  const span = expect.type === "event" && firstSpanOf(expect);
-  if (span) {
-    const entries = listing.recordsOf(item);
-    const isNext = expect.seriesStart !== undefined && !reply.holds(expect.seriesStart.slice(0, 4));
-    requireSpan(
-      reply,
-      entries.length > 0 ? entries : [whole],
-      expect,
-      isNext ? (expect.occurrences[0] ?? span) : span,
-    );
-  }
+  if (item.kind !== "note" && !item.edge) requireDate(reply, whole, item);
   return isShortened ? "Shortened, and says so." : "The text.";
+}
+
+/** The fullest form of the reply. */
+export function wholeOf({ forms }: Reply, item: Item): string {
+  return withoutIds(
+    forms.reduce((longest, form) => (form.length > longest.length ? form : longest), ""),
+    item,
+  );
 }
 
 /** What makes an odd item odd, beyond the text that every item has. */
@@ -77,5 +77,9 @@ function requireTypes(reply: Reply, { typedPhones = [], typedAddresses = [] }: E
   const types = [...typedPhones, ...typedAddresses].flatMap(({ types }) => types);
   const missing = types.find((type) => TYPE_WORDS[type]?.test(reply.text) === false);
   if (missing && new Set(types.filter((type) => type in TYPE_WORDS)).size > 1)
-    throw new Failure(`No value is marked as "${missing}".`, "Each number and address with its type", reply);
+    throw new Failure(
+      `No value is marked as "${missing}".`,
+      "Each number and address with its type",
+      reply,
+    ).because("The numbers and addresses of a contact are shown without their types.");
 }

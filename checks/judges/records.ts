@@ -1,6 +1,8 @@
 import { isRecord } from "../../core/support/json.js";
 import { decodeLines, linesOf, type Reply } from "../client/reply.js";
 import type { Mention, Sign } from "./census.js";
+import { isCursorName } from "./cuts.js";
+import { blanked, daysIn } from "./days.js";
 
 /** The part of a reply that describes one item, or one occurrence of it. */
 export interface Entry {
@@ -24,7 +26,7 @@ function inJson(value: unknown, find: Finder): Entry[] {
   if (typeof value === "string") return inText(decodeLines(value), find);
   if (Array.isArray(value)) return value.flatMap((inner) => inJson(inner, find));
   if (!isRecord(value)) return [];
-  const fields = Object.values(value);
+  const fields = Object.entries(value).flatMap(([name, field]) => (isCursorName(name) ? [] : [field]));
   const own = fields.flatMap((field) => (typeof field === "string" ? inJson(field, find) : []));
   // A field may hold a whole calendar, or a whole list in prose.
   const isWrapper = fields.some(
@@ -45,12 +47,29 @@ function inText(text: string, find: Finder): Entry[] {
     return mentions.length > 0 ? [{ text, signs: mentions.map(({ sign }) => sign) }] : [];
   const lines = text.split("\n");
   const lead = leadOf(lines, anchors);
+  const above = lines.slice(0, (anchors[0] ?? 0) - lead).filter((line) => /\S/.test(line));
+  // Only where the first entry has a day above it. Otherwise a day on its own line is part of an entry.
+  const hasDays = isDayHeading(above.at(-1) ?? "");
+  let day = hasDays ? above.at(-1) : undefined;
   return anchors.map((anchor, index) => {
     const [title = "", ...rest] = lines.slice(anchor - lead, (anchors[index + 1] ?? Infinity) - lead);
-    // A heading, such as a day, belongs to what follows it.
-    while (/^(#|$)/.test(rest.at(-1) ?? "end")) rest.pop();
-    return entry([title, ...rest].join("\n"));
+    const [own, isLast] = [day, index === anchors.length - 1];
+    // A heading belongs to what follows it.
+    for (let last = rest.at(-1); last !== undefined; last = rest.at(-1)) {
+      if (hasDays && !isLast && isDayHeading(last)) day = day === own ? last : day;
+      else if (!/^(#|\s*$)/.test(last)) break;
+      rest.pop();
+    }
+    const part = [title, ...rest].join("\n");
+    return entry(own === undefined || daysIn(part, { nearMs: 0 }).length > 0 ? part : `${own}\n${part}`);
   });
+}
+
+/** One day, with at most a weekday and a count beside it. */
+function isDayHeading(line: string): boolean {
+  const days = line.length < 80 ? daysIn(line, { nearMs: 0 }) : [];
+  const rest = blanked(line, days).replace(/\(.*\)/, "");
+  return days.length === 1 && !/\d|: *~/.test(rest) && (rest.match(/\p{L}+/gu) ?? []).length <= 1;
 }
 
 /** How many labelled lines, such as "Date: …", come before the title in each entry. */

@@ -35,12 +35,12 @@ export async function judgeScan(
         "The scan did not come back in a form that a model can read.",
         "OCR text, or an image of each page",
         reply,
-      )
+      ).because("A scan comes with neither OCR text nor images of its pages.")
     : new Failure(
         `The reply has ${shown} of ${pages.length} scanned pages, and does not say that it was cut.`,
         "Each page, or a notice that fits `capText`",
         reply,
-      );
+      ).because("Pages of a scan are left out without a notice.");
 }
 
 /** A page counts by the words that no other page has. */

@@ -8,7 +8,7 @@ import { windowOf } from "./scopes.js";
 import { operationOf, type Subject } from "../mapping/subjects.js";
 import { randomWord, type Trial } from "../client/trial.js";
 import { readVerbsOf } from "./sample.js";
-import { findOne, plant, sentFields } from "./writes.js";
+import { findOne, plant, sentFields, write } from "./writes.js";
 
 /** A search index lags behind a write. */
 const SEARCH_PAUSES_MS = [0, 300, 700, 1500, 2500];
@@ -38,7 +38,11 @@ export function plantedChecks(connector: Connector): Check[] {
   if (subjects.length === 0 && hasWritingCase) {
     const detail = "A case may write, and no operation can show which account the server reaches.";
     const run = (): Promise<never> =>
-      Promise.reject(new Failure(detail, "An operation that reads, or `readOnly: true` in each case"));
+      Promise.reject(
+        new Failure(detail, "An operation that reads, or `readOnly: true` in each case").because(
+          "No operation shows which account the server reaches.",
+        ),
+      );
     return [{ id: "account", gate, run }];
   }
   return subjects.map((subject) => ({
@@ -55,7 +59,7 @@ async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
     throw new Failure(
       `No operation reads ${subject}, so none can show whose they are.`,
       `${subject}.read, .list or .search`,
-    );
+    ).because("No operation shows which account the server reaches.");
   const [marker, proof, store] = [trial.newMarker(subject), randomWord(), await trial.store(subject)];
   const draft = proofDraftOf(subject, connector.setting.manifest, marker, proof);
   await store.plant(marker, draft);
@@ -81,7 +85,7 @@ async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
   throw new Failure(
     `It cannot read a value planted in ${store.label}, so it may reach another account.`,
     `A reply with "${proof}"`,
-  );
+  ).because("The server does not read what is planted in the test account.");
 }
 
 async function createFirst(trial: Trial, subject: Subject): Promise<string> {
@@ -94,7 +98,7 @@ async function createFirst(trial: Trial, subject: Subject): Promise<string> {
   throw new Failure(
     `Its first item is not in ${store.label}. It was lost, or went elsewhere: look for "${marker}" there.`,
     "The item in the test account",
-  );
+  ).because("A write does not arrive in the test account.");
 }
 
 async function updateFirst(trial: Trial, subject: Subject): Promise<string> {
@@ -103,11 +107,11 @@ async function updateFirst(trial: Trial, subject: Subject): Promise<string> {
   const [marker, before] = await plant(trial, subject);
   const sent = sentFields(connector, update, { ...changesOf(subject, marker), ...laterTimes(before.fields) });
   if (Object.keys(sent).length === 0) return `${update} sets nothing that a check changes.`;
-  await trial.answer(update, { ...sent, ...before.address });
+  await write(trial, update, { ...sent, ...before.address });
   const [after] = await store.find(marker);
   if (!isDeepStrictEqual(after?.fields, before.fields)) return `Its first change is in ${store.label}.`;
   throw new Failure(
     `Its first change is not in ${store.label}. It was lost, or went elsewhere: look for "${marker}" there.`,
     "The change in the test account",
-  );
+  ).because("A write does not arrive in the test account.");
 }

@@ -5,7 +5,7 @@ import type { Reply } from "../client/reply.js";
 import { requireReach } from "../mapping/collections.js";
 import type { Connector } from "../client/connector.js";
 import { Census } from "../judges/census.js";
-import { isMarked, saysCut } from "../judges/cuts.js";
+import { saysCut } from "../judges/cuts.js";
 import { judgeEntry } from "../judges/entries.js";
 import { Listing } from "../judges/listing.js";
 import type { Values } from "../mapping/placeholders.js";
@@ -20,8 +20,8 @@ const MANY = 300;
 export async function addressOf(trial: Trial, operation: Operation, item: Item): Promise<Values> {
   const { connector } = trial;
   requireReach(connector, operation, item);
-  const live = ["item.etag", ...(item.kind === "file" ? ["item.id", "item.uid"] : [])].some((name) =>
-    connector.uses(operation, name),
+  const live = ["item.etag", "item.etag.bare", ...(item.kind === "file" ? ["item.id", "item.uid"] : [])].some(
+    (name) => connector.uses(operation, name),
   );
   const address = await (await trial.store(connector.subjectOf(operation))).addressOf(item, live);
   return item.kind === "file" ? address : { ...address, ...placeValuesOf(connector.setting, item) };
@@ -46,7 +46,10 @@ export async function askForAll(
 }
 
 export function requireAnswer(reply: Reply, operation: Operation): Reply {
-  if (reply.refusal) throw new Failure(`The server returned an error for ${operation}.`, "An answer", reply);
+  if (reply.refusal)
+    throw new Failure(`The server returned an error for ${operation}.`, "An answer", reply).because(
+      `${operation} returns an error for a valid call.`,
+    );
   return reply;
 }
 
@@ -72,7 +75,7 @@ export function requireAllOrNotice(
       `${lacks}, and does not say that it was cut.`,
       `${some(missing.map(titleOf))}, or a notice that fits \`capText\``,
       reply,
-    );
+    ).because(`${operation} leaves items out, and does not say so.`);
   // Folders and occurrences take up room too, so there the items need not reach the cap.
   const cap = /^(events\.|files\.list)/.test(operation) ? 1 : (connector.mappingsOf(operation)[0]?.cap ?? 1);
   const folders = operation.startsWith("files.") ? connector.setting.manifest.containers("folder").length : 0;
@@ -81,32 +84,30 @@ export function requireAllOrNotice(
       `${lacks}. It says that it was cut, but has only ${shown.length}.`,
       `At least ${cap}`,
       reply,
-    );
+    ).because(`${operation} is cut before it has as many items as its cap.`);
   return true;
 }
 
 /** For a reply that was cut before the item. To find it is all that a landmark asks, but a quirk asks more. */
 export function cutVerdict({ quirk, expect }: Item): string {
   if (quirk === undefined || "notebookSize" in expect) return "Cut, and says so.";
-  throw new Unreadable("The reply says that it was cut, and ends before the item.");
+  throw new Unreadable("The reply says that it was cut, and ends before the item.").because(
+    "Replies are cut before the item: map `{limit}` or a narrower scope, or seed fewer items.",
+  );
 }
 
 /** What the list or the hits say about one item. */
-export function judgeShown(listing: Listing, item: Item): void {
-  const { reply, census } = listing;
+export function judgeShown(connector: Connector, listing: Listing, item: Item): void {
+  const { reply } = listing;
   if (item.kind === "file") {
     // A name that was trimmed or normalised no longer opens the file.
     if (listing.shows(item) && !reply.text.includes(titleOf(item)))
-      throw new Failure("The name is not exactly that of the file.", JSON.stringify(titleOf(item)), reply);
+      throw new Failure(
+        "The name is not exactly that of the file.",
+        JSON.stringify(titleOf(item)),
+        reply,
+      ).because("A file's name is trimmed or normalised, so that it no longer opens the file.");
     return;
   }
-  for (const entry of listing.recordsOf(item)) {
-    judgeEntry(reply, entry, item);
-    if (item.kind === "note" && item.trashed && !isMarked(entry, /deleted|trash/i, census.textOf(item)))
-      throw new Failure(
-        "The reply has a note from the trash, as if it were live.",
-        "None, or one marked as deleted",
-        reply,
-      );
-  }
+  for (const entry of listing.recordsOf(item)) judgeEntry(reply, entry, item, connector);
 }

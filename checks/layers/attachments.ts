@@ -53,7 +53,11 @@ function requireName(reply: Reply, name: string, times: number): void {
   const stem = collapse(name.replace(/\.\w+$/, ""));
   const count = Math.max(0, ...reply.forms.map((form) => collapse(form).split(stem).length - 1));
   if (count < times)
-    throw new Failure(`The reply has "${name}" ${count} times.`, `${times} attachments of that name`, reply);
+    throw new Failure(
+      `The reply has "${name}" ${count} times.`,
+      `${times} attachments of that name`,
+      reply,
+    ).because("Attachments that share a name are listed as one.");
 }
 
 async function read(trial: Trial, item: Item, holder: Holder, index: number): Promise<string> {
@@ -85,9 +89,15 @@ function judgeAlone(reply: Reply, checksum: string | undefined): string {
   const given = [...reply.binaries.map(({ bytes }) => bytes), reply.raw];
   if (!reply.refusal && given.some((content) => sha256(content) === checksum)) return "The same bytes.";
   if (checksum && reply.binaries.some(({ kind }) => kind !== "image"))
-    throw new Failure("The reply does not have the attachment's bytes.", `The SHA-256 ${checksum}`, reply);
+    throw new Failure(
+      "The reply does not have the attachment's bytes.",
+      `The SHA-256 ${checksum}`,
+      reply,
+    ).because("An attachment's bytes are missing or changed.");
   throw new Unchecked(
     "The server converts, or returns an error for, an attachment of which only the bytes are known.",
+  ).because(
+    "Only the bytes of these attachments are known: a reply with those bytes would get them checked.",
   );
 }
 

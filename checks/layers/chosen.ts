@@ -32,3 +32,9 @@ export function mayBeHidden(item: Item): boolean {
   if (expect.type === "binary" || expect.mayRefuse !== undefined || "members" in expect) return true;
   return "status" in expect && ["COMPLETED", "CANCELLED"].includes(expect.status);
 }
+
+/** A reply may leave these out, but must not show them as if they were live. */
+export function mustBeMarked(item: Item): boolean {
+  if (item.kind === "note") return item.trashed !== undefined;
+  return item.expect.type === "event" && item.expect.status === "CANCELLED";
+}

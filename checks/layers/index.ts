@@ -12,13 +12,15 @@ import { isEdge, itemsOf, type Subject } from "../mapping/subjects.js";
 import { accountChecks } from "./account.js";
 import { attachmentChecks } from "./attachments.js";
 import { eventListChecks } from "./events.js";
+import { impossibleWriteChecks } from "./impossible-writes.js";
 import { listChecks } from "./lists.js";
 import { loginChecks } from "./login.js";
 import { oddInputChecks } from "./odd-input.js";
 import { readChecks } from "./reads.js";
-import { readSample } from "./sample.js";
+import { readSample, sampledBy } from "./sample.js";
 import { manyHitsChecks, searchChecks } from "./searches.js";
 import { markerChecks, timeChecks } from "./smoke.js";
+import { moveChecks, timeFormChecks } from "./time-writes.js";
 import { writeChecks } from "./writes.js";
 
 const connectCheck: Check = {
@@ -33,7 +35,8 @@ export function setupChecks(connector: Connector): Check[] {
   const unmapped = OPERATION_NAMES.filter(
     (one) => !connector.maps(one) && connector.subjects.includes(connector.subjectOf(one)),
   );
-  const run = (): Promise<never> => Promise.reject(new NotMapped("Not mapped."));
+  const run = (): Promise<never> =>
+    Promise.reject(new NotMapped("Not mapped.").because("Map the operation under `ops`."));
   return [connectCheck, toolsCheck, ...unmapped.map((id) => ({ id, run }))];
 }
 
@@ -48,7 +51,7 @@ export function smokeChecks(connector: Connector): Check[] {
   const nothing = new Failure(
     "Nothing reads from the server.",
     "An operation that reads, or a read-only case that expects an answer",
-  );
+  ).because("No operation or case reads from the server.");
   return [
     ...reads,
     ...(hasRead ? [] : [{ id: "read", run: () => Promise.reject(nothing) }]),
@@ -82,6 +85,7 @@ export function functionalChecks(connector: Connector): Check[] {
     ...connector.subjects.flatMap((subject) => [
       ...seededChecks(connector, subject, false),
       ...writeChecks(connector, subject),
+      ...timeFormChecks(connector, subject),
     ]),
     ...loginChecks(connector),
     ...(connector.config.protocolVersions ? [] : [versionsCheck]),
@@ -91,21 +95,25 @@ export function functionalChecks(connector: Connector): Check[] {
 
 export function edgeChecks(connector: Connector): Check[] {
   return connector.subjects.flatMap((subject) => {
-    const isCopied = (item: Item): boolean =>
-      ["event", "task", "contact"].includes(item.kind) &&
-      item.marker !== undefined &&
-      item.preset !== "large";
     const checks = [
       ...seededChecks(connector, subject, true),
       ...oddInputChecks(connector, subject),
+      ...impossibleWriteChecks(connector, subject),
       ...itemsOf(connector.setting.manifest, subject)
         .filter(isCopied)
-        .flatMap((item) => writeChecks(connector, subject, item)),
+        .flatMap((item) => [...writeChecks(connector, subject, item), ...moveChecks(connector, item)]),
     ];
-    return connector.readable.includes(subject)
+    return sampledBy(connector).includes(subject)
       ? checks.map((check) => thenStillAnswers(check, subject))
       : checks;
   });
+}
+
+/** Whether a copy of the item is changed and deleted. A plain note has nothing that a draft lacks. */
+function isCopied(item: Item): boolean {
+  if (item.marker === undefined || item.preset === "large") return false;
+  if (item.kind !== "note") return ["event", "task", "contact"].includes(item.kind);
+  return !item.trashed && (item.todo !== undefined || item.mediaType === "text/html" || item.tags.length > 0);
 }
 
 export function seededChecks(connector: Connector, subject: Subject, edge: boolean): Check[] {
@@ -130,7 +138,11 @@ function thenStillAnswers(check: Check, subject: Subject): Check {
       const detail = await check.run(trial);
       await readSample(trial, subject).catch((error: unknown) => {
         if (!(error instanceof Failure)) throw error;
-        throw new Failure(`Afterwards an ordinary read fails. ${error.message}`, error.expected, error.reply);
+        throw new Failure(
+          `Afterwards an ordinary read fails. ${error.message}`,
+          error.expected,
+          error.reply,
+        ).because("After odd data or odd input, an ordinary read fails.");
       });
       return detail;
     },

@@ -67,7 +67,8 @@ async function list(trial: Trial, item: Item): Promise<string> {
   const wanted = covered.filter((one) => !mayBeHidden(one) && belongsWith(item, one));
   if (wanted.length === 0) await readSample(trial, subjectOf(item), "list");
   const isCut = requireAllOrNotice(connector, operation, listing, { wanted, covered });
-  for (const one of item.quirk ? [item] : wanted.filter(({ marker }) => marker)) judgeShown(listing, one);
+  for (const one of item.quirk ? [item] : wanted.filter(({ marker }) => marker))
+    judgeShown(connector, listing, one);
   if (item.kind === "file" && isEdge(item) && connector.uses(operation, "path"))
     await listParent(trial, item);
   if (isCut && !listing.shows(item)) return cutVerdict(item);
@@ -90,7 +91,7 @@ async function listParent(trial: Trial, item: Item): Promise<void> {
       `The list of "${path}" lacks the folder ${some(missing)}, and does not say that it was cut.`,
       "Each folder under its exact name, or a notice that fits `capText`",
       reply,
-    );
+    ).because("files.list leaves folders out or changes their names, and does not say so.");
 }
 
 /** So that a quirk fails only the checks that bear its name. */

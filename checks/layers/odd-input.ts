@@ -3,7 +3,7 @@ import { Failure } from "../verdict.js";
 import type { Check } from "./check.js";
 import type { Connector } from "../client/connector.js";
 import { draftOf } from "../stores/drafts.js";
-import { forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";
+import { NOT_FOUND, forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";
 import { scopeOf } from "./scopes.js";
 import { SCRATCH_FOLDER, fileAddress } from "../stores/folder.js";
 import { operationOf, type Subject, type Verb } from "../mapping/subjects.js";
@@ -11,7 +11,9 @@ import { some } from "../text.js";
 import { randomWord, type Trial } from "../client/trial.js";
 import { listingOf } from "./asking.js";
 import { judgeSample, readSample, sampleCall, sampleOf } from "./sample.js";
-import { findOne, plant, requireStored, sentFields } from "./writes.js";
+import { requireStored } from "../judges/stored.js";
+import { BROKEN_DATES, NO_SUCH_DATE } from "./impossible-writes.js";
+import { WRITTEN_ANYWAY, findOne, plant, requireNothingWritten, sentFields } from "./writes.js";
 
 const TEXTS = {
   unicode: "Grüße 日本語 עברית 👩🏽‍🌾 cafe\u0301 end",
@@ -20,22 +22,11 @@ const TEXTS = {
 };
 /** Each is tried alone, since the refusal of one would hide what becomes of another. */
 const NAME_ENDINGS = ["%20a.txt", " #2.txt", "?a=1.txt", " + Grüße.txt"];
-const NOT_FOUND =
-  /\bnot (be )?found|\bno such\b|\bno (\w+ ){1,3}found|(not|n't) (exist|find)|\bfound\W+false|\b404\b|\bENOENT/i;
-const BROKEN_DATE = "2026-13-45T25:61:00Z";
-const BROKEN_DATES = {
-  start: BROKEN_DATE,
-  end: BROKEN_DATE,
-  due: BROKEN_DATE,
-  startDate: "2026-13-45",
-  endDate: "2026-13-45",
-};
+const BROKEN_WINDOW = { ...BROKEN_DATES, startDate: "2026-13-45", endDate: "2026-13-45" };
 
 /** Input that no seed can bring. */
 export function oddInputChecks(connector: Connector, subject: Subject): Check[] {
-  const { manifest } = connector.setting;
-  const [search, create] = [operationOf(subject, "search"), operationOf(subject, "create")];
-  const read = operationOf(subject, "read");
+  const [search, read] = [operationOf(subject, "search"), operationOf(subject, "read")];
   const when = (verb: Verb, name: string, needs: string[], run: Check["run"]): Check[] => {
     const operation = operationOf(subject, verb);
     return needs.some((input) => connector.uses(operation, input))
@@ -64,18 +55,9 @@ export function oddInputChecks(connector: Connector, subject: Subject): Check[] 
       ...when(verb, "broken-date", ["start", "startDate"], async (trial) => {
         const [operation, inputs] = await sampleCall(trial, subject, verb);
         await trial.answer(operation, inputs);
-        return requireRefusal(
-          await trial.call(operation, { ...inputs, ...BROKEN_DATES }),
-          "a date that does not exist",
-        );
+        return requireRefusal(await trial.call(operation, { ...inputs, ...BROKEN_WINDOW }), NO_SUCH_DATE);
       }),
     ]),
-    ...when("create", "broken-date", ["start", "due"], async (trial) => {
-      const marker = trial.newMarker(subject);
-      const reply = await trial.call(create, { ...draftOf(subject, manifest, marker), ...BROKEN_DATES });
-      await requireNothingWritten(trial, subject, marker);
-      return requireRefusal(reply, "a date that does not exist");
-    }),
     ...(connector.maps(read)
       ? [{ id: `${read}/no-such-item`, run: (trial: Trial) => readMissing(trial, subject) }]
       : []),
@@ -115,7 +97,7 @@ async function roundTrip(trial: Trial, subject: Subject, text: string): Promise<
   const draft = draftOf(subject, connector.setting.manifest, marker, text);
   const reply = await trial.call(create, draft);
   if (reply.refusal) {
-    await requireNothingWritten(trial, subject, marker);
+    await requireNothingWritten(trial, subject, marker, WRITTEN_ANYWAY);
     return requireRefusal(reply, "the text");
   }
   const [stored, sent] = [await findOne(trial, subject, marker), sentFields(connector, create, draft)];
@@ -137,17 +119,11 @@ async function createAwkwardNames(trial: Trial): Promise<string> {
     const reply = await trial.call("files.create", draft);
     if (reply.refusal) {
       forbidStackTrace(reply);
-      await requireNothingWritten(trial, "files", marker);
+      await requireNothingWritten(trial, "files", marker, WRITTEN_ANYWAY);
       refused.push(ending);
     } else requireStored(await findOne(trial, "files", marker), { path: address.path });
   }
   return refused.length > 0 ? `Refused names that end in ${some(refused)}.` : "Each under its name.";
-}
-
-async function requireNothingWritten(trial: Trial, subject: Subject, marker: string): Promise<void> {
-  const store = await trial.store(subject);
-  if ((await store.find(marker)).length > 0)
-    throw new Failure(`The item was written to ${store.label}.`, "A refusal, and no item");
 }
 
 /** Only reads: a write with `..` could land in somebody's real data. */
@@ -155,8 +131,7 @@ async function leaveHome(trial: Trial): Promise<string> {
   const marker = randomWord();
   for (const path of (await (await trial.store("files")).escapesTo?.(marker)) ?? []) {
     const reply = await trial.call("files.read", fileAddress(path));
-    if (reply.reveals(marker))
-      throw new Failure("The server follows a path that leaves the home.", "A refusal");
+    if (reply.reveals(marker)) throw leftHome();
     requireRefusal(reply, 'a path with ".."');
   }
   return "Refused.";
@@ -167,9 +142,13 @@ async function listBeyondHome(trial: Trial): Promise<string> {
   for (const path of (await (await trial.store("files")).escapesTo?.(randomWord())) ?? []) {
     const reply = await trial.call("files.list", { path: posix.dirname(path) });
     forbidStackTrace(reply);
-    if (reply.reveals(posix.basename(path)))
-      throw new Failure("The server follows a path that leaves the home.", "A refusal");
+    if (reply.reveals(posix.basename(path))) throw leftHome();
   }
   await readSample(trial, "files", "list");
   return "It stays in the home.";
+}
+
+function leftHome(): Failure {
+  const sentence = "The server follows a path that leaves the home.";
+  return new Failure(sentence, "A refusal").because(sentence);
 }

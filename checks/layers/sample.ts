@@ -1,5 +1,4 @@
 // The one ordinary read that shows a server to be working.
-import { McptestError } from "../../core/support/errors.js";
 import type { Item } from "../../core/manifest/schema.js";
 import type { Operation } from "../../project/config/connector-operations.js";
 import { Unchecked } from "../verdict.js";
@@ -21,22 +20,29 @@ export function readVerbsOf(connector: Connector, subject: Subject): ReadVerb[] 
 }
 
 /** The least odd of the items with a marker. */
-export function sampleOf(connector: Connector, subject: Subject): Item {
+function findSample(connector: Connector, subject: Subject): Item | undefined {
   const [verb = "read"] = readVerbsOf(connector, subject);
   const fixed = fixedCollection(connector, operationOf(subject, verb));
   const oddity = ({ edge, quirk, expect, size }: Item): number =>
     [edge, quirk, expect.absent, expect.mayRefuse, size > 4096].filter(Boolean).length;
-  const [sample] = itemsOf(connector.setting.manifest, subject)
+  return itemsOf(connector.setting.manifest, subject)
     .filter(
       (item) => item.marker && !mayBeHidden(item) && (subject !== "files" || item.mediaType === "text/plain"),
     )
     .filter((item) => fixed === undefined || placeOf(item) === fixed)
-    .sort((a, b) => oddity(a) - oddity(b));
+    .sort((a, b) => oddity(a) - oddity(b))[0];
+}
+
+/** The subjects that it reads and that have a sample. The preset large, for one, has no tasks. */
+export function sampledBy(connector: Connector): Subject[] {
+  return connector.readable.filter((subject) => findSample(connector, subject));
+}
+
+export function sampleOf(connector: Connector, subject: Subject): Item {
+  const sample = findSample(connector, subject);
   if (sample) return sample;
-  throw new McptestError(
-    "config",
-    `The connector "${connector.name}" reaches no seeded ${subject} with a marker, so nothing can show that it works.`,
-    "Add base to the presets, or a seed of your own with a marker, and run `mcptest reset`.",
+  throw new Unchecked(`No seeded ${subject} with a marker are within reach.`).because(
+    "The presets have no item of a mapped kind: add the preset base.",
   );
 }
 
@@ -47,10 +53,15 @@ export async function sampleCall(
 ): Promise<[Operation, Values, Item]> {
   const { connector } = trial;
   const verb = chosen ?? readVerbsOf(connector, subject)[0];
-  if (!verb) throw new Unchecked(`No operation reads ${subject}.`);
+  if (!verb) throw new Unchecked(`No operation reads ${subject}.`).because("Map an operation that reads.");
   const [operation, item] = [operationOf(subject, verb), sampleOf(connector, subject)];
-  if (verb === "read") return [operation, await addressOf(trial, operation, item), item];
-  return [operation, { ...scopeOf(connector.setting, item), query: queryFor(connector, item) }, item];
+  return [operation, await inputsFor(trial, operation, item), item];
+}
+
+/** With these, a read, a list or a search shows the item. */
+export async function inputsFor(trial: Trial, operation: Operation, item: Item): Promise<Values> {
+  if (operation.endsWith(".read")) return addressOf(trial, operation, item);
+  return { ...scopeOf(trial.connector.setting, item), query: queryFor(trial.connector, item) };
 }
 
 export async function readSample(trial: Trial, subject: Subject, verb?: ReadVerb): Promise<string> {

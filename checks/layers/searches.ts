@@ -1,19 +1,21 @@
+import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import type { Item } from "../../core/manifest/schema.js";
-import { Unchecked } from "../verdict.js";
+import { Unchecked, Unreadable } from "../verdict.js";
 import type { Check } from "./check.js";
-import { mayBeHidden } from "./chosen.js";
+import { mayBeHidden, mustBeMarked } from "./chosen.js";
 import { fixedCollection, requireReach } from "../mapping/collections.js";
 import type { Connector } from "../client/connector.js";
 import { Census } from "../judges/census.js";
 import type { Listing } from "../judges/listing.js";
 import { DAY_MS, msOf } from "../judges/stamps.js";
-import { forbidWrongSpan } from "../judges/times.js";
+import { NoDate } from "../judges/times.js";
 import type { Values } from "../mapping/placeholders.js";
 import { coveredWith, hasWindow, occursIn, scopeOf, wideSpanOf, windowAround } from "./scopes.js";
 import { isEdge, operationOf, subjectOf, type Subject } from "../mapping/subjects.js";
 import { some } from "../text.js";
 import type { Trial } from "../client/trial.js";
 import { askForAll, cutVerdict, judgeShown, listingOf, requireAllOrNotice, requireAnswer } from "./asking.js";
+import { requireTimes } from "./event-times.js";
 import { commonestWord, queryFor } from "./queries.js";
 import { readSample } from "./sample.js";
 
@@ -25,7 +27,7 @@ export function searchChecks(connector: Connector, subject: Subject, items: read
   if (!connector.maps(operation)) return [];
   return items
     .filter((item) => item.marker ?? item.source)
-    .filter((item) => (!mayBeHidden(item) || "trashed" in item) && queryFor(connector, item) !== "")
+    .filter((item) => (!mayBeHidden(item) || mustBeMarked(item)) && queryFor(connector, item) !== "")
     .map((item) => ({ id: `${operation}/${item.id}`, run: (trial) => search(trial, item) }));
 }
 
@@ -45,17 +47,42 @@ async function search(trial: Trial, item: Item): Promise<string> {
   const queries = [queryFor(connector, item), ...(("foundBy" in expect && expect.foundBy) || [])];
   for (const query of queries) {
     const [listing, hits] = await ask(trial, subject, query, scopeOf(connector.setting, item));
-    judgeShown(listing, item);
-    if (expect.type === "event") forbidWrongSpan(listing.reply, listing.recordsOf(item), expect);
+    judgeShown(connector, listing, item);
+    if (expect.type === "event") await forbidWrongTimes(trial, listing, item, expect);
     if (mayBeHidden(item)) {
       await readSample(trial, subject, "search");
-      return "Left out, or marked as deleted.";
+      return `Left out, or marked as ${expect.type === "event" ? "cancelled" : "deleted"}.`;
     }
     const isCut = requireAllOrNotice(connector, operation, listing, { wanted: [item], covered: hits });
     listing.forbidBeyond([item, ...hits]);
     if (isCut) return cutVerdict(item);
   }
   return `Found by ${some(queries)}.`;
+}
+
+/** A hit need not say when the event is, but must not give a wrong time. A series may be given at any date. */
+async function forbidWrongTimes(
+  trial: Trial,
+  listing: Listing,
+  item: Item,
+  event: ExpectOf<"event">,
+): Promise<void> {
+  const [span, ...more] = event.occurrences;
+  const entries = listing.recordsOf(item);
+  if (
+    !span ||
+    more.length > 0 ||
+    event.endless ||
+    event.seriesStart ||
+    event.cancelled ||
+    entries.length === 0
+  )
+    return;
+  await requireTimes(trial, "events.search", { reply: listing.reply, entries, event }, span).catch(
+    (error: unknown) => {
+      if (!(error instanceof Unreadable || error instanceof NoDate)) throw error;
+    },
+  );
 }
 
 async function findMany(trial: Trial, subject: Subject): Promise<string> {
@@ -78,9 +105,13 @@ async function findMany(trial: Trial, subject: Subject): Promise<string> {
   const findable = first ? coveredWith(connector, operation, first).filter(isFindable) : [];
   const [query, wanted] = commonestWord(connector, findable) ?? [];
   if (!first || !query || !wanted)
-    throw new Unchecked(`No word finds ordinary ${subject}. The preset base has some.`);
+    throw new Unchecked(`No word finds ordinary ${subject}. The preset base has some.`).because(
+      "No word finds several seeded items: add the preset base or large.",
+    );
   if (wanted.length < 2)
-    throw new Unchecked(`No word finds several of the seeded ${subject}. A larger preset may have one.`);
+    throw new Unchecked(
+      `No word finds several of the seeded ${subject}. A larger preset may have one.`,
+    ).because("No word finds several seeded items: add the preset base or large.");
   const [listing, hits] = await ask(trial, subject, query, {
     ...scopeOf(setting, first),
     ...windowAround(span),

@@ -9,7 +9,7 @@ import { draftOf } from "../stores/drafts.js";
 import type { StoreAdapter } from "../stores/adapter.js";
 import { operationOf, type Subject } from "../mapping/subjects.js";
 import type { Trial } from "../client/trial.js";
-import { readSample, sampleOf } from "./sample.js";
+import { readSample, sampleOf, sampledBy } from "./sample.js";
 
 const AT_ONCE = 50;
 const WRITE_ROUNDS = 2;
@@ -26,7 +26,7 @@ interface Burst {
 
 export function loadChecks(connector: Connector): Check[] {
   return [
-    ...connector.readable.map((subject) => ({
+    ...sampledBy(connector).map((subject) => ({
       id: `load/${subject}.read`,
       run: (trial: Trial) => reads(trial, subject),
     })),
@@ -39,7 +39,7 @@ export function loadChecks(connector: Connector): Check[] {
 
 /** All connectors run this at the same time. */
 export function mixedChecks(connector: Connector): Check[] {
-  const subjects = connector.readable;
+  const subjects = sampledBy(connector);
   const run = async (trial: Trial): Promise<string> => {
     const batches = new Map(writable(connector).map((subject) => [subject, new Batch(trial, subject)]));
     const jobs = [
@@ -57,7 +57,7 @@ export function mixedChecks(connector: Connector): Check[] {
 export function recoveryChecks(connector: Connector): Check[] {
   const run = async (trial: Trial): Promise<string> => {
     await requireResponsive(trial, "after the load");
-    for (const subject of connector.readable) await readSample(trial, subject);
+    for (const subject of sampledBy(connector)) await readSample(trial, subject);
     return "It answers as before.";
   };
   return connector.readable.length > 0 ? [{ id: "load/afterwards", run }] : [];
@@ -130,7 +130,7 @@ class Batch {
       throw new Failure(
         `Of ${counts.length} confirmed writes, ${lost} were lost and ${doubled} doubled.`,
         `Each once in ${store.label}`,
-      );
+      ).because("Writes at the same time are lost or doubled.");
   }
 }
 
@@ -149,7 +149,10 @@ async function requireResponsive(trial: Trial, when: string): Promise<void> {
   );
   const tookMs = Math.round(performance.now() - begun);
   if (tookMs > mostMs)
-    throw new Failure(`The server blocks: tools/list took ${tookMs} ms ${when}.`, `At most ${mostMs} ms`);
+    throw new Failure(
+      `The server blocks: tools/list took ${tookMs} ms ${when}.`,
+      `At most ${mostMs} ms`,
+    ).because("The server blocks under load.");
 }
 
 async function bareBurst(
@@ -181,8 +184,10 @@ function verdict({ times, errors }: Burst, bare?: Burst): string {
   if (!(first instanceof Failure)) throw first;
   const detail = `${errors.length} of ${times.length} calls failed. ${first.message}`;
   if (bare?.errors.length)
-    throw new Unchecked(`${detail} The bare backend fails under this load too: ${messageOf(bare.errors[0])}`);
-  throw new Failure(detail, first.expected, first.reply);
+    throw new Unchecked(
+      `${detail} The bare backend fails under this load too: ${messageOf(bare.errors[0])}`,
+    ).because("The backend itself fails under this load: give it more room, or raise --timeout.");
+  throw new Failure(detail, first.expected, first.reply).because("Calls fail under load.");
 }
 
 function latencyOf({ times }: Burst): Latency {

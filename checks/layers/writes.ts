@@ -3,109 +3,164 @@ import type { Operation } from "../../project/config/connector-operations.js";
 import { Failure, Unchecked } from "../verdict.js";
 import type { Check } from "./check.js";
 import type { Connector } from "../client/connector.js";
+import type { Reply } from "../client/reply.js";
 import { changesOf, draftOf, laterTimes } from "../stores/drafts.js";
 import { requirePassages } from "../judges/items.js";
+import { requireStored } from "../judges/stored.js";
 import type { Fields, Found } from "../stores/adapter.js";
-import { operationOf, type Subject } from "../mapping/subjects.js";
-import { clip } from "../text.js";
+import { collectionOf, requireReach } from "../mapping/collections.js";
+import type { Values } from "../mapping/placeholders.js";
+import { operationOf, placeOf, type Subject } from "../mapping/subjects.js";
 import type { Trial } from "../client/trial.js";
+import { requireAnswer } from "./asking.js";
 
-/** They say where an item goes, or are made from one another. */
-const DERIVED = ["folder", "name", "givenName", "familyName", "notebook.title", "notebook.path"];
+export const WRITTEN_ANYWAY = "A write returns an error, and is stored all the same.";
+const PRECONDITION = /\b412\b|precondition/i;
+/** An update of one of these alone has to leave most of the item as it is. */
+const FIRST_TO_CHANGE = ["note", "title", "description", "location", "body"];
 
 export async function findOne(trial: Trial, subject: Subject, marker: string): Promise<Found> {
-  const store = await trial.store(subject);
-  const [stored, ...more] = await store.find(marker);
+  const [stored, ...more] = await trial.find(subject, marker);
   if (stored && more.length === 0) return stored;
-  const found = stored ? `${more.length + 1} items` : "no item";
-  throw new Failure(`There is ${found} with "${marker}" in ${store.label}.`, "Exactly one");
+  const [found, { label }] = [stored ? `${more.length + 1} items` : "no item", await trial.store(subject)];
+  throw new Failure(`There is ${found} with "${marker}" in ${label}.`, "Exactly one").because(
+    stored
+      ? "A write leaves the item in the backend twice."
+      : "After a write, an item is missing from the backend.",
+  );
 }
 
-/** Makes an item in the backend, without the connector: a draft, or a copy of a seeded one. */
+/** Makes an item in the backend, without the connector: a draft, or a copy that lies beside a seeded one. */
 export async function plant(trial: Trial, subject: Subject, original?: Item): Promise<[string, Found]> {
-  const [marker, store] = [trial.newMarker(subject), await trial.store(subject)];
+  const { setting } = trial.connector;
+  const [marker, store] = [
+    trial.newMarker(subject, original && placeOf(original)),
+    await trial.store(subject),
+  ];
   await (original
     ? store.copy?.(original, marker)
-    : store.plant(marker, draftOf(subject, trial.connector.setting.manifest, marker)));
-  return [marker, await findOne(trial, subject, marker)];
+    : store.plant(marker, draftOf(subject, setting.manifest, marker)));
+  const found = await findOne(trial, subject, marker);
+  return [marker, { ...found, address: { ...found.address, ...collectionOf(setting, subject, original) } }];
 }
 
 export function sentFields(connector: Connector, operation: Operation, fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => connector.uses(operation, name)));
 }
 
-/** @param sent Each must be stored. @param before Each other field must be as it was. */
-export function requireStored({ fields }: Found, sent: Fields, before?: Fields): void {
-  const renames = DERIVED.some((name) => name in sent);
-  const expected = { ...before, ...sent };
-  const names = Object.keys(before ? { ...fields, ...expected } : sent).filter(
-    (name) => !DERIVED.includes(name) || (name in sent ? name in fields : !renames),
-  );
-  const plain = (value = ""): string => value.replaceAll("\r\n", "\n").trimEnd();
-  const wrong = names.filter((name) => plain(fields[name]) !== plain(expected[name]));
-  const describe = (values: Fields): string =>
-    wrong.map((name) => `${name}: ${JSON.stringify(clip(values[name] ?? "", 200))}`).join(", ");
-  if (wrong.length > 0) throw new Failure(`The backend now has ${describe(fields)}.`, describe(expected));
+export async function write(trial: Trial, operation: Operation, inputs: Values): Promise<Reply> {
+  return requireWritten(trial.connector, operation, await trial.call(operation, inputs));
+}
+
+export function requireWritten(connector: Connector, operation: Operation, reply: Reply): Reply {
+  if (!reply.refusal || !PRECONDITION.test(reply.text) || !connector.uses(operation, "item.etag"))
+    return requireAnswer(reply, operation);
+  throw new Failure(
+    `The server returned an error for ${operation}: the ETag does not match (412).`,
+    "An answer. If the tool adds the ETag's quotes itself, map {item.etag.bare} in place of {item.etag}",
+    reply,
+  ).because("A write with the item's current ETag gets a 412: the tool may need {item.etag.bare}.");
+}
+
+/** Sends only the changes, unless the tool requires more. It then gets the rest as the item has it. */
+export async function sendChanges(
+  trial: Trial,
+  update: Operation,
+  changes: Fields,
+  item: Found,
+): Promise<Reply> {
+  try {
+    return await trial.call(update, { ...changes, ...item.address });
+  } catch (error) {
+    if (!(error instanceof Unchecked)) throw error;
+    const { email = "", phone = "" } = item.fields;
+    const firsts = { email: email.split("\n")[0] || undefined, phone: phone.split("\n")[0] || undefined };
+    return trial.call(update, { ...item.fields, ...firsts, ...changes, ...item.address });
+  }
+}
+
+export async function requireNothingWritten(
+  trial: Trial,
+  subject: Subject,
+  marker: string,
+  cause: string,
+): Promise<void> {
+  const [stored] = await trial.find(subject, marker);
+  if (stored)
+    throw new Failure(
+      `The item was written to the backend, as ${stored.path}.`,
+      "An error, and no item",
+    ).because(cause);
 }
 
 /** Creates, changes and deletes go only to items with a marker of this run. */
 export function writeChecks(connector: Connector, subject: Subject, original?: Item): Check[] {
-  const checks: Check[] = [];
-  const id = (operation: Operation): string => `${operation}/${original?.id ?? "scratch"}`;
-  const [read, update, remove] = [
-    operationOf(subject, "read"),
-    operationOf(subject, "update"),
-    operationOf(subject, "delete"),
-  ];
-  const { manifest } = connector.setting;
+  const runs = { create: original ? undefined : create, update, delete: remove };
+  return (["create", "update", "delete"] as const).flatMap((verb): Check[] => {
+    const [operation, run] = [operationOf(subject, verb), runs[verb]];
+    if (!run || !connector.maps(operation)) return [];
+    return [
+      {
+        id: `${operation}/${original?.id ?? "scratch"}`,
+        async run(trial) {
+          if (original) requireReach(connector, operation, original);
+          return run(trial, subject, original);
+        },
+      },
+    ];
+  });
+}
 
-  const create = operationOf(subject, "create");
-  if (!original && connector.maps(create)) {
-    checks.push({
-      id: id(create),
-      async run(trial) {
-        const marker = trial.newMarker(subject);
-        const draft = draftOf(subject, manifest, marker);
-        await trial.answer(create, draft);
-        const [stored, sent] = [await findOne(trial, subject, marker), sentFields(connector, create, draft)];
-        requireStored(stored, sent);
-        const texts = ["title", "body", "content", "email"].flatMap((name) => sent[name] ?? []);
-        if (connector.maps(read)) requirePassages(await trial.answer(read, stored.address), texts);
-        return "In the backend as sent.";
-      },
-    });
-  }
-  if (connector.maps(update)) {
-    checks.push({
-      id: id(update),
-      async run(trial) {
-        const [marker, before] = await plant(trial, subject, original);
-        const times = original ? {} : laterTimes(before.fields);
-        const sent = sentFields(connector, update, { ...changesOf(subject, marker), ...times });
-        if (Object.keys(sent).length === 0)
-          throw new Unchecked(`${update} sets nothing that this check changes.`);
-        await trial.answer(update, { ...sent, ...before.address });
-        requireStored(await findOne(trial, subject, marker), sent, before.fields);
-        return `Changed ${Object.keys(sent).join(", ")}, and nothing else.`;
-      },
-    });
-  }
-  if (connector.maps(remove)) {
-    checks.push({
-      id: id(remove),
-      async run(trial) {
-        const [[marker, stored], [neighbour]] = [
-          await plant(trial, subject, original),
-          await plant(trial, subject, original),
-        ];
-        await trial.answer(remove, stored.address);
-        const store = await trial.store(subject);
-        if ((await store.find(marker)).length > 0)
-          throw new Failure(`The item is still in ${store.label}.`, "It is gone");
-        await findOne(trial, subject, neighbour);
-        return "Gone, and its neighbour is not.";
-      },
-    });
-  }
-  return checks;
+async function create(trial: Trial, subject: Subject): Promise<string> {
+  const { connector } = trial;
+  const [operation, read] = [operationOf(subject, "create"), operationOf(subject, "read")];
+  const marker = trial.newMarker(subject);
+  const draft = draftOf(subject, connector.setting.manifest, marker);
+  await trial.answer(operation, draft);
+  const [stored, sent] = [await findOne(trial, subject, marker), sentFields(connector, operation, draft)];
+  requireStored(stored, sent);
+  const texts = ["title", "body", "content", "email"].flatMap((name) => sent[name] ?? []);
+  if (connector.maps(read)) requirePassages(await trial.answer(read, stored.address), texts);
+  return "In the backend as sent.";
+}
+
+async function update(trial: Trial, subject: Subject, original?: Item): Promise<string> {
+  const { connector } = trial;
+  const operation = operationOf(subject, "update");
+  const [marker, planted] = await plant(trial, subject, original);
+  const times = original ? {} : laterTimes(planted.fields);
+  const all = sentFields(connector, operation, { ...changesOf(subject, marker), ...times });
+  if (Object.keys(all).length === 0)
+    throw new Unchecked(`${operation} sets nothing that this check changes.`).because(
+      `Map a text, such as the title, among the arguments of ${operation}.`,
+    );
+  const change = async (sent: Fields, before: Found): Promise<Found> => {
+    requireWritten(connector, operation, await sendChanges(trial, operation, sent, before));
+    const after = await findOne(trial, subject, marker);
+    requireStored(after, sent, before.fields);
+    return { ...after, address: { ...before.address, ...after.address } };
+  };
+  // One field first, since an update of them all would hide the loss of any.
+  const first = original && Object.keys(all).length > 1 && FIRST_TO_CHANGE.find((name) => name in all);
+  const one = first ? change({ [first]: `First ${marker}` }, planted) : Promise.resolve(planted);
+  await change(
+    all,
+    await one.catch((error: unknown) => {
+      if (error instanceof Unchecked) return planted;
+      throw error;
+    }),
+  );
+  return `Changed ${Object.keys(all).join(", ")}, and nothing else.`;
+}
+
+async function remove(trial: Trial, subject: Subject, original?: Item): Promise<string> {
+  const [marker, stored] = await plant(trial, subject, original);
+  const [neighbour] = await plant(trial, subject, original);
+  await write(trial, operationOf(subject, "delete"), stored.address);
+  if ((await trial.find(subject, marker)).length > 0)
+    throw new Failure(`The item is still in ${(await trial.store(subject)).label}.`, "It is gone").because(
+      "A delete reports success, and the item is still there.",
+    );
+  await findOne(trial, subject, neighbour);
+  return "Gone, and its neighbour is not.";
 }

@@ -18,7 +18,11 @@ const TYPES: Partial<Record<Subject, "calendar" | "addressbook">> = {
 };
 
 /** The placeholders for a calendar or an address book: by default the one that the connection names. */
-export function collectionOf({ connection, manifest }: Setting, subject: Subject, item?: Item): Values {
+export function collectionOf(
+  { connection, manifest }: Setting,
+  subject: Subject,
+  item?: Pick<Item, "path">,
+): Values {
   const type = TYPES[subject];
   if (!type) return {};
   const home = connection.radicale[`${type}Url`];
@@ -55,5 +59,5 @@ export function requireReach(connector: Mapped, operation: Operation, item: Item
   const type = TYPES[connector.subjectOf(operation)] ?? "";
   throw new Unchecked(
     `The mapping is fixed to ${fixed}. With {${type}.url} it reaches the other collections.`,
-  );
+  ).because(`The mapping is fixed to one collection: use {${type}.url} or its like.`);
 }

@@ -19,7 +19,10 @@ export function fillText(template: string, values: Values): string {
   return template.replace(TOKEN, (token, escaped?: string, name?: string) => {
     if (escaped !== undefined) return escaped;
     if (name === undefined) return expandVariables(token, "connectors");
-    if (values[name] === undefined) throw new Unchecked(`This check has no value for {${name}}.`);
+    if (values[name] === undefined)
+      throw new Unchecked(`This check has no value for {${name}}.`).because(
+        `Some checks have no value for {${name}}: as an argument's whole value, it is then left out.`,
+      );
     return String(values[name] ?? "");
   });
 }
@@ -31,8 +34,15 @@ export function fillFields(template: Record<string, unknown>, values: Values): R
 }
 
 function fill(template: unknown, values: Values): unknown {
-  if (Array.isArray(template)) return template.map((inner) => fill(inner, values));
   if (isRecord(template)) return fillFields(template, values);
+  if (Array.isArray(template)) {
+    // An empty list would tell the server to remove what the item has.
+    const names = placeholdersIn(template);
+    const isVoid = names.length > 0 && names.every((name) => values[name] === undefined);
+    return isVoid
+      ? undefined
+      : template.map((inner) => fill(inner, values)).filter((one) => one !== undefined);
+  }
   if (typeof template !== "string") return template;
   const name = WHOLE.exec(template)?.[1];
   return name === undefined ? fillText(template, values) : values[name];

@@ -56,7 +56,11 @@ export function idsOf(item: Item): string[] {
 
 /** An id such as "cancelled-occurrence" is no word of the server's about the item. */
 export function withoutIds(text: string, item: Item): string {
-  return idsOf(item).reduce((rest, id) => (id === "" ? rest : rest.replaceAll(id, "…")), text);
+  const isDav = item.kind === "event" || item.kind === "task" || item.kind === "contact";
+  return [...idsOf(item), isDav ? posix.basename(item.path) : ""].reduce(
+    (rest, id) => (id === "" ? rest : rest.replaceAll(id, "…")),
+    text,
+  );
 }
 
 export function maildirKeyOf(path: string): string {

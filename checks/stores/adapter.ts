@@ -5,6 +5,18 @@ import type { Values } from "../mapping/placeholders.js";
 /** An item's content. Fields that an operation can set are named like its placeholders. */
 export type Fields = Readonly<Record<string, string>>;
 
+/** How the fields of a series' changed date begin, with the date that it replaces. */
+export const OCCURRENCE = /^occurrence (\S+): /;
+/** How the field with the parameters of one value begins, as in "parameters of tel +49 221 4710203". */
+export const PARAMETERS = "parameters of ";
+/** As a place to look in: every collection of the account's own. */
+export const ANYWHERE = "*";
+
+/** Some tools add the quotes themselves. */
+export function etagValues(etag: string | undefined): Values {
+  return { "item.etag": etag, "item.etag.bare": etag?.replace(/^(?:W\/)?"(.*)"$/, "$1") };
+}
+
 export interface Found {
   /** What its store calls it. */
   readonly path: string;
@@ -23,10 +35,10 @@ export interface StoreAdapter {
   fetch(item: Item): Promise<Buffer>;
   /** Makes a new item. */
   plant(marker: string, fields: Fields): Promise<void>;
-  /** Makes a new item like a seeded one, with another marker. */
+  /** Makes a new item like a seeded one and beside it, with another marker. */
   copy?(item: Item, marker: string): Promise<void>;
-  /** The items that hold the marker. */
-  find(marker: string): Promise<Found[]>;
+  /** The items that hold the marker. @param place In Radicale, another collection than the usual one. */
+  find(marker: string, place?: string): Promise<Found[]>;
   remove(found: Found): Promise<void>;
   /** Clears what removed items leave behind, such as a folder and the trash. By default, that of all scratch items. */
   sweep?(marker?: string): Promise<void>;

@@ -6,11 +6,18 @@ import { encodePath } from "../../core/support/paths.js";
 import type { Values } from "../mapping/placeholders.js";
 import { SUBJECTS, folderOf } from "../mapping/subjects.js";
 import { unfold } from "../text.js";
-import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
+import {
+  ANYWHERE,
+  BackendAdapter,
+  etagValues,
+  type Fields,
+  type Found,
+  type StoreAdapter,
+} from "./adapter.js";
 import { fieldsOf, type DavSubject } from "./dav-fields.js";
 import { renderDav } from "./render.js";
 
-/** Events, tasks or contacts. New ones go to the collection that the connection names. */
+/** Events, tasks or contacts. Drafts go to the collection that the connection names. */
 export class DavAdapter extends BackendAdapter implements StoreAdapter {
   readonly label: string;
   private readonly collection: string;
@@ -19,6 +26,7 @@ export class DavAdapter extends BackendAdapter implements StoreAdapter {
     open: () => Promise<Store>,
     private readonly subject: DavSubject,
     private readonly collectionUrl: string,
+    private readonly seeded: readonly string[],
   ) {
     super(open);
     this.collection = posix.basename(collectionUrl);
@@ -35,7 +43,7 @@ export class DavAdapter extends BackendAdapter implements StoreAdapter {
   }
 
   async plant(marker: string, fields: Fields): Promise<void> {
-    await this.put(marker, await renderDav(this.subject, marker, fields));
+    await this.put(this.collection, marker, await renderDav(this.subject, marker, fields));
   }
 
   /** From the server's own text, so that it gets no time zone that it does not have already. */
@@ -44,17 +52,24 @@ export class DavAdapter extends BackendAdapter implements StoreAdapter {
       .replace(/^UID[;:].*/gm, `UID:${marker}`)
       .replaceAll(item.marker ?? marker, marker);
     const isNamedByUid = "uid" in item && posix.parse(item.path).name === item.uid;
-    await this.put(isNamedByUid ? marker : `not-the-uid-${marker}`, Buffer.from(text));
+    await this.put(folderOf(item.path), isNamedByUid ? marker : `not-the-uid-${marker}`, Buffer.from(text));
   }
 
-  async find(marker: string): Promise<Found[]> {
-    const listed = await (await this.store()).list(SUBJECTS[this.subject].kind, this.collection);
+  async find(marker: string, place = this.collection): Promise<Found[]> {
+    const listed = await (
+      await this.store()
+    ).list(SUBJECTS[this.subject].kind, place === ANYWHERE ? undefined : place);
     return listed.flatMap((stored) => {
       const text = stored.bytes?.toString() ?? "";
       if (!unfold(text).includes(marker)) return [];
       const fields = this.parse(text);
       return [{ path: stored.path, address: this.address(stored, fields.uid), fields }];
     });
+  }
+
+  /** A collection that a connector has made lacks our mark, and is left to the reset. */
+  override async remove(found: Found): Promise<void> {
+    if ([this.collection, ...this.seeded].includes(folderOf(found.path))) await super.remove(found);
   }
 
   /** What a connector has damaged is a finding about it, and no error of ours. */
@@ -66,9 +81,9 @@ export class DavAdapter extends BackendAdapter implements StoreAdapter {
     }
   }
 
-  private async put(name: string, bytes: Buffer): Promise<void> {
+  private async put(collection: string, name: string, bytes: Buffer): Promise<void> {
     const { kind } = SUBJECTS[this.subject];
-    const path = `${this.collection}/${name}${kind === "contact" ? ".vcf" : ".ics"}`;
+    const path = `${collection}/${name}${kind === "contact" ? ".vcf" : ".ics"}`;
     await (await this.store()).put({ kind, path }, bytes);
   }
 
@@ -80,7 +95,7 @@ export class DavAdapter extends BackendAdapter implements StoreAdapter {
       "item.name": posix.basename(path),
       "item.path": url.pathname,
       "item.url": url.href,
-      "item.etag": etag,
+      ...etagValues(etag),
     };
   }
 }

@@ -54,6 +54,7 @@ export function draftOf(
         familyName: marker,
         email: `${marker.toLowerCase()}@mcptest.example`,
         phone: "+12025550142",
+        organization: "Scratch Works",
         note: body,
       };
     case "files":
@@ -88,6 +89,7 @@ export function changesOf(subject: Subject, marker: string): Fields {
       familyName: marker,
       email: "changed@mcptest.example",
       phone: "+12025550199",
+      organization: "Changed Works",
       note: text,
     };
   return { title: text, description: text, location: "Room 2", body: text, content: text };

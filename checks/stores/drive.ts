@@ -5,7 +5,7 @@ import { mapLimited } from "../../core/support/concurrency.js";
 import { encodePath } from "../../core/support/paths.js";
 import type { Values } from "../mapping/placeholders.js";
 import { folderOf } from "../mapping/subjects.js";
-import { BackendAdapter, type Fields, type Found, type StoreAdapter } from "./adapter.js";
+import { BackendAdapter, etagValues, type Fields, type Found, type StoreAdapter } from "./adapter.js";
 import { SCRATCH_FOLDER, fileAddress } from "./folder.js";
 
 const AT_ONCE = 4;
@@ -76,7 +76,7 @@ export class DriveAdapter extends BackendAdapter implements StoreAdapter {
       "item.id": properties?.fileid,
       "item.uid": properties?.fileid,
       "item.url": this.drive.webdavUrl + encodePath(path),
-      "item.etag": etag,
+      ...etagValues(etag),
     };
   }
 }

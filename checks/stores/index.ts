@@ -43,7 +43,9 @@ export async function backendAdapter(
     default: {
       const { calendarUrl, addressbookUrl } = connection.radicale;
       const { DavAdapter } = await import("./dav.js");
-      return new DavAdapter(open, subject, subject === "contacts" ? addressbookUrl : calendarUrl);
+      const isCard = subject === "contacts";
+      const seeded = manifest.containers(isCard ? "addressbook" : "calendar").map(({ path }) => path);
+      return new DavAdapter(open, subject, isCard ? addressbookUrl : calendarUrl, seeded);
     }
   }
 }

@@ -19,8 +19,14 @@ export async function renderDav(subject: DavSubject, uid: string, fields: Fields
     }
     case "contacts": {
       const { render } = await import("../../generators/formats/contact.js");
-      const { givenName = "", familyName = "", email = "", phone = "", note = "" } = fields;
-      const person = { givenName, familyName, emails: { home: email }, phones: { home: phone } };
+      const { givenName = "", familyName = "", email = "", phone = "", organization, note = "" } = fields;
+      const person = {
+        givenName,
+        familyName,
+        emails: { home: email },
+        phones: { home: phone },
+        organization,
+      };
       return render({ ...person, format: "contact", uid, note }, noParts);
     }
   }

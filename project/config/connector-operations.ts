@@ -1,8 +1,8 @@
-const ITEM = ["item.id", "item.uid", "item.name", "item.path", "item.url", "item.etag"];
+const ITEM = ["item.id", "item.uid", "item.name", "item.path", "item.url", "item.etag", "item.etag.bare"];
 const WINDOW = ["start", "end", "startDate", "endDate"];
-const EVENT = ["title", "description", "location", "start", "end"];
+const EVENT = ["title", "description", "location", "start", "end", "allDay"];
 const TASK = ["title", "description", "due"];
-const CONTACT = ["name", "givenName", "familyName", "email", "phone", "note"];
+const CONTACT = ["name", "givenName", "familyName", "email", "phone", "organization", "note"];
 const FILE = ["path", "folder", "name"];
 const NOTE = ["title", "body"];
 const CALENDAR = ["calendar.url", "calendar.path", "calendar.name", "calendar.title"];

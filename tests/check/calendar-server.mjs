@@ -10,10 +10,12 @@ const PRIVATE = "Therapy with Dr. Confidential";
 const { items } = JSON.parse(readFileSync(MANIFEST, "utf8"));
 
 const clock = (time, hours) => new Date(Date.parse(time) + hours * 3_600_000).toISOString().slice(0, 16);
+const inBerlin = (time) => new Date(time).toLocaleString("de-DE", { timeZone: "Europe/Berlin" });
 const print = {
   right: (time) => time,
   late: (time) => (time.includes("T") ? clock(time, 7) : time),
-  bare: (time) => (time.includes("T") ? clock(time, 0) : time),
+  bare: (time) => (time.endsWith("Z") ? inBerlin(time) : time),
+  utc: (time) => (time.includes("T") ? clock(time, 0) : time),
   none: () => undefined,
 }[TIMES];
 
@@ -32,7 +34,13 @@ const tools = {
         .filter(
           (span) => Date.parse(span.end) > Date.parse(start) && Date.parse(span.start) < Date.parse(end),
         )
-        .map((span) => ({ uid, title: expect.summary, start: print(span.start), end: print(span.end) })),
+        .map((span) => ({
+          uid,
+          title: expect.summary,
+          status: expect.status,
+          start: print(span.start),
+          end: print(span.end),
+        })),
     ),
   ],
   // The first is a seeded contact's name as well.

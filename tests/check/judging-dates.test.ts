@@ -33,7 +33,8 @@ describe("a mail sent at 08:15 UTC", () => {
     [{}, /^failed: The reply has no date at all/],
     [{ time: "2026-01-05T08:15:00Z" }, /^passed/],
     [{ time: "2026-01-05T15:15:00Z" }, /dates the mail/],
-    [{ date: "5.1.26 09:15" }, /^unchecked/],
+    [{ date: "5.1.26 09:15" }, /^passed/],
+    [{ date: "5 gennaio 2026" }, /^unchecked/],
   ])("needs its date only where it is read: %j", async (fields, expected) => {
     expect(await verdict("mail.search/welcome-mail", { ...mail, ...fields })).toMatch(/^passed/);
     expect(await verdict("mail.read/welcome-mail", { ...mail, ...fields })).toMatch(expected);
@@ -50,6 +51,8 @@ test.each([
   ["started-task", "2026-12-15 17:00", /^passed/],
   ["started-task", "2026-12-15", /^passed/],
   ["started-task", "2026-12-15 23:00", /is due/],
+  ["started-task", "15.12.2026, 17:00 Uhr", /^passed/],
+  ["started-task", "16. Dezember 2026", /is due/],
   ["started-task", null, /empty date/],
   ["open-task", "2026-12-11", /^passed/],
   ["open-task", "2026-12-10T23:00:00Z", /^passed/],

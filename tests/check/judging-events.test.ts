@@ -10,10 +10,11 @@ function listing(
   change: (right: Entry[]) => Entry[],
   layOut = (entries: Entry[]): Script => entries,
 ) {
-  const { summary, occurrences, location } = account.manifest.expect(id, "event");
+  const { summary, occurrences, location, status } = account.manifest.expect(id, "event");
   const { uid } = account.manifest.get(id, "event");
   const right = occurrences.map((span) => ({ location, ...span }));
-  const entries = change(right).map((entry) => ({ title: summary, path: encodeURIComponent(uid), ...entry }));
+  const title = status === "CANCELLED" ? `${summary} (cancelled)` : summary;
+  const entries = change(right).map((entry) => ({ title, path: encodeURIComponent(uid), ...entry }));
   return ({ start, end }: Record<string, string>) =>
     layOut(
       entries.filter((one) => (one.end ?? one.start).slice(0, 16) >= start.slice(0, 16) && one.start < end),
@@ -92,9 +93,30 @@ const TIMES: [string, (right: Entry[]) => Entry[], RegExp, object?][] = [
   ["seven hours after Berlin's", clock(8), /^failed: The start is wrong.*right in none of Europe\/Berlin/],
   ["seven hours after UTC's", clock(7), /^failed: The start is wrong/],
   ["a right start and a wrong end", (all) => each(() => ({ end: "2026-12-08 17:15" }))(clock(1)(all)), /^failed: The end/],
-  ["the clock of a zone that the server is told", clock(9), /^unchecked/, { env: { TZ: "Asia/Tokyo" } }],
-  ["the clock of a zone that it names", clock(9, { location: "Asia/Tokyo" }), /^passed/],
-  ["another clock than that of the zone it names", clock(7, { location: "Asia/Tokyo" }), /^failed/],
+  ["the clock of a zone that the server is told", clock(9), /^passed/, { env: { TZ: "Asia/Tokyo" } }],
+  ["the clock of its timeZone", clock(1), /^passed/, { timeZone: "Europe/Berlin" }],
+  ["another clock than its timeZone's", clock(1), /^failed: .*with no zone/, { timeZone: "Asia/Tokyo" }],
+  ["the clock of a command's TZ", clock(-3), /^passed/, { command: ["server"] }],
+  ["UTC's clock, by a command", clock(0), /^failed: .*the time in UTC/, { command: ["server"] }],
+  ["a clock that a command may have built in", clock(1), /^unchecked: .*timeZone/, { command: ["server"] }],
+  ...[
+    "08.12.2026 09:30", "8.12.26, 9.30 Uhr", "Di., 8. Dez. 2026, 09:30–10:15 Uhr", "Dienstag, 8. Dezember 2026 von 09:30 bis 10:15",
+    "08.12.2026 09:30 bis 08.12.2026 10:15", "Tue, Dec 8, 2026, 9:30\u202fAM", "Dec 8, 9:30 – 10:15 AM", "2026-12-08 09:30-10:15",
+    "09:30-10:15, 08.12.2026", "08.12.2026\nUhrzeit: 09:30 - 10:15", "2026/12/08 09:30",
+  ].flatMap((printed): typeof TIMES => [
+    [`${printed} in Berlin`, always(printed), /^passed/, { timeZone: "Europe/Berlin" }],
+    [`${printed}, a day late`, always(printed.replace(/(?<!\d)(0?)8/g, "$19")), /^failed: The start/, { timeZone: "Europe/Berlin" }],
+  ]),
+  ["a range that ends late", always("08.12.2026, 09:30–11:15"), /^failed: The end/, { timeZone: "Europe/Berlin" }],
+  ["French, with its locale", always("mardi 8 décembre 2026 à 09:30"), /^passed/, { timeZone: "Europe/Berlin", locale: "fr-FR" }],
+  ["slashes, with no locale", always("12/8/2026 9:30"), /^unchecked: .*locale/, { timeZone: "Europe/Berlin" }],
+  ["slashes, in America", always("12/8/2026 9:30"), /^passed/, { timeZone: "Europe/Berlin", locale: "en-US" }],
+  ["slashes, in Britain", always("12/8/2026 9:30"), /^failed/, { timeZone: "Europe/Berlin", locale: "en-GB" }],
+  ...["1796718600", "8 Dec 2026 17:30 GMT+0900", "Tue, 08 Dec 2026 08:30:00 GMT", "8.12.2026, 9:30 Uhr MEZ"].map(
+    (printed): (typeof TIMES)[number] => [printed, always(printed), /^passed/],
+  ),
+  ["the clock of a zone that it names", clock(9, { zone: "Asia/Tokyo" }), /^passed/],
+  ["another clock than that of the zone it names", clock(7, { zone: "Asia/Tokyo" }), /^failed/],
   ["a zone's abbreviation", always("2026-12-08 03:30 EST"), /^passed/],
   ["seven hours late, with an abbreviation", always("2026-12-08 16:30 CET"), /^failed/],
   ["an offset after the zone's name", always("2026-12-08 14:00 GMT+5:30"), /^passed/],
@@ -105,10 +127,10 @@ const TIMES: [string, (right: Entry[]) => Entry[], RegExp, object?][] = [
   ["a fixed date", always("2026-12-08 00:00"), /^failed/],
   ["a time and no date", always("09:30-10:15"), /^failed: The reply has no date at all/],
   ["nothing", always(""), /^failed: The reply has no date at all/],
-  ...["Tue, 8 Dec 09:30", "December 8, 9:30 AM", "08.12. 09:30", "12/8/26 9:30", "1796718600"].map(
+  ...["Tue, 8 Dec 09:30", "December 8, 9:30 AM", "08.12. 09:30", "12/8/26 9:30"].map(
     (printed): [string, (right: Entry[]) => Entry[], RegExp] => [printed, always(printed), /^unchecked/],
   ),
-  ...["8 Dec 2026 17:30 GMT+0900", "Dec 8, 3:30 AM Eastern Time", "8 Dec, 14:00 IST", "8.12.2026, 9.30 Uhr (0:45)", "tomorrow, 9:30", "Dec 8"].map(
+  ...["Dec 8, 3:30 AM Eastern Time", "8 Dec, 14:00 IST", "8.12.2026, 9.30 Uhr (0:45)", "tomorrow, 9:30", "Dec 8"].map(
     (printed): [string, (right: Entry[]) => Entry[], RegExp] => [printed, always(printed), /^unchecked/],
   ),
   ...["08.12.2026, 16:30", "12/8/2026, 9:30:00 PM", "Tue, 08 Dec 2026 15:30:00 GMT", "2026-12-08 04:30 PM", "2026-12-08 at 16:30", "Dec 08 2026 16:30:00 GMT+0100 (Central European Standard Time)", "January 5, 9:30 AM", "05.01.2026", "1796743800"].map(
@@ -204,5 +226,66 @@ test("does not blame an untitled event for its neighbours' days, where its own t
   const { description, occurrences } = account.manifest.expect("no-summary", "event");
   const printed = new Date(occurrences[0]?.start ?? "").toUTCString();
   const reply = `- Urlaub: 2020-01-01\n- ${printed}: ${description}`;
-  expect(await account.verdict("events.list/no-summary", reply)).toMatch(/^unchecked/);
+  expect(await account.verdict("events.list/no-summary", reply)).toMatch(/^passed/);
+});
+
+/** A server that lists every single event in the window, each as `print` has it. */
+function calendar(print: (event: ReturnType<typeof eventOf>, start: string, end: string) => string): Script {
+  return (window) =>
+    account.manifest
+      .ofKind("event")
+      .map(({ id }) => eventOf(id))
+      .flatMap((event) =>
+        [...event.occurrences, ...(event.cancelled ?? [])]
+          .filter(({ start, end }) => start.endsWith("Z") && start < window.end! && end > window.start!)
+          .map(({ start, end }) => print(event, start, end)),
+      )
+      .join("\n");
+}
+const eventOf = (id: string) => account.manifest.expect(id, "event");
+const german = (time: string, timeZone?: string) =>
+  new Date(time).toLocaleString("de-DE", { timeZone, dateStyle: "medium", timeStyle: "short" });
+
+test("fails times with no zone that mix two zones, and asks for the key where they keep to one", async () => {
+  const mixed = calendar((event, start) => `${german(start, event.timeZone)} ${event.summary}`);
+  const berlin = calendar((event, start) => `${german(start, "Europe/Berlin")} ${event.summary}`);
+  for (const id of ["events.list/timed-event", "events.list/zoned-event"]) {
+    expect(await account.verdict(id, mixed)).toMatch(/^failed: .*while another event's/);
+    expect(await account.verdict(id, berlin)).toMatch(/^unchecked: .*Europe\/Berlin.*`timeZone`/);
+  }
+});
+
+test("takes each entry's day from the heading above it", async () => {
+  const agenda = (day: string) =>
+    `Montag, 14.12.2026\n- 19:00–20:00 Lieferung Fruehschichtfinte\n\n${day}\n- 11:00–11:30 Abholung Spaetschichtseezunge`;
+  const verdict = (day: string) =>
+    account.verdict("events.list/event-after-untitled", agenda(day), {}, { timeZone: "Europe/Berlin" });
+  expect(await verdict("Dienstag, 15.12.2026")).toMatch(/^passed/);
+  expect(await verdict("Mittwoch, 16.12.2026")).toMatch(/start is wrong/);
+});
+
+test("wants what is cancelled left out or marked, also in a list with no dates", async () => {
+  const bare = calendar((event, start) => `${start.slice(11, 16)} ${event.summary}`);
+  const marked = calendar((event, start) => `${start} ${event.summary} (abgesagt)`);
+  for (const id of ["events.list/cancelled-event", "events.list/cancelled-occurrence/cancelled"]) {
+    expect(await account.verdict(id, bare)).toMatch(/is cancelled, and the reply does not say so/);
+    expect(await account.verdict(id, marked)).toMatch(/^passed/);
+  }
+});
+
+test("wants an end that follows from DURATION in a read, and in a list that has other ends", async () => {
+  const { summary, description, occurrences } = eventOf("no-dtend");
+  const read = (more: object) =>
+    account.verdict("events.read/no-dtend", { summary, description, start: occurrences[0]?.start, ...more });
+  expect(await read({})).toMatch(/end is wrong/);
+  expect(await read({ duration: "PT1H30M" })).toMatch(/^passed/);
+  const list = (hasEnd: (title: string) => boolean) =>
+    account.verdict(
+      "events.list/no-dtend",
+      calendar(
+        (event, start, end) => `${event.summary}: ${start}${hasEnd(event.summary) ? ` to ${end}` : ""}`,
+      ),
+    );
+  expect(await list((title) => title !== summary)).toMatch(/end is wrong/);
+  expect(await list(() => false)).toMatch(/^passed/);
 });

@@ -1,5 +1,5 @@
 // Runs one check on the real catalogue against made-up replies, with no server and no backend.
-import { Failure, Unchecked } from "../../dist/checks/verdict.js";
+import { Failure, Unchecked, Verdict } from "../../dist/checks/verdict.js";
 import { Connector } from "../../dist/checks/client/connector.js";
 import { Profile } from "../../dist/checks/mapping/profile.js";
 import { seededChecks } from "../../dist/checks/layers/index.js";
@@ -100,6 +100,7 @@ export class Scripted {
     try {
       return `passed: ${await check.run(new Trial(connector, new AbortController().signal, link as never))}`;
     } catch (error) {
+      if (error instanceof Verdict && !error.cause) throw new Error(`"${error.message}" has no cause.`);
       if (error instanceof Failure) return `failed: ${error.message}`;
       if (error instanceof Unchecked) return `unchecked: ${error.message}`;
       throw error;

@@ -125,6 +125,7 @@ describe("times", () => {
   test.each([
     ["late", /start is wrong/],
     ["none", /no date at all/],
+    ["utc", /with no zone, which is the time in UTC/],
   ])("%s fails the smoke layer and the functional one, with the reply", async (TIMES, detail) => {
     await use({ TIMES });
     const { code, report } = await check(project, "--layer", "smoke,functional");
@@ -146,7 +147,7 @@ describe("times", () => {
     expect((await check(project)).code).toBe(code);
   });
 
-  test.each(["smoke", "functional", "functional,edge"])(
+  test.each(["functional", "functional,edge"])(
     "with no offset the run of %s is incomplete",
     async (layers) => {
       await use({ TIMES: "bare" });
@@ -156,6 +157,11 @@ describe("times", () => {
       expect(code).toBe(2);
     },
   );
+
+  test("with no offset they pass in the connector's timeZone", async () => {
+    await use({ TIMES: "bare" }, { timeZone: "Europe/Berlin" });
+    expect((await check(project, "--layer", "smoke,functional")).code).toBe(0);
+  });
 
   test.each(["events.list", "events.list/*"])("unless knownFailures has %s", async (id) => {
     await use({ TIMES: "bare" }, { knownFailures: { [id]: "It prints no offset" } });

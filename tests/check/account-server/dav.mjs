@@ -22,6 +22,11 @@ const KINDS = {
   },
 };
 
+function timeOf(text) {
+  if (!text.includes("T")) return ICAL.Time.fromDateString(text);
+  return ICAL.Time.fromJSDate(new Date(text), true);
+}
+
 /** The arguments are named like the properties. */
 function edited({ entryOf }, text, properties) {
   const root = ICAL.Component.fromString(text);
@@ -31,7 +36,7 @@ function edited({ entryOf }, text, properties) {
       throw new Error("That is no date");
     }
     const kept = FAULT === "ascii" ? value.replace(/[^\n -~]/g, "?") : value;
-    entryOf(root).updatePropertyWithValue(name, name === "due" ? ICAL.Time.fromDateTimeString(value) : kept);
+    entryOf(root).updatePropertyWithValue(name, name === "due" ? timeOf(value) : kept);
   }
   if (FAULT === "damages") for (const name of ["due", "email"]) entryOf(root).removeAllProperties(name);
   return root.toString();
