@@ -115,8 +115,6 @@ connectors:
   mail:
     url: http://127.0.0.1:${CONNECTORS_PORT}/mail
     oauth: true
-    # A notice names the message to go on after, which is no hit.
-    ignore: '`after` set to \\?"[^"]*"'
     ops:
       mail.list:
         tool: list_messages

@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { FOLDER, install } from "./install.js";
 
 const MCPTEST = join(FOLDER, "../../dist/scripts/mcptest.cjs");
-// Other presets come on top of it, since `large` has no tasks.
+// Other presets come on top of it, so that every kind of item is checked.
 const BASE = "--preset=base";
 const LAYERS = ["smoke", "functional", "edge", "stress"];
 

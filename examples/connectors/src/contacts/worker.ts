@@ -33,7 +33,8 @@ export function listContacts(job: Reports & { query?: string }): Listing<Contact
 
 export function readContact({ path, data }: Resource): Contact {
   const properties = linesOf(data).map(propertyOf);
-  const all = (name: string): Typed[] => properties.filter((one) => one.name === name).map(typedOf);
+  const all = (name: string): Typed[] =>
+    properties.filter((one) => one.name === name).map((one) => typedOf(one, properties));
   const first = (name: string): string | undefined => all(name)[0]?.value || undefined;
   return {
     path,
@@ -48,12 +49,17 @@ export function readContact({ path, data }: Resource): Contact {
   };
 }
 
-function typedOf({ name, parameters, value }: Property): Typed {
+function typedOf({ group, name, parameters, value }: Property, card: Property[]): Typed {
   const parts = name === "ORG" || name === "ADR" ? partsOf(value) : [value];
   const text = parts.filter(Boolean).map(unescapeText).join(", ");
   const types = [...parameters.toLowerCase().matchAll(/;type="?([^;"]*)/g)];
+  // Apple's programs tie a label of the user's to a value by a shared prefix.
+  const labels = card.filter((one) => group && one.group === group && one.name === "X-ABLABEL");
   return {
     value: name === "TEL" ? text.replace(/^tel:/, "") : text,
-    types: types.flatMap(([, list = ""]) => list.split(",")),
+    types: [
+      ...types.flatMap(([, list = ""]) => list.split(",")),
+      ...labels.map((label) => unescapeText(label.value).replace(/^_\$!<(.*)>!\$_$/, "$1")),
+    ],
   };
 }

@@ -4,13 +4,15 @@
 export type Changes = Record<string, string[] | undefined>;
 
 export interface Property {
+  /** The "item1" of item1.TEL. */
+  readonly group: string;
   readonly name: string;
   readonly parameters: string;
   /** Still escaped. */
   readonly value: string;
 }
 
-const LINE = /^(?:[\w-]+\.)?([\w-]+)((?:"[^"]*"|[^:"])*):(.*)$/s;
+const LINE = /^(?:([\w-]+)\.)?([\w-]+)((?:"[^"]*"|[^:"])*):(.*)$/s;
 /** A line has 75 bytes: room for a blank and 74 characters of ASCII, or 18 of any kind. */
 const FOLD = /[ -~]{1,74}(?![^ -~])|.{1,18}/gsu;
 
@@ -26,8 +28,8 @@ export function joinLines(lines: readonly string[]): string {
 }
 
 export function propertyOf(line: string): Property {
-  const [, name = "", parameters = "", value = ""] = LINE.exec(line) ?? [];
-  return { name: name.toUpperCase(), parameters, value };
+  const [, group = "", name = "", parameters = "", value = ""] = LINE.exec(line) ?? [];
+  return { group: group.toLowerCase(), name: name.toUpperCase(), parameters, value };
 }
 
 export function escapeText(text: string): string {
