@@ -1,13 +1,12 @@
 // What the replies tell about a server's habits.
 import { randomBytes } from "node:crypto";
 import { randomWord } from "../client/trial.js";
-import { firstSpanOf, requireSpan, type Span } from "../judges/times.js";
+import { firstSpanOf, startsAt, type Span } from "../judges/times.js";
 import { listingOf } from "../layers/asking.js";
 import { windowAround } from "../layers/scopes.js";
 import { placeholdersIn, type Values } from "../mapping/placeholders.js";
 import { collectionOf } from "../mapping/collections.js";
 import { placeOf, subjectOf } from "../mapping/subjects.js";
-import { Failure, Unchecked } from "../verdict.js";
 import type { Draft } from "./draft.js";
 import type { Probe } from "./probe.js";
 import { plainItemsOf } from "./samples.js";
@@ -89,16 +88,8 @@ export async function learnRecurrence(probe: Probe, draft: Draft): Promise<void>
   const reply = later && (await probe.call("events.list", list.mapping, series, windowAround(later)));
   if (!first || !later || !reply) return;
   const entries = listingOf(connector, "events.list", reply).recordsOf(series);
-  const isAt = (span: Span): boolean => {
-    try {
-      requireSpan(reply, entries, event, span);
-      return true;
-    } catch (error) {
-      if (error instanceof Failure || error instanceof Unchecked) return false;
-      throw error;
-    }
-  };
-  if (entries.length === 0 || isAt(later) || !isAt(first)) return;
+  const isAt = (span: Span): boolean => entries.some((entry) => startsAt(reply, entry, event, span));
+  if (isAt(later) || !isAt(first)) return;
   draft.traits.recurrence = "series";
   draft.remarks.set(
     "recurrence",
