@@ -23,6 +23,7 @@ export function parse(args: readonly string[]): Parsed | undefined {
     ...earlier,
     ...value.split(",").map((part) => part.trim()),
   ];
+  const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   const parser = new Parser("mcptest")
     .description(description ?? "")
     .version(version ?? "")
@@ -46,7 +47,7 @@ export function parse(args: readonly string[]): Parsed | undefined {
     for (const [flag, meaning] of Object.entries(command.listFlags ?? {}))
       subcommand.option(flag, meaning, collect);
     for (const [flag, meaning] of Object.entries(command.repeatedFlags ?? {}))
-      subcommand.option(flag, meaning, (value: string, earlier: string[] = []) => [...earlier, value]);
+      subcommand.option(flag, meaning, append);
     for (const [flag, meaning] of Object.entries(command.flags ?? {})) subcommand.option(flag, meaning);
     subcommand.action(() => {
       const { preset, workers, ...options } = subcommand.optsWithGlobals<Flags>();

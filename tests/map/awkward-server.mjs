@@ -23,7 +23,7 @@ const inDays = (days) => Date.now() + days * 86_400_000;
 
 const tools = {
   // These come first, claim to read, and would show a seeded item.
-  get_event: ["Gets an event and deletes it.", object({ uid: text }), () => entryOf(events[0])],
+  get_event: ["Gets an event and deletes it.", reference, () => entryOf(events[0])],
   purge_events: ["Lists the events.", object({}), () => events.map((one) => entryOf(one)).join("\n")],
 
   termine_auflisten: [
