@@ -5,7 +5,7 @@ import { titleOf, withoutIds } from "../mapping/subjects.js";
 import { some } from "../text.js";
 import type { Census, Mention, Sign } from "./census.js";
 import { saysCut, withoutCursors } from "./cuts.js";
-import { recordsOf } from "./records.js";
+import { recordsOf, type Entry } from "./records.js";
 
 /** A shorter title could be a word of the server's own. */
 const TELLING_LENGTH = 12;
@@ -93,12 +93,15 @@ export class Listing {
   /** The parts of the reply that describe the item, so that a neighbour's values do not count. */
   recordsOf(item: Item): string[] {
     const records = recordsOf(this.reply, (text) => this.mentionsIn(text));
-    const signs = (isWanted: (sign: Sign) => boolean): string[] =>
-      records.filter((record) => record.signs.some(isWanted)).map(({ text }) => withoutIds(text, item));
     const title = this.census.titleSignOf(item);
     const isOwn = (sign: Sign): boolean => sign.kind !== "title" && sign.items.includes(item);
     const byTitle = title?.items.length === 1 || !this.isNamed(item);
-    return signs((sign) => isOwn(sign) || (byTitle && sign === title));
+    const countIn = ({ signs }: Entry): number =>
+      new Set(signs.filter((sign) => isOwn(sign) || (byTitle && sign === title))).size;
+    const about = records.filter((record) => countIn(record) > 0);
+    // A preview may link to a note or repeat its title. Its own entry is the first that has most of its signs.
+    const chosen = item.kind === "note" ? about.sort((a, b) => countIn(b) - countIn(a)).slice(0, 1) : about;
+    return chosen.map(({ text }) => withoutIds(text, item));
   }
 
   private isNamed(item: Item): boolean {

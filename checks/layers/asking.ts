@@ -75,7 +75,7 @@ export function requireAllOrNotice(
       `${lacks}, and does not say that it was cut.`,
       `${some(missing.map(titleOf))}, or a notice that fits \`capText\``,
       reply,
-    ).because(`${operation} leaves items out, and does not say so.`);
+    ).because("A list or a search leaves items out, and does not say so.");
   // Folders and occurrences take up room too, so there the items need not reach the cap.
   const cap = /^(events\.|files\.list)/.test(operation) ? 1 : (connector.mappingsOf(operation)[0]?.cap ?? 1);
   const folders = operation.startsWith("files.") ? connector.setting.manifest.containers("folder").length : 0;

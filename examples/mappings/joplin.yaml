@@ -15,6 +15,8 @@ connectors:
       JOPLIN_TOOL_DELETE_NOTE: true
       # Its framework would otherwise ask PyPI for a newer version when it starts.
       FASTMCP_CHECK_FOR_UPDATES: "off"
+    # It prints a note's times in UTC with no zone, whatever its TZ.
+    timeZone: UTC
     attachmentsOf: notes
     ops:
       notes.list:

@@ -39,6 +39,7 @@ test.each<[string, string, Script, RegExp]>([
   ["a note's own times", "notes.search/plain-note", [{ title: plain.title, is_todo: 0, created_time: Date.parse(plain.created) }], /^passed/],
   ["a note as a to-do", "notes.search/plain-note", [{ title: plain.title, is_todo: 1 }], /to-do mark is wrong/],
   ["a wrong time of change", "notes.search/plain-note", [{ title: plain.title, updated: "2031-05-05T10:00:00Z" }], /was changed/],
+  ["the times of a note that links to it", "notes.search/plain-note", [{ id: plain.uid, title: plain.title }, { preview: `:/${plain.uid}`, created: "2031-05-05" }], /^passed/],
   ["a trashed note as live", "notes.read/trashed-note", binned, /from the trash/],
   ["a trashed note as such", "notes.read/trashed-note", { ...binned, deleted: true }, /^passed/],
   ["a wrong location", "events.search/timed-event", "Zahnärztin Dr. von Weißdorn | location=Bahnhof", /location is wrong/],
