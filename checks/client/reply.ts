@@ -1,8 +1,10 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { ContentBlock } from "@modelcontextprotocol/client";
 import { isRecord } from "../../core/support/json.js";
 import { literal } from "../../core/support/wildcard.js";
 import type { ConnectorConfig } from "../../project/config/connector-schema.js";
+import { jsonPartsOf, unwrapped } from "./json-parts.js";
 import { collapse, leavesOf, unfold } from "../text.js";
 import type { Call } from "../verdict.js";
 
@@ -38,27 +40,32 @@ export class Reply {
   /** Those, and the settings that the server was given. */
   readonly told: string;
   private readonly collapsed: string;
+  private readonly texts: readonly string[];
 
   constructor(
     readonly call: Call,
     answer: Answer,
-    { ignore, errorText, command, env, headers }: ConnectorConfig,
+    readonly config: ConnectorConfig,
   ) {
+    const { ignore, errorText, command, env, headers } = config;
     const texts = answer.content.flatMap((block) => this.take(block));
     const kept = (text: string): string => (ignore ? text.replace(new RegExp(ignore, "gmu"), "") : text);
     const { structuredContent } = answer;
     const structured = structuredContent === undefined ? [] : [structuredContent];
     const isError = errorText && texts.some((text) => new RegExp(errorText, "u").test(text));
 
+    this.texts = texts;
     this.refusal = answer.refusal ?? (isError ? "errorText" : undefined);
     this.structuredContent = structuredContent;
     this.raw = [...texts, ...structured.map((value) => JSON.stringify(value, withoutBinaries))].join("\n");
-    const blocks = texts.map(kept).map(parsed);
-    this.json = [...blocks.flatMap(({ json }) => json), ...structured];
-    this.forms = [blocks.flatMap(({ parts }) => parts), structured]
+    const blocks = texts.map(kept).map(jsonPartsOf);
+    const values = [...blocks.flatMap(({ json }) => json), ...structured];
+    this.json = values.map(unwrapped);
+    this.forms = [blocks.flatMap(({ parts }) => parts), structured.map(unwrapped)]
       .filter((parts) => parts.length > 0)
       .map((parts) => kept(linesOf(parts).join("\n")));
-    const all = [...texts, ...leavesOf(this.json).filter((leaf) => !isBase64(leaf))].map(kept);
+    const leaves = leavesOf([values, this.json.filter((value) => !values.includes(value))]);
+    const all = [...texts, ...leaves.filter((leaf) => !isBase64(leaf))].map(kept);
     this.text = [...all, ...all.filter((one) => COMPONENT.test(one)).map(decodeLines)].join("\n");
     this.collapsed = collapse(this.text);
     this.sent = leavesOf(call.args)
@@ -93,13 +100,28 @@ export class Reply {
 
   toString(): string {
     const binaries = this.binaries.map((one) => `[${one.kind} ${one.mediaType}, ${one.bytes.length} bytes]`);
-    const parts = [this.refusal ? `[${this.refusal}]` : "", ...binaries, this.raw];
+    const parts = [
+      this.refusal ? `[${this.refusal}]` : "",
+      ...binaries,
+      this.repeatsItself ? this.texts.join("\n") : this.raw,
+    ];
     return parts.filter(Boolean).join(" ") || "[no content]";
+  }
+
+  /** Servers are told to send structuredContent as text too, and some wrap their text as `{ result }`. */
+  private get repeatsItself(): boolean {
+    const [text, ...more] = this.texts;
+    if (text === undefined || more.length > 0 || this.structuredContent === undefined) return false;
+    const forms = [{ result: text }, ...this.json.slice(0, -1).flatMap((json) => [json, { result: json }])];
+    return forms.some((form) => isDeepStrictEqual(form, this.structuredContent));
   }
 
   private take(block: ContentBlock): string[] {
     if (block.type === "text") return [block.text];
-    if (block.type === "resource_link") return [`${block.name} ${block.uri}`];
+    if (block.type === "resource_link")
+      return [
+        [...new Set([block.title, block.name, block.uri, block.description])].filter(Boolean).join(" "),
+      ];
     const source = block.type === "resource" ? block.resource : block;
     if ("text" in source) return [source.text];
     const bytes = Buffer.from("blob" in source ? source.blob : source.data, "base64");
@@ -108,25 +130,19 @@ export class Reply {
   }
 }
 
-/** JSON may come after a line of prose, or in a code fence. */
-function parsed(text: string): { json: unknown[]; parts: unknown[] } {
-  const start = /^[ \t]*[[{]/m.exec(text)?.index ?? 0;
-  const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
-  for (const [from, to] of [
-    [0, text.length],
-    [start, end],
-  ]) {
-    try {
-      const value: unknown = JSON.parse(text.slice(from, to));
-      return {
-        json: [value],
-        parts: [text.slice(0, from), value, text.slice(to)].filter((part) => part !== ""),
-      };
-    } catch {
-      // It is prose, then.
-    }
-  }
-  return { json: [], parts: [text] };
+/** The characters that a model is given. A client passes on the text or structuredContent, and pictures apart. */
+export function lengthOf({ content, structuredContent }: Answer): number {
+  const lengths = content.map((block) => {
+    if (block.type === "resource_link") return JSON.stringify(block).length;
+    const source = block.type === "resource" ? block.resource : block;
+    return "text" in source ? source.text.length : 0;
+  });
+  const structured =
+    structuredContent === undefined ? "" : JSON.stringify(structuredContent, withoutBinaries);
+  return Math.max(
+    lengths.reduce((sum, length) => sum + length, 0),
+    structured.length,
+  );
 }
 
 export function linesOf(value: unknown, label = ""): string[] {

@@ -40,10 +40,22 @@ async function use(env: object, keys: object = {}): Promise<void> {
 /** Everything that a run prints or writes. */
 async function allOutputOf(...args: string[]): Promise<string> {
   await rm(project.path("check.log"), { force: true });
-  const files = ["--junit", "check.xml", "--log", "check.log"];
+  const files = [
+    "--junit",
+    "check.xml",
+    "--log",
+    "check.log",
+    "--html",
+    "check.html",
+    "--markdown",
+    "check.md",
+  ];
   const { code, stdout, stderr } = await project.run("check", "--verbose", "--json", ...files, ...args);
   expect(code).toBe(2);
-  return [stdout, stderr, await project.read("check.xml"), await project.read("check.log")].join("\n");
+  const written = await Promise.all(
+    ["xml", "log", "html", "md"].map((type) => project.read(`check.${type}`)),
+  );
+  return [stdout, stderr, ...written].join("\n");
 }
 
 describe("a connector that reaches another account", () => {
@@ -113,6 +125,7 @@ describe("times", () => {
   test.each([
     ["late", /start is wrong/],
     ["none", /no date at all/],
+    ["utc", /with no zone, which is the time in UTC/],
   ])("%s fails the smoke layer and the functional one, with the reply", async (TIMES, detail) => {
     await use({ TIMES });
     const { code, report } = await check(project, "--layer", "smoke,functional");
@@ -134,7 +147,7 @@ describe("times", () => {
     expect((await check(project)).code).toBe(code);
   });
 
-  test.each(["smoke", "functional", "functional,edge"])(
+  test.each(["functional", "functional,edge"])(
     "with no offset the run of %s is incomplete",
     async (layers) => {
       await use({ TIMES: "bare" });
@@ -144,6 +157,11 @@ describe("times", () => {
       expect(code).toBe(2);
     },
   );
+
+  test("with no offset they pass in the connector's timeZone", async () => {
+    await use({ TIMES: "bare" }, { timeZone: "Europe/Berlin" });
+    expect((await check(project, "--layer", "smoke,functional")).code).toBe(0);
+  });
 
   test.each(["events.list", "events.list/*"])("unless knownFailures has %s", async (id) => {
     await use({ TIMES: "bare" }, { knownFailures: { [id]: "It prints no offset" } });
