@@ -47,5 +47,11 @@ export async function render<F extends SingleFormat>(
   return (await GENERATORS[format]()).render(source, bytesOf);
 }
 
+/** One after the other, so that other work gets in between. One that cannot be loaded fails when it is used. */
+export async function loadGenerators(formats: readonly Format[]): Promise<void> {
+  for (const format of new Set(formats))
+    if (format !== "recording") await GENERATORS[format]().catch(() => undefined);
+}
+
 export const renderRecordings: typeof renderAll = async (...parameters) =>
   (await import("./formats/recording.js")).renderAll(...parameters);

@@ -6,6 +6,7 @@ import type { Kind } from "../core/manifest/schema.js";
 import { McptestError, messageOf, systemCode } from "../core/support/errors.js";
 import { batched } from "../core/support/lines.js";
 import type { Task } from "../core/support/reporter.js";
+import { loadGenerators } from "./formats.js";
 import {
   checksumsIn,
   checksumsOf,
@@ -153,6 +154,7 @@ async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise
       return seal();
     },
     isOutdated: () => folder.lastWriteTo([MANIFEST_FILE, STAMPS_FILE]) !== lastWrite,
+    warmUp: () => loadGenerators(stale.map(({ content }) => content.format)),
     build: (dryRun = false) => explainingFileErrors(output, () => build(dryRun)),
   };
 }

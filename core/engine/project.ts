@@ -23,6 +23,8 @@ export interface FixturePlan {
   readonly preview: Manifest;
   /** Whether another run has written since the plan was made. If not, it can be built as it is. */
   isOutdated(): boolean;
+  /** Loads the libraries that `build` will need, for a caller that has to wait for something else first. */
+  warmUp(): Promise<void>;
   /** The changes are by path in the output folder. A dry run builds in memory, and installs nothing. */
   build(dryRun?: boolean): Promise<{ readonly manifest: Manifest; readonly changes: readonly Change[] }>;
 }

@@ -32,6 +32,8 @@ export interface Provisioner {
   backOut?(): Promise<void>;
   /** The login, the profile, the entry in a shared file. Needs the administrator's rights. */
   planAccount(): Promise<Plan>;
+  /** For an account that was just made, while the fixtures are built: its first login, where that is slow. */
+  enter?(): Promise<void>;
   /** What the account holds. Needs only the test user's rights. `deep` trusts no recorded evidence. */
   planData(manifest: Manifest, deep: boolean): Promise<Plan>;
   /** After an item of ours has come and gone, where the evidence alone would take that for a hidden write. */

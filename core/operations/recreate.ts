@@ -128,6 +128,7 @@ async function provision(
   let hasNewSettings = false;
   try {
     hasNewSettings = await provisionAccount(member, run);
+    if (ownership === "absent") await (await member.provisioner()).enter?.();
     const plan = await new Planner(run, await fixtures.generate(), options).plan(member);
     if (ownership === "foreign" && !member.last) {
       for (const { action, item } of plan.changes) {

@@ -4,7 +4,7 @@ import type { Context, LiveItem, Ownership, Provisioner } from "../../core/engin
 import type { OcisAccount } from "./account.js";
 import { userClient, type OcisClient } from "./client.js";
 import { excuseOwnWrites, openDrive, planData } from "./data.js";
-import type { OcisSettings } from "./settings.js";
+import type { OcisEvidence, OcisSettings } from "./settings.js";
 
 export async function openOcis(settings: OcisSettings, context: Context): Promise<Provisioner> {
   const http = await userClient(settings, context);
@@ -39,6 +39,14 @@ class OcisProvisioner implements Provisioner {
 
   async planAccount(): Promise<Plan> {
     return (await this.account()).plan();
+  }
+
+  /** The first login makes the drive. */
+  async enter(): Promise<void> {
+    const { http, context } = this;
+    const { drive } = await openDrive(http, context);
+    const issuer = http.service.login?.issuer;
+    await context.memory.record({ driveId: drive.id, issuer, folders: [] } satisfies OcisEvidence);
   }
 
   async planData(manifest: Manifest, deep: boolean): Promise<Plan> {

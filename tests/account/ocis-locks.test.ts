@@ -21,6 +21,8 @@ const isLocked = async (path: string) =>
       depth: "0",
     })
   ).text.includes("locktoken");
+const idOf = async (path: string) =>
+  /fileid>([^<]+)</.exec((await drive.must("PROPFIND", path, undefined, { depth: "0" })).text)![1]!;
 const run = async (...command: string[]) => changesOf(await project.must(...command), "ocis");
 
 beforeAll(async () => {
@@ -91,7 +93,9 @@ test("once a process has met a lock, it looks for them before every test", async
 
 test("another user's lock goes with its folder, which is seeded anew", async () => {
   const theirs = clientsOf(account.person("colleague") as never).ocis;
-  await lock("text/messwerte.csv", await shareFolder(drive, "testdata/text", theirs));
+  await shareFolder(drive, "testdata/text", theirs);
+  // oCIS takes no lock through Shares/.
+  await lock("messwerte.csv", theirs.at(`/dav/spaces/${await idOf("testdata/text")}/`));
   expect(await run("reset")).toEqual([`delete lock on ${CSV}`, "delete share of text"]);
   expect([await isLocked(CSV), await run("verify", "--deep")]).toEqual([false, []]);
 });
