@@ -38,8 +38,10 @@ export async function fetchFrom(
   const scene = await Scene.named(backend, stage);
   const { target } = scene;
   const headers = password === undefined ? {} : basicAuth(connection.user, password);
-  // A token counts for whoever has the name, so it goes only to the drive, whose id is ours alone.
-  const login = url.href.startsWith(home) ? await target.login?.(await scene.context()) : undefined;
+  const context = await scene.context();
+  // A token counts for whoever has the name now. Only the drive's id is ours alone, and opening a store asks for it.
+  if (target.login && !url.href.startsWith(home)) await target.store?.(context);
+  const login = await target.login?.(context);
   const service = { name: target.label, url: server, headers, login, trust: await target.trust?.() };
   const signal = AbortSignal.any([task.signal, ...(init.signal ? [init.signal] : [])]);
   const http = new HttpClient({ ...service, timeoutMs: project.config.timeoutMs }, { ...task, signal });

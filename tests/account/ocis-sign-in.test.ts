@@ -129,10 +129,8 @@ test.each([
   const theirs = new Client(`${proxy.url}/remote.php/webdav/`, { user: "mcptest", password: "Theirs-1" });
   await theirs.must("PUT", "diary.txt", "private");
 
-  expect((await account.fetch("ocis", "/remote.php/webdav/diary.txt", { method: "DELETE" })).status).toBe(
-    401,
-  );
-  for (const work of [() => account.add.file(), () => account.changes(), () => account.reset()])
+  const deleting = () => account.fetch("ocis", "/remote.php/webdav/diary.txt", { method: "DELETE" });
+  for (const work of [deleting, () => account.add.file(), () => account.changes(), () => account.reset()])
     await expect(work()).rejects.toMatchObject({ code: "login" });
   expect([...(await theirs.list("")).keys()].sort()).toEqual(["Shares/", "diary.txt"]);
 });
@@ -143,6 +141,7 @@ test("with Basic auth off all works, and recreate names the setting that clients
     expect.stringContaining("PROXY_ENABLE_BASIC_AUTH=true"),
   ]);
   await using account = await project.open();
+  expect((await account.fetch("ocis", "/graph/v1.0/me")).status).toBe(200);
   expect((await account.fetch("ocis", "folder/a.txt", { method: "DELETE" })).status).toBe(204);
   expect(changesOf(await project.must("reset"))).toEqual([
     "create folder/a.txt",
