@@ -6,6 +6,7 @@ import { duration, type Row } from "./goals.js";
 import { check, QUICK_REPEATS, type Samples } from "./measure.js";
 
 const KINDS = ["event", "contact", "file", "note"];
+const TOO_EARLY = 425;
 const MARK = '<propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>';
 
 export const ADD_ROWS: readonly Row[] = KINDS.map((kind) => [
@@ -22,7 +23,7 @@ export const CHANGES_ROWS: readonly Row[] = ["nothing changed", "changed"].map((
 
 /**
  * Within a test, after one add of the kind has opened its backend. Each write to Radicale first asks whether the
- * collection is still ours, and a note has to find its notebook.
+ * collection is still ours, a file has to be readable, and a note has to find its notebook.
  */
 export async function measureAdd(samples: Samples, account: Account): Promise<void> {
   const { radicale, ocis, joplin } = await bareClientsOf(account);
@@ -31,6 +32,10 @@ export async function measureAdd(samples: Samples, account: Account): Promise<vo
     await radicale.must("PROPFIND", `${collection}/`, MARK, { depth: "0" });
     await radicale.must("PUT", `${collection}/${name}`, text);
   };
+  const putFile = async (name: string): Promise<void> => {
+    await ocis.must("PUT", name, name);
+    while ((await ocis.send("HEAD", name)).status === TOO_EARLY);
+  };
   const postNote = async (title: string): Promise<void> => {
     const { items } = (await joplin.must("GET", "folders")).json;
     await joplin.must("POST", "notes", { title, body: title, parent_id: items[0].id });
@@ -38,7 +43,7 @@ export async function measureAdd(samples: Samples, account: Account): Promise<vo
   const pairs: Record<string, [() => Promise<unknown>, (name: string) => Promise<unknown>]> = {
     event: [() => add.event(), (name) => putInto("calendar-test", `${name}.ics`, event(name))],
     contact: [() => add.contact(), (name) => putInto("contacts-test", `${name}.vcf`, card(name))],
-    file: [() => add.file(), (name) => ocis.must("PUT", `${name}.txt`, name)],
+    file: [() => add.file(), putFile],
     note: [() => add.note(), postNote],
   };
   await using _ = await account.beginTest();

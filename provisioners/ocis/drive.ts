@@ -88,7 +88,7 @@ export class Drive {
   /** Waits for uploads that the server is still finishing. */
   private async finished(path: string, depth: 0 | 1): Promise<Listing | undefined> {
     const deadline = Date.now() + this.http.service.timeoutMs;
-    for (let waitMs = 50; ; waitMs = Math.min(waitMs * 2, 1000)) {
+    for (let waitMs = 10; ; waitMs = Math.min(waitMs * 2, 1000)) {
       const listing = await propfind(this.http, this.urlPath(path), depth, PROPERTIES);
       const unfinished =
         listing && [listing.self, ...listing.children].find(({ failures }) => failures.includes(TOO_EARLY));
@@ -109,15 +109,7 @@ export class Drive {
   }
 
   /** @param wentAstray Whether an earlier upload was taken and is not there. The next look then judges this one too. */
-  async upload(file: Upload, body: Buffer, wentAstray = false): Promise<Refused> {
-    return (await this.put(file, body, wentAstray)).refused;
-  }
-
-  async put(
-    { path, sha1, modified }: Upload,
-    body: Buffer,
-    wentAstray = false,
-  ): Promise<Pick<HttpResponse, "headers"> & { refused: Refused }> {
+  async upload({ path, sha1, modified }: Upload, body: Buffer, wentAstray = false): Promise<Refused> {
     const headers = {
       "oc-checksum": `SHA1:${sha1}`,
       ...(modified !== undefined && { "x-oc-mtime": String(wholeSeconds(modified)) }),
@@ -125,7 +117,7 @@ export class Drive {
     // If it landed on another file with its mtime, every later PUT there fails.
     const expect = [201, 204, NO_PARENT, ...REFUSING, ...(wentAstray ? [500] : [])];
     const response = await this.http.send({ method: "PUT", path: this.urlPath(path), headers, body, expect });
-    return { ...response, refused: response.status === NO_PARENT ? NO_FOLDER : refusalOf(response) };
+    return response.status === NO_PARENT ? NO_FOLDER : refusalOf(response);
   }
 
   async makeFolder(path: string): Promise<Refused> {

@@ -24,19 +24,19 @@ class OcisStore implements Store {
   ) {}
 
   /** A replacement needs another `modified`: an overwrite that keeps it makes every later PUT fail in oCIS. */
-  async put({ kind, path, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
+  async put({ path, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
     assertContained(path);
     const file = { path, modified, sha1: sha1(bytes) };
-    let answer = await this.drive.put(file, bytes);
-    if (answer.refused === NO_FOLDER) {
+    let refused = await this.drive.upload(file, bytes);
+    if (refused === NO_FOLDER) {
       await this.makeFolders(foldersAbove(path));
-      answer = await this.drive.put(file, bytes);
+      refused = await this.drive.upload(file, bytes);
     }
-    this.assertTaken("file", path, answer.refused);
-    const { etag, "oc-fileid": fileid, "last-modified": time } = answer.headers;
-    const stamp = new Date(time ?? modified ?? Date.now()).toISOString().replace(/\.\d+/, "");
-    const details = { size: bytes.length, sha1: file.sha1, modified: stamp };
-    return { kind, path, etag, properties: fileid ? { fileid: String(fileid) } : {}, stat: details };
+    this.assertTaken("file", path, refused);
+    // This waits until the server has finished the upload. Before that, a client would get 425.
+    const entry = await this.drive.stat(path);
+    if (!entry) throw this.rejection("file", path, "it is stored under another name, or not at all");
+    return storedOf({ ...entry, sha1: file.sha1 });
   }
 
   async list(_: Kind, container?: string): Promise<Stored[]> {
@@ -91,8 +91,11 @@ class OcisStore implements Store {
   }
 
   private assertTaken(what: string, path: string, cause: Refused): void {
-    if (cause === undefined) return;
-    throw new McptestError(
+    if (cause !== undefined) throw this.rejection(what, path, cause);
+  }
+
+  private rejection(what: string, path: string, cause: string): McptestError {
+    return new McptestError(
       "server",
       `${this.drive.http.service.name} rejected the ${what} ${JSON.stringify(path)}: ${cause}.`,
       "Choose another path.",

@@ -239,3 +239,21 @@ test("a favourite that moves no ETag is found and undone", async () => {
   }
   expect(changesOf(await account.reset())).toEqual([]);
 });
+
+test("add.file waits until the server has finished the upload", async () => {
+  const { project, proxy } = await behindProxy();
+  await using account = await project.open();
+  await account.recreate();
+  const status = "<propstat><prop><getetag/></prop><status>HTTP/1.1 425 TOO EARLY</status></propstat>";
+  let unfinished = 2;
+  proxy.fault = (request) => {
+    const [method, href] = request.split(" ");
+    if (method !== "PROPFIND" || !request.endsWith("late.txt") || unfinished-- <= 0) return undefined;
+    return {
+      status: 207,
+      body: `<multistatus xmlns="DAV:"><response><href>${href}</href>${status}</response></multistatus>`,
+    };
+  };
+  const { etag } = await account.add.file("late.txt");
+  expect([unfinished, etag]).toEqual([-1, (await account.fetch("ocis", "late.txt")).headers.get("etag")]);
+});
