@@ -34,9 +34,9 @@ test.for([
   ["export default [", /my-seeds.mjs, line 3: .*Unexpected token/],
   ['export default [file("../x", "a.txt", { about: "", content: text("a") })]', /"..\/x" needs an id/],
   ['export default [file("x", "../a.txt", { about: "", content: text("a") })]', /could lead out/],
-  ['export default [file("x", "a.txt", { about: "", content: "hello" })]', /"x" has a wrong `content`/],
+  ['export default [file("x", "a.txt", { about: "", content: 5 })]', /"x" has a wrong `content`/],
   ['export default [file("x", "a.txt", { about: "", content: text(times.a.b) })]', /my-seeds.mjs, line 3: /],
-  ['export default [file("x", "a.txt", { content: text("a") })]', /"x" has a wrong `about`/],
+  ['export default [file("x", "a.txt", { about: 5, content: text("a") })]', /"x" has a wrong `about`/],
   [
     'export default [file("plain-text", "a.txt", { about: "", content: text("a") })]',
     /Two seeds have the id "plain-text"/,
@@ -56,8 +56,8 @@ test.for([
   ],
   ['export default [inCollection("a/b", event("x", times))]', /"x" has the collection "a\/b"/],
   [
-    'export default [event("x", { ...times, end: "2026-01-01T10:00:00Z" })]',
-    /"x" has a wrong `end`: it is "2026/,
+    'export default [event("x", { ...times, end: "1 January, 10:00" })]',
+    /"x" has a wrong `end`: it is "1 January/,
   ],
   [
     'export default [event("x", { ...times, uid: "u" }), task("y", { about: "", summary: "", description: "", status: "NEEDS-ACTION", uid: "u" })]',

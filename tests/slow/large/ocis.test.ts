@@ -45,8 +45,8 @@ test("a run that is killed while it confirms its work does not confirm it all ag
   expect(count(LIST)).toBeLessThanOrEqual(FOLDERS + 2 - 100);
 });
 
-test("with nothing changed, a reset asks only for the home and the shares", async () => {
-  expect((await reset()).count(/: [A-Z]+ \//)).toBe(2);
+test("with nothing changed, a reset asks only for the home, the shares and the favourites", async () => {
+  expect((await reset()).count(/: [A-Z]+ \//)).toBe(3);
 });
 
 test("one changed file costs the listings above it, and none beside it", async () => {

@@ -85,14 +85,15 @@ test("behind proxies that drop, stall and answer 429 and 5xx, the account comes 
 test("a POST whose answer is lost is not repeated, and the report says which targets finished", async () => {
   await project.must("destroy", "--yes");
   await using proxies = await behindProxies(20);
-  proxies.ocis.fault = (request) => (request.startsWith("POST") ? "drop" : undefined);
+  const makesUser = (request: string) => /^POST .*users$/.test(request);
+  proxies.ocis.fault = (request) => (makesUser(request) ? "drop" : undefined);
   const { code, json, stderr } = await project.run("recreate", "--json");
   expect([code, json.targets.map(({ status }) => status)]).toEqual([
     4,
     ["finished", "failed", "finished", "finished", "finished"],
   ]);
   expect(stderr).toContain("Failed: oCIS. Finished: Radicale, Joplin, Maildir, Server config.");
-  expect(proxies.ocis.requests.filter((request) => request.startsWith("POST"))).toHaveLength(1);
+  expect(proxies.ocis.requests.filter(makesUser)).toHaveLength(1);
   await project.must("recreate");
   expect(await readBack()).toEqual(seeded);
 });

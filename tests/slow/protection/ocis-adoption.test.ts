@@ -38,7 +38,9 @@ test("the copy has each old version, the favourites and the shares, which end be
     expect(changesOf(report).filter((change) => /link|share/.test(change))).toEqual(ended);
   }
   expect(await sharedBy(drive)).toEqual([]);
-  const writes = proxy.requests.filter((request) => !/^(GET|PROPFIND)/.test(request));
+  const writes = proxy.requests.filter(
+    (request) => !/^(GET|PROPFIND|REPORT|POST .(signin|konnect))/.test(request),
+  );
   expect(writes.slice(0, 3).map((request) => request.split("/").at(-2))).toEqual([
     "permissions",
     "permissions",

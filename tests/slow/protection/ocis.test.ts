@@ -36,7 +36,7 @@ test("the admin's name is refused, even with --adopt", async () => {
 test("a wrong admin password gives a 401 that mentions Basic auth and app tokens", async () => {
   await using project = await projectFor("unborn", { admin: { password: "Wrong-pass-1!" } });
   const { code, stderr } = await project.run("recreate");
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/401[^]*app token[^]*Basic auth/)]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/401[^]*app token[^]*PROXY_ENABLE_BASIC_AUTH/)]);
   expect(stderr).not.toContain("Wrong-pass-1!");
 });
 
