@@ -28,7 +28,7 @@ async function measureAccount(samples: Samples, rounds: number): Promise<void> {
     { generated: false },
   );
   console.error("Seeding the large preset");
-  await samples.time("recreate", () => project.must("recreate"));
+  await samples.time("recreate", () => project.must("recreate", "--allow-load"));
   await using account = await project.open();
   console.error("Sampling single PUTs");
   await measureSinglePuts(samples, account);
