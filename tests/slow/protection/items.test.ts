@@ -143,7 +143,7 @@ test("changes() asks each server once where nothing has moved, and else reads on
   await Promise.all([account.add.event(), account.add.file("a.txt")]);
   expect(await methodsOf(() => Promise.all([account.add.event(), account.add.file("b.txt")]))).toEqual([
     "PROPFIND,PUT",
-    "PUT",
+    "PUT,PROPFIND",
   ]);
   await clientsOf(account).radicale.must("PUT", "calendar-test/new.ics", event("new"));
   await clientsOf(account).ocis.must("PUT", "testdata/text/new.txt", "new");
