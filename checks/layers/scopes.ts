@@ -9,6 +9,7 @@ import type { Values } from "../mapping/placeholders.js";
 import type { Setting } from "../mapping/setting.js";
 import { mailboxOf } from "../stores/maildir.js";
 import { placeOf, subjectOf } from "../mapping/subjects.js";
+import { instantOf } from "../mapping/wall-time.js";
 
 /** No time zone is further from UTC. */
 const OFFSET_MS = 14 * 3_600_000;
@@ -34,12 +35,11 @@ export function scopeOf(setting: Setting, item: Item): Values {
 /** Its edges lie at odd minutes, so that an echo of them cannot pass for an event's times. */
 export function windowOf(start: number, end: number): Values {
   const margin = 7 * 60_000;
-  const instant = (ms: number): string => new Date(ms).toISOString().replace(".000", "");
   return {
-    start: instant(start - margin),
-    end: instant(end + margin),
-    startDate: instant(start - DAY_MS).slice(0, 10),
-    endDate: instant(end + DAY_MS).slice(0, 10),
+    start: instantOf(start - margin),
+    end: instantOf(end + margin),
+    startDate: instantOf(start - DAY_MS).slice(0, 10),
+    endDate: instantOf(end + DAY_MS).slice(0, 10),
   };
 }
 

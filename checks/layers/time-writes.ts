@@ -21,6 +21,7 @@ import {
   sendChanges,
   sentFields,
 } from "./writes.js";
+import { instantOf } from "../mapping/wall-time.js";
 
 const HOUR_MS = 3_600_000;
 /** Neither UTC's, nor the account's, nor that of a command's usual zone. */
@@ -171,10 +172,6 @@ function afterMove(before: Fields, after: Fields, byMs: number): Fields {
 /** In the same form: a day, a floating time or an instant. */
 function shifted(time: string, byMs: number): string {
   return Number.isNaN(msOf(time)) ? time : instantOf(msOf(time) + byMs).slice(0, time.length);
-}
-
-function instantOf(ms: number): string {
-  return new Date(ms).toISOString().replace(".000", "");
 }
 
 function mapped(fields: Partial<Fields>, change: (value: string, name: string) => string): Fields {

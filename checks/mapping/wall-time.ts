@@ -18,3 +18,8 @@ export function isZone(name: string): boolean {
     return false;
   }
 }
+
+/** In UTC, and without milliseconds where there are none. */
+export function instantOf(ms: number): string {
+  return new Date(ms).toISOString().replace(".000", "");
+}

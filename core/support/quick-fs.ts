@@ -6,7 +6,6 @@ function atOnce(call: (...args: never[]) => unknown): unknown {
   return (...args: never[]) => new Promise((resolve) => resolve(call(...args)));
 }
 
-export const lstat = atOnce(fs.lstatSync) as typeof fs.promises.lstat;
 export const readdir = atOnce(fs.readdirSync) as typeof fs.promises.readdir;
 export const readFile = atOnce(fs.readFileSync) as typeof fs.promises.readFile;
 export const readlink = atOnce(fs.readlinkSync) as typeof fs.promises.readlink;

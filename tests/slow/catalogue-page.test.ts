@@ -6,6 +6,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import type { Item } from "../../dist/index.js";
 import { ALL_OFF, CHECKOUT, Project } from "../support/project.js";
 import { chromiumPath } from "../support/tools.js";
+import { watchedPage } from "../support/watched-page.js";
 
 let browser: Browser;
 let page: Page;
@@ -26,12 +27,7 @@ async function open(project: Project, state: Record<string, string> = {}): Promi
   await mkdir(project.path("alone"), { recursive: true });
   await copyFile(project.path("output/index.html"), project.path("alone/index.html"));
   const url = pathToFileURL(project.path("alone/index.html")).href;
-  trouble = [];
-  page = await browser.newPage({ offline: true });
-  page.on("console", (message) => trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("dialog", (dialog) => (trouble.push(dialog.message()), dialog.dismiss()));
-  page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
+  ({ page, trouble } = await watchedPage(browser, url));
   await page.goto(`${url}#${new URLSearchParams(state)}`);
 }
 

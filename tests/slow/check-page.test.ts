@@ -7,6 +7,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest
 import { withReportFiles } from "../../dist/checks/reports/index.js";
 import { faultyReport } from "../check/faulty-report.js";
 import { chromiumPath } from "../support/tools.js";
+import { watchedPage } from "../support/watched-page.js";
 
 let browser: Browser;
 let folder: string;
@@ -27,12 +28,7 @@ beforeEach(async () => {
   const html = join(folder, "check.html");
   await withReportFiles({ html }, faultyReport);
   const url = pathToFileURL(html).href;
-  trouble = [];
-  page = await browser.newPage({ offline: true });
-  page.on("console", (message) => trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("dialog", (dialog) => (trouble.push(dialog.message()), dialog.dismiss()));
-  page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
+  ({ page, trouble } = await watchedPage(browser, url));
   await page.goto(url);
 });
 afterEach(async () => {
