@@ -1,7 +1,8 @@
 import { McptestError, systemCode } from "../../core/support/errors.js";
 import { markIsGone } from "../../core/engine/mark.js";
 import type { Context } from "../../core/engine/provisioner.js";
-import { SharedFile } from "../../core/support/shared-file.js";
+import { resolveLinks } from "../../core/support/paths.js";
+import { SharedFile, withLockBeside } from "../../core/support/shared-file.js";
 import { encodingOf } from "../../core/support/text-file.js";
 import {
   findLogin,
@@ -61,13 +62,15 @@ export class HtpasswdLogin {
       await this.edit((text) => setLogin(text, this.context.user, hash, standing));
       return true;
     };
-    const working = await this.workingHash();
-    await (working === undefined ? this.putNewHash(put) : put(working));
+    await this.alone(async () => {
+      const working = await this.workingHash();
+      return working === undefined ? this.putNewHash(put) : put(working);
+    });
   }
 
   /** Like `write`, unless somebody has taken the name since it was inspected. */
   tryOut(): Promise<boolean> {
-    return this.putNewHash(async (hash) => {
+    const put = async (hash: string): Promise<boolean> => {
       let free = true;
       await this.edit((text) => {
         const { hashes, standing } = findLogin(text, this.context.user);
@@ -75,7 +78,8 @@ export class HtpasswdLogin {
         return free ? setLogin(text, this.context.user, hash, "is trying") : text;
       });
       return free;
-    });
+    };
+    return this.alone(() => this.putNewHash(put));
   }
 
   /** Looks for our mark again, since the name may have changed hands while the user was asked to confirm. */
@@ -106,6 +110,12 @@ export class HtpasswdLogin {
     if (!mayTryMd5 || !(await this.serverFails())) return true;
     if (!(await put(await hashPassword(secret, "md5")))) return false;
     return (await this.serverFails()) ? put(likeliest) : true;
+  }
+
+  /** While one worker tries a kind of hash, another would copy that kind, or take its failure for its own. */
+  private async alone<T>(work: () => Promise<T>): Promise<T> {
+    if (this.settings.hash) return work();
+    return withLockBeside(`${await resolveLinks(this.file.path)}.trial`, this.context, work);
   }
 
   private edit(change: (text: string) => string): Promise<void> {
