@@ -6,12 +6,26 @@ import { sha256 } from "../core/support/hash.js";
 /** Below the range from which systems take ports for outgoing connections, so a remembered one stays free. */
 const PORTS = [20_000, 32_000] as const;
 
-/** A port that no server has, and that no other call gets while this process lives, in whatever process. */
-export async function freePort([lowest, beyond]: readonly [number, number] = PORTS): Promise<number> {
+/**
+ * A port that no server has, and that no other call gets while this process lives, in whatever process.
+ * @param count How many in a row. It gives the first.
+ */
+export async function freePort(
+  [lowest, beyond]: readonly [number, number] = PORTS,
+  count = 1,
+): Promise<number> {
   for (;;) {
     const port = randomInt(lowest, beyond);
-    if ((await isFree(port)) && (await claim(port))) return port;
+    if (await holdsForEach(port, count, async (one) => (await isFree(one)) && claim(one))) return port;
   }
+}
+
+export async function holdsForEach(
+  first: number,
+  count: number,
+  test: (port: number) => Promise<boolean>,
+): Promise<boolean> {
+  return count === 0 || ((await test(first)) && holdsForEach(first + 1, count - 1, test));
 }
 
 /** A port that follows from `key`, so that a command which writes nothing can name the one that a start will take. */

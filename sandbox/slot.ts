@@ -9,7 +9,7 @@ import type { RecordedPath } from "../core/engine/relocation.js";
 import type { Task } from "../core/support/reporter.js";
 import { kinshipOf, whereaboutsOf, type Whereabouts } from "../core/support/whereabouts.js";
 import { DetachedProcess, type Sighting } from "./detached-process.js";
-import { freePort, isFree, portFor } from "./free-port.js";
+import { freePort, holdsForEach, isFree, portFor } from "./free-port.js";
 import { readFile } from "../core/support/quick-fs.js";
 
 /** One server's place in the sandbox: a folder, and a port that it keeps for as long as it can. */
@@ -27,6 +27,8 @@ export interface SlotOptions {
   readonly folder?: string;
   /** The port that the config sets. Only a copy of the project gets another, as long as the original exists. */
   readonly configured?: number;
+  /** For a server that also listens on the ports after its own: how many it has in all. */
+  readonly ports?: number;
   /** Where the server's account was recorded. Asked only where the memo does not say whose the port is. */
   readonly recorded?: () => Promise<RecordedPath | undefined>;
   /** Set where the server is about to be started. It then gets a new port if its own is taken. */
@@ -56,7 +58,9 @@ export async function slotIn(sandbox: string, name: string, options: SlotOptions
   const ports = new PortKeeper(dirname(sandbox), join(sandbox, `${name}.json`), folder, options);
   const choice = await ports.choose();
   if (!start || (choice.isFinal && choice.isNoted)) return { name, folder, port: choice.port, lock };
-  const port = await (start.dryRun ? ifStillFree(choice) : withLock(lock, start, () => ports.take(start)));
+  const port = await (start.dryRun
+    ? ifStillFree(choice, options.ports)
+    : withLock(lock, start, () => ports.take(start)));
   return { name, folder, port, lock };
 }
 
@@ -103,7 +107,7 @@ class PortKeeper {
     const kinship = (await this.process.find())?.kinship;
     if (kinship === "moved" || kinship === "replaced") await this.process.stop();
     const choice = await this.choose();
-    const port = await ifStillFree(choice);
+    const port = await ifStillFree(choice, this.options.ports);
     // A configured port stays noted as the original's, so that the copy gets it once the original is gone.
     const kept = choice.isFinal ? choice.inherited : undefined;
     if (kept?.owner && kinship !== "same")
@@ -134,6 +138,8 @@ class PortKeeper {
   }
 }
 
-async function ifStillFree({ port, isFinal }: Choice): Promise<number> {
-  return isFinal || (port !== 0 && (await isFree(port))) ? port : freePort();
+async function ifStillFree({ port, isFinal }: Choice, count = 1): Promise<number> {
+  return isFinal || (port !== 0 && (await holdsForEach(port, count, isFree)))
+    ? port
+    : freePort(undefined, count);
 }

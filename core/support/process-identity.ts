@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { promisify } from "node:util";
-import { readFile, readlink } from "./quick-fs.js";
+import { readdir, readFile, readlink } from "./quick-fs.js";
 
 /** A pid alone is reused. With the boot and the moment of its start it names one process for good. */
 export interface ProcessIdentity {
@@ -27,6 +27,35 @@ export async function livenessOf(identity: ProcessIdentity): Promise<"running" |
   const started = await startOf(identity.pid);
   if (started === undefined && isHidden(identity.pid)) return "unknown";
   return started === identity.started ? "running" : "ended";
+}
+
+export interface ListedProcess {
+  readonly pid: number;
+  readonly parent: number;
+  /** Of its program's file. */
+  readonly name: string;
+  readonly isStopped: boolean;
+}
+
+/** Without those that have ended. */
+export async function listProcesses(): Promise<ListedProcess[]> {
+  const statOf = (pid: string): Promise<string> => readFile(`/proc/${pid}/stat`, "utf8").catch(() => "");
+  const [lines, format] =
+    process.platform === "linux"
+      ? [
+          await Promise.all((await readdir("/proc")).filter(Number).map(statOf)),
+          /^(?<pid>\d+) \((?<name>.*)\) (?<state>\S) (?<parent>\d+)/s,
+        ]
+      : [
+          (await outputOf("/bin/ps", ["-axo", "pid=,ppid=,state=,ucomm="])).split("\n"),
+          /(?<pid>\d+) +(?<parent>\d+) +(?<state>\S)\S* +(?<name>.*\S)/,
+        ];
+  return lines.flatMap((line) => {
+    const { pid, parent, name = "", state = "Z" } = format.exec(line)?.groups ?? {};
+    return state === "Z"
+      ? []
+      : { pid: Number(pid), parent: Number(parent), name, isStopped: /t/i.test(state) };
+  });
 }
 
 export async function isOfThisBoot({ boot }: ProcessIdentity): Promise<boolean> {

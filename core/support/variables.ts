@@ -25,7 +25,9 @@ export function expandVariables(text: string, where: string): string {
 /** A connection's fields as variables, and those that keep its passwords away from the user's proxy. */
 export function variablesOf(connection: object): Record<string, string> {
   const variables = flatten(connection, "MCPTEST");
-  const urls = Object.entries(variables).filter(([name]) => name.endsWith("_URL"));
+  const urls = Object.entries(variables).filter(
+    ([name, value]) => name.endsWith("_URL") && URL.canParse(value),
+  );
   const hosts = noProxyWith(urls.map(([, url]) => new URL(url).hostname.replace(/^\[|\]$/g, "")));
   // Programs differ in which of the two they read.
   return { ...variables, NO_PROXY: hosts, no_proxy: hosts };
@@ -40,14 +42,14 @@ function noProxyWith(backends: readonly string[]): string {
   return [...new Set([...present, "localhost", "127.0.0.1", "::1", ...backends])].join();
 }
 
-/** `radicale.calendarUrl` becomes MCPTEST_RADICALE_CALENDAR_URL. */
+/** `radicale.calendarUrl` becomes MCPTEST_RADICALE_CALENDAR_URL. A key may be the name of a user's mail account. */
 function flatten(fields: object, prefix: string): Record<string, string> {
   const variables: Record<string, string> = {};
   for (const [key, value] of Object.entries(fields) as [
     string,
     string | number | boolean | object | null,
   ][]) {
-    const name = `${prefix}_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+    const name = `${prefix}_${key.replace(/[A-Z]/g, "_$&").replace(/\W/g, "_").toUpperCase()}`;
     if (value !== null && typeof value === "object") Object.assign(variables, flatten(value, name));
     else variables[name] = String(value ?? "");
   }
