@@ -1,4 +1,5 @@
 import { isFiller } from "../core/manifest/filler.js";
+import { imapMailboxOf, imapSizeOf, imapUidsOf } from "../core/manifest/imap.js";
 import type { Fixture, Item, Kind } from "../core/manifest/schema.js";
 import type { Entries, Head } from "../core/manifest/file.js";
 import type { Manifest } from "../core/manifest/manifest.js";
@@ -17,10 +18,13 @@ export interface Checksums {
   readonly sha256: string;
   /** The manifest has it for files alone. */
   readonly sha1?: string;
+  /** Of a mail. */
+  readonly imapSize?: number;
 }
 
-export function checksumsOf(bytes: Buffer): Checksums {
-  return { size: bytes.length, sha256: sha256(bytes), sha1: sha1(bytes) };
+export function checksumsOf(bytes: Buffer, kind?: Kind): Checksums {
+  const ofMail = kind === "mail" && { imapSize: imapSizeOf(bytes) };
+  return { size: bytes.length, sha256: sha256(bytes), sha1: sha1(bytes), ...ofMail };
 }
 
 /** By file. */
@@ -104,7 +108,11 @@ export function outputsOf({ seeds, privateIds }: GuardedCatalogue): Output[] {
 
 type Listed = (file: string) => Checksums;
 
-function itemOf(seed: Catalogue["seeds"][number], listed: Listed): Item {
+function itemOf(
+  seed: Catalogue["seeds"][number],
+  listed: Listed,
+  imapUids: ReadonlyMap<string, number>,
+): Item {
   const fixtureAt = (file: string, mediaType: string): Fixture => {
     const { size, sha256 } = listed(file);
     return { file, mediaType, size, sha256 };
@@ -114,6 +122,11 @@ function itemOf(seed: Catalogue["seeds"][number], listed: Listed): Item {
   const { file, mediaType, size, sha256 } = fixture;
   const item: Record<string, unknown> = { id, kind, preset, about, path, file, mediaType, size, sha256 };
   if (seed.kind === "file") item.sha1 = listed(file).sha1 ?? "";
+  if (seed.kind === "mail") {
+    item.imapMailbox = imapMailboxOf(path);
+    item.imapUid = imapUids.get(path);
+    item.imapSize = listed(file).imapSize ?? 0;
+  }
   for (const key in seed) {
     const value: unknown = seed[key as keyof typeof seed];
     if (key !== "content" && value !== undefined) item[key] = value;
@@ -133,6 +146,7 @@ export function contentOf(
   listed: Listed,
   missingKinds: readonly Kind[],
 ): Omit<Head, "format" | "checksum"> & Entries {
+  const imapUids = imapUidsOf(catalogue.seeds.filter((seed) => seed.kind === "mail"));
   return {
     referenceDate: catalogue.referenceDate,
     presets: [...catalogue.presets],
@@ -141,7 +155,8 @@ export function contentOf(
     containers: catalogue.containers,
     items: {
       *[Symbol.iterator]() {
-        for (const seed of catalogue.seeds) if (!missingKinds.includes(seed.kind)) yield itemOf(seed, listed);
+        for (const seed of catalogue.seeds)
+          if (!missingKinds.includes(seed.kind)) yield itemOf(seed, listed, imapUids);
       },
     },
   };

@@ -98,8 +98,8 @@ async function plan(catalogue: GuardedCatalogue, options: BuildOptions): Promise
     if (!dryRun) for (const stray of [...strays, OLD_INDEX]) await folder.remove(stray);
     if (!dryRun && isPrivate) await folder.close(beside.filter((file) => present.has(file)));
 
-    const keep = async ({ file, isPrivate }: Output, bytes: Buffer | undefined): Promise<void> => {
-      const checksums = bytes && checksumsOf(bytes);
+    const keep = async ({ file, kind, isPrivate }: Output, bytes: Buffer | undefined): Promise<void> => {
+      const checksums = bytes && checksumsOf(bytes, kind);
       if (checksums) known.set(file, checksums);
       const mayDifferInMode = isPrivate ?? saved.isPrivate;
       if (holds(file) && !(mayDifferInMode && folder.isOpen(file) === Boolean(isPrivate))) return;

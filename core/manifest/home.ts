@@ -2,6 +2,7 @@
 
 export const CALENDAR = "calendar-test";
 export const ADDRESS_BOOK = "contacts-test";
+export const USUAL_MAIL_ACCOUNT = "mcp-test-mail";
 
 /** How the data knows the account's owner, as a mail's recipient or an event's attendee. */
 export const OWNER = { name: "Johanna Brückner", address: "johanna.brueckner@example.org" };

@@ -9,6 +9,13 @@ export const FLAGS = {
   T: "trashed",
 } as const;
 
+/** With IMAP every account has these. Each name is also that of its special-use flag. */
+export const SPECIAL_FOLDERS = ["Sent", "Drafts", "Trash", "Archive"];
+
+export function accountOf(path: string): string {
+  return path.split("/", 1)[0] ?? "";
+}
+
 export interface MessagePath {
   /** ACCOUNT/FOLDER */
   readonly mailbox: string;

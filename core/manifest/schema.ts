@@ -30,7 +30,14 @@ const item = fixture.extend({
 
 export const itemSchema = z.discriminatedUnion("kind", [
   item.extend({ kind: z.literal("file"), sha1: z.string(), modified: instant }),
-  item.extend({ kind: z.literal("mail"), modified: instant }),
+  item.extend({
+    kind: z.literal("mail"),
+    modified: instant,
+    // An older manifest lacks these three.
+    imapMailbox: z.string().optional().describe("Its mailbox over IMAP, decoded, with / between levels"),
+    imapUid: z.int().positive().optional().describe("Its UID there, which is the same after every reset"),
+    imapSize: z.int().nonnegative().optional().describe("Its size with CRLF line ends, as IMAP sends it"),
+  }),
   item.extend({ kind: z.literal("event"), uid: z.string() }),
   item.extend({ kind: z.literal("task"), uid: z.string() }),
   item.extend({ kind: z.literal("contact"), uid: z.string() }),
