@@ -17,6 +17,7 @@ import type { Turn } from "../core/operations/turn.js";
 import type { VerifyOptions } from "../core/operations/verify.js";
 import { destroyAll, recreateAll, resetAll, verifyAll } from "../core/operations/workers.js";
 import { McptestError } from "../core/support/errors.js";
+import type { SentMail } from "../generators/items/types.js";
 import { Handle, type AccountDefaults } from "./handle.js";
 import { ItemAccess } from "./item-access.js";
 import { Person } from "./person.js";
@@ -49,6 +50,11 @@ export class TestAccount extends ItemAccess implements AsyncDisposable {
       `The config's \`people\` has no "${name}".`,
       `Write \`people: [${name}]\` in it.`,
     );
+  }
+
+  /** What clients have sent over SMTP since the last reset, oldest first. */
+  sent(): Promise<SentMail[]> {
+    return this.on("read", ({ sent }, stage) => sent(stage));
   }
 
   /** From any state, nothing included, to a ready account. Sandbox servers are left running. */

@@ -24,14 +24,21 @@ export async function connectionOf(
     serverConfig: serverConfig?.file ?? null,
     credentials,
   };
-  const parts = BACKENDS.map(async ({ name, partName: key = name }) => {
+  const parts = BACKENDS.map(async ({ name, partName = name, moreParts = [] }) => {
     const target = targets.find((one) => one.name === name);
     const record = target && (await state.recordOf(target));
-    if (!target || !record?.exists) return { name, key };
-    const account = { told: target.told, secret: secrets[name] ?? "", evidence: record.evidence };
-    return { name, key, value: await target.connection?.(account) };
+    const account = record?.exists && {
+      told: target?.told ?? {},
+      secret: secrets[name] ?? "",
+      evidence: record.evidence,
+    };
+    const more = account ? target?.moreParts?.(account) : undefined;
+    return [
+      { name, key: partName, value: account && (await target?.connection?.(account)) },
+      ...moreParts.map((key) => ({ name: key, key, value: more?.[key] })),
+    ];
   });
-  for (const { name, key, value } of await Promise.all(parts))
+  for (const { name, key, value } of (await Promise.all(parts)).flat())
     Object.defineProperty(
       connection,
       key,

@@ -7,7 +7,7 @@ import { slotIn } from "../sandbox/slot.js";
 import { backendsOf } from "./config/config.js";
 import type { Config } from "./config/types.js";
 
-export interface WiredTarget extends Target, Pick<Wiring<unknown>, "connection"> {
+export interface WiredTarget extends Target, Pick<Wiring<unknown>, "connection" | "moreParts"> {
   readonly told: Addresses;
 }
 
@@ -51,6 +51,9 @@ function targetOf(backend: Backend, section: unknown, wiring: Wiring<unknown>): 
     sandbox: sandbox !== undefined,
     location: sandbox === undefined ? (location ?? address) : `sandbox ${sandbox}`,
     hasOtherUsers: backend.hasOtherUsers?.(section),
+    parts: Object.entries(services).flatMap(([name, { label, address, server, app }]) =>
+      label === undefined ? [] : { name, label, address, server, app },
+    ),
     server: asOne(all.flatMap(({ server }) => server ?? [])),
     app: asOne(all.flatMap(({ app }) => app ?? [])),
   };

@@ -26,6 +26,8 @@ export interface Backend<Keys = object, Section = unknown, Part = unknown> exten
   forWorker?(section: Section, own: WorkerNames): Section;
   /** The key of its part of the connection. By default its name. */
   readonly partName?: string;
+  /** The keys of the connection that its further services fill. */
+  readonly moreParts?: readonly string[];
   /** Whether the config's `people` have an account there too. */
   readonly hasPeople?: boolean;
   /** For `urlOf` and `fetch`. */
@@ -85,7 +87,7 @@ export interface Site {
   /** The backends that are on. Only one that comes `last` is told. */
   readonly others: readonly (Pick<Target, "name" | "location"> & { readonly told?: Addresses })[];
   /** A folder and a port in the sandbox. It is named after the backend, with `suffix` added. */
-  slot(suffix?: string, options?: Pick<SlotOptions, "folder" | "configured">): Promise<Slot>;
+  slot(suffix?: string, options?: Pick<SlotOptions, "folder" | "configured" | "ports">): Promise<Slot>;
 }
 
 /** By the service's name. */
@@ -98,6 +100,16 @@ export interface Service {
   readonly server?: LocalServer;
   /** Ours to start, once the account exists. */
   readonly app?: LocalServer;
+  /** Set for one that `status` shows in a row of its own. */
+  readonly label?: string;
+  /** For a server of ours with TLS. */
+  readonly identity?: () => Promise<Identity>;
+}
+
+/** A private key and its certificate, as PEM. */
+export interface Identity {
+  readonly key: string;
+  readonly cert: string;
 }
 
 /** One section of the config, joined to its servers. */
@@ -112,6 +124,8 @@ export interface Wiring<Part> extends Pick<
   /** What else it is known by. By default the first service's address. */
   readonly location?: string;
   connection?(account: SetUpAccount): Part | undefined | Promise<Part | undefined>;
+  /** By the keys in the backend's `moreParts`. */
+  readonly moreParts?: (account: SetUpAccount) => Readonly<Record<string, object | undefined>>;
 }
 
 export interface SetUpAccount {

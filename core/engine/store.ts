@@ -60,6 +60,17 @@ export interface Stored {
   readonly note?: NoteDetails;
   /** Of a mail: what the flags a, b, c … mean in its mailbox. */
   readonly keywords?: readonly string[];
+  /** Of a mail that is served over IMAP. */
+  readonly imapUid?: number;
+}
+
+/** A mail that a client has sent. */
+export interface Envelope {
+  readonly from: string;
+  /** Every recipient, those in Bcc too. */
+  readonly to: readonly string[];
+  /** The absolute path of a file with the mail's bytes. A reset removes it. */
+  readonly file: string;
 }
 
 export type Role = "viewer" | "editor";
@@ -84,7 +95,7 @@ export interface Store {
   get(path: string): Promise<Stored | undefined>;
   /** An item that is gone already is no error. */
   remove(path: string): Promise<void>;
-  /** For a backend where an item has an id that a move keeps. False where the new place is taken. */
+  /** For a backend where an item has an id or a UID that a move keeps. False where the new place is taken. */
   move?(from: string, to: string): Promise<boolean>;
   /** For a backend that can find the items with a word in them faster than it can list all. */
   search?(word: string): Promise<Stored[]>;
@@ -92,6 +103,8 @@ export interface Store {
   purge?(matches: (path: string) => boolean): Promise<void>;
   /** Makes the container if it is missing. @param receiver The same backend's store of another account. */
   share?(container: Pick<Container, "kind" | "path">, role: Role, receiver: this): Promise<Share>;
+  /** Oldest first. */
+  sent?(): Promise<Envelope[]>;
   expireSyncToken?(collection: string): Promise<void>;
 }
 

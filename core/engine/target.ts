@@ -40,6 +40,8 @@ export interface Target {
   readonly server?: LocalServer;
   /** A program that serves this one account. It starts once the account exists. */
   readonly app?: LocalServer;
+  /** Those of its servers that `status` shows apart. */
+  readonly parts?: readonly Pick<Target, "name" | "label" | "address" | "server" | "app">[];
   /** Set where somebody else runs the app, which we then start only to seed it. Tells them how to. */
   readonly handOver?: string;
   /** Whether it describes the other targets, and so is written after them and removed before them. */

@@ -33,7 +33,11 @@ export async function status(project: Project, options: StatusOptions): Promise<
     const all = accounts.flatMap((one) => [one, ...one.config.people.map((name) => one.forPerson(name))]);
     const statuses = all.map(async (one) => {
       const selected = (await one.targets()).filter(({ name }) => isSelected(name));
-      return Promise.all(selected.map((target) => statusOf(one, target)));
+      return Promise.all(
+        selected.flatMap((target) =>
+          [target, ...(target.parts ?? [])].map((part) => statusOf(one, target, part)),
+        ),
+      );
     });
     targets = (await Promise.all(statuses)).flat();
   });
@@ -43,11 +47,12 @@ export async function status(project: Project, options: StatusOptions): Promise<
 async function statusOf(
   { state, config: { worker, person } }: Project,
   target: Target,
+  part: NonNullable<Target["parts"]>[number],
 ): Promise<TargetStatus> {
-  const { name, label, address, sandbox } = target;
-  const local = target.server ?? target.app;
-  const url = /^https?:/.test(address) ? new URL(address) : undefined;
-  const pid = (await local?.pid()) ?? null;
+  const { name, label, address } = part;
+  const sandbox = part !== target || target.sandbox;
+  const url = /^\w+:\/\//.test(address) ? new URL(address) : undefined;
+  const pid = (url && (await (part.server ?? part.app)?.pid())) ?? null;
   return {
     name,
     label,

@@ -40,7 +40,10 @@ export async function fieldsBetween(
   const fields = { ...(isDav && !isParsed ? problem && { problem } : told), ...lines?.fields };
   if (Object.keys(fields).length > 0 || !before || !after || placeOf(before) !== placeOf(after))
     return fields;
-  return { ...differences(old.stamps, now.stamps), ...lines?.stamps };
+  const stamps = { ...differences(old.stamps, now.stamps), ...lines?.stamps };
+  // Dovecot moves a mail out of new/ as soon as a client looks at the mailbox.
+  if (after.imapUid !== undefined) delete stamps.new;
+  return stamps;
 }
 
 function differences(before: Values, after: Values): Fields {

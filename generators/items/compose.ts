@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import mime from "mime";
 import type { Placement } from "../../core/engine/store.js";
 import type { Expect } from "../../core/manifest/expect/index.js";
+import { USUAL_MAIL_ACCOUNT } from "../../core/manifest/home.js";
 import { FLAGS, pathOfMessage } from "../../core/manifest/maildir.js";
 import type { Kind } from "../../core/manifest/schema.js";
 import { McptestError, messageOf } from "../../core/support/errors.js";
@@ -22,7 +23,7 @@ import type { Draft, Setting } from "./entry.js";
 export type Fields = Readonly<Record<string, unknown>>;
 
 const USUAL_NOTEBOOK = "Test notes";
-const USUAL_INBOX = "mcp-test-mail/INBOX";
+const USUAL_INBOX = `${USUAL_MAIL_ACCOUNT}/INBOX`;
 /** It is held in memory, as are the copies that a comparison takes. */
 const LARGEST_FILE = 2 ** 30;
 /** A seed has its place among the builder's arguments, and an added item among its fields. */

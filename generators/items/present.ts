@@ -1,4 +1,5 @@
 import mime from "mime";
+import { imapMailboxOf, imapSizeOf } from "../../core/manifest/imap.js";
 import { digestOf, sha1, sha256 } from "../../core/support/hash.js";
 import { pathOf, type Entry, type Setting } from "./entry.js";
 import { readingOf } from "./read.js";
@@ -30,6 +31,11 @@ export async function present(entry: Entry, url: string, setting: Setting): Prom
     tags: note.tags.toSorted((a, b) => (a.title < b.title ? -1 : 1)),
   };
   const ofFile = stat && { sha1: stat.sha1 ?? sha1(bytes), modified: stat.modified };
+  const ofMail = kind === "mail" && {
+    imapMailbox: imapMailboxOf(path),
+    imapUid: entry.imapUid,
+    imapSize: imapSizeOf(bytes),
+  };
   const hasUid = kind !== "file" && kind !== "mail";
   const item = {
     kind,
@@ -40,6 +46,7 @@ export async function present(entry: Entry, url: string, setting: Setting): Prom
     uid: hasUid ? (uid ?? "") : undefined,
     ...ofNote,
     ...ofFile,
+    ...ofMail,
     mediaType,
     size: bytes.length,
     sha256: checksum,

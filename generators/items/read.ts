@@ -1,7 +1,7 @@
 // From what a store holds to the shape of `expect`.
-import iconv from "iconv-lite";
 import type { NoteDetails } from "../../core/engine/store.js";
 import type { ExpectOf } from "../../core/manifest/expect/index.js";
+import { imapMailboxOf } from "../../core/manifest/imap.js";
 import { FLAGS, messageAt } from "../../core/manifest/maildir.js";
 import { messageOf } from "../../core/support/errors.js";
 import { decode } from "../../core/support/text-file.js";
@@ -74,11 +74,10 @@ export function filingOf({
   path,
   keywords = [],
 }: Entry): Pick<ExpectOf<"mail">, "folder" | "flags" | "keywords"> {
-  const { mailbox = "", letters = "" } = messageAt(path) ?? {};
-  const folder = mailbox.slice(mailbox.indexOf("/") + 1);
+  const { letters = "" } = messageAt(path) ?? {};
   const named = letters.match(/[a-z]/g)?.map((letter) => keywords[letter.charCodeAt(0) - 97] ?? letter);
   return {
-    folder: /&[\w+,]*-/.test(folder) ? iconv.decode(Buffer.from(folder), "utf-7-imap") : folder,
+    folder: imapMailboxOf(path),
     flags: Object.entries(FLAGS).flatMap(([letter, name]) => (letters.includes(letter) ? name : [])),
     keywords: named,
   };

@@ -1,6 +1,7 @@
 // What a test gives to `add` and `change`, and what it gets from them and from `read`.
 import type { FileDetails } from "../../core/engine/store.js";
 import type { Expect, ExpectOf } from "../../core/manifest/expect/index.js";
+import type { Envelope } from "../../core/engine/store.js";
 import type { FLAGS } from "../../core/manifest/maildir.js";
 import type { ItemOf, Kind } from "../../core/manifest/schema.js";
 import type * as seeds from "../../seeds/public.js";
@@ -61,7 +62,7 @@ type OwnFields<K extends Kind> = K extends "note"
   : K extends "file"
     ? Required<Pick<FileDetails, "sha1" | "modified">>
     : K extends "mail"
-      ? unknown
+      ? Pick<ItemOf<"mail">, "imapMailbox" | "imapUid" | "imapSize">
       : { readonly uid: string };
 
 /** An item as its backend holds it now. */
@@ -113,3 +114,9 @@ export type Invitation = AddedItem<"event"> & {
   /** The iMIP request in the account's inbox, where the test has a Maildir. */
   readonly mail: AddedItem<"mail"> | undefined;
 };
+
+/** A mail that the account's SMTP server has taken. `from` and `to` are the envelope's. */
+export interface SentMail extends Envelope {
+  /** Decoded. */
+  readonly subject: string;
+}

@@ -115,7 +115,9 @@ async function replace(store: Store, live: Entry, draft: Draft): Promise<Entry> 
     const moved = isSame ? await store.get(placement.path) : undefined;
     return moved ? { ...moved, made } : write(store, draft);
   }
-  const written = await write(store, draft);
+  // A mail's flags and mailbox are all that can change, and both are in its path.
+  const renamed = placement.kind === "mail" && (await store.move?.(live.path, placement.path));
+  const written = (renamed && (await store.get(placement.path))) || (await write(store, draft));
   if (written.path !== live.path) await store.remove(live.path);
   return written;
 }

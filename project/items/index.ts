@@ -4,3 +4,4 @@ export { changes } from "./changes.js";
 export { fetchFrom } from "./fetch.js";
 export { invite, share } from "./people.js";
 export { read, stored } from "./read.js";
+export { sent } from "./sent.js";

@@ -1,5 +1,5 @@
 import { existsSync, statSync, type Stats } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir, readFile, unlink } from "node:fs/promises";
 import { join } from "node:path";
 import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
 import { systemCode } from "../../core/support/errors.js";
@@ -13,8 +13,11 @@ import { PRIVATE_FILE } from "../../core/support/privacy.js";
 import { Progress } from "../../core/support/progress.js";
 import type { Context } from "../../core/engine/provisioner.js";
 import { Refusals } from "../../core/engine/refusals.js";
+import { messageAt } from "../../core/manifest/maildir.js";
+import { UID_LIST } from "./imap/uid-list.js";
 import { digestOfListing, listEntries, sortOut } from "./listing.js";
-import { seededMaildir, type MaildirFile } from "./seeded.js";
+import { mailboxesOf, seededMaildir, type MaildirFile } from "./seeded.js";
+import type { MailSettings } from "./settings.js";
 
 export interface Evidence {
   /** While the manifest's checksum and the digest of the listing stay, no item of the manifest is needed. */
@@ -25,6 +28,25 @@ export interface Evidence {
   readonly generated?: number;
   /** Of the files whose bytes were found right. One text loads far faster than as many values. */
   readonly stamps: string;
+  /** Set where the folders are those that an IMAP server needs. */
+  readonly forImap?: true;
+  readonly served?: Served;
+}
+
+/** What the IMAP and SMTP servers were last set up with. */
+export interface Served {
+  /** A digest of all that decides it. */
+  readonly terms: string;
+  readonly accounts: readonly string[];
+  /** Dovecot's files that were found right, and their digest. */
+  readonly watched?: readonly string[];
+  readonly stamps?: string;
+}
+
+export interface Repairing {
+  /** Asked in each round, since the root too can vanish. */
+  readonly planRoot: () => Promise<Plan>;
+  readonly beforeRepair?: (paths: readonly string[]) => Promise<void>;
 }
 
 /** What a disk says to one name, while it takes others. */
@@ -40,10 +62,9 @@ const NAME_ERRORS = new Map([
 export const stampOf = ({ ino, ctimeMs }: Stats, file: MaildirFile): string =>
   `${ino} ${ctimeMs} ${file.sha256.slice(0, 16)}`;
 
-/** @param planRoot Asked in each round, since the root too can vanish. */
 export function planData(
-  root: string,
-  planRoot: () => Promise<Plan>,
+  { root, imap }: MailSettings,
+  { planRoot, beforeRepair }: Repairing,
   context: Context,
   manifest: Manifest,
   deep: boolean,
@@ -52,6 +73,7 @@ export function planData(
   const refusals = new Refusals();
   const { checksum } = manifest.data;
   const recorded = deep ? undefined : (memory.evidence as Evidence | undefined);
+  const forImap = imap && true;
   let stamps = recorded?.stamps ?? "";
 
   const inOutput = (file: string): Stats | undefined =>
@@ -120,12 +142,18 @@ export function planData(
     );
   }
 
+  /** A Dovecot of the user's would go on serving what it has cached of these files under their UIDs. */
+  async function forgetUids(rewritten: readonly MaildirFile[]): Promise<void> {
+    for (const mailbox of new Set(rewritten.flatMap(({ path }) => messageAt(path)?.mailbox ?? [])))
+      await unlessOvertaken(unlink(join(root, mailbox, UID_LIST)));
+  }
+
   async function look(): Promise<Plan> {
-    const isSameSeed = recorded?.manifest === checksum && refusals.size === 0;
+    const isSameSeed = recorded?.manifest === checksum && recorded.forImap === forImap && refusals.size === 0;
     const early = isSameSeed ? await listEntries(root, new Set(recorded.folders)) : undefined;
     if (early && digestOfListing(early) === recorded?.listing && generated === recorded.generated)
       return NOTHING_TO_DO;
-    const seeded = seededMaildir(manifest, refusals);
+    const seeded = seededMaildir(mailboxesOf(manifest, forImap), manifest, refusals);
     const entries = early ?? (await listEntries(root, seeded.folders));
     const { live, extra, closed } = sortOut(entries, seeded);
     // What a closed folder holds is compared in the next look, once it is open.
@@ -149,6 +177,8 @@ export function planData(
       ...stale.map(({ path }) => ({ action: live.has(path) ? "update" : "create", item: path }) as const),
     ];
     const apply = async (): Promise<void> => {
+      if (changes.length > 0) await beforeRepair?.(changes.map(({ item }) => item));
+      await forgetUids(stale.filter(({ path }) => live.has(path)));
       // A symlink counts as extra and goes first, so no write below follows one.
       await removeTrees(extra, context, "Maildir: removed files");
       for (const entry of closed) await openFolder(entry);
@@ -165,6 +195,8 @@ export function planData(
         listing: digestOfListing(entries),
         generated,
         stamps,
+        forImap,
+        served: (memory.evidence as Evidence | undefined)?.served,
       } satisfies Evidence);
       refusals.assertNoneAmong("The Maildir", manifest, "mail");
     };

@@ -5,6 +5,10 @@ import { sha256 } from "../../core/support/hash.js";
 import { MARK_FILE } from "../../core/engine/mark.js";
 import type { SeededMaildir } from "./seeded.js";
 
+/** What a Dovecot of the user's keeps beside the mail. Merely reading makes and changes these. */
+const KEPT_BY_DOVECOT =
+  /(^|\/)(dovecot(-uidlist|-uidvalidity|\.index|\.list\.index|\.mailbox\.log)[\w.]*|maildirfolder)$/;
+
 /** What the root holds, and those of these folders that are open. It follows no symlink. */
 export async function listEntries(
   root: string,
@@ -17,7 +21,7 @@ export async function listEntries(
     if (!stats.isDirectory() || !folders.has(path) || isClosedFolder(stats)) continue;
     for (const entry of await entriesOf(folder.location, `${path}/`)) entries.push(entry);
   }
-  return entries;
+  return entries.filter(({ path, stats }) => !(KEPT_BY_DOVECOT.test(path) && stats.isFile()));
 }
 
 /** It moves with every name, and with any change to a file, since no program can set a ctime. */

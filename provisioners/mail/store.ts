@@ -1,43 +1,66 @@
-import { realpath, rm } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { existsSync } from "node:fs";
+import { realpath, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { MarkedFolder } from "../../core/engine/mark.js";
 import type { Context } from "../../core/engine/provisioner.js";
-import type { FilePlacement, Store, Stored } from "../../core/engine/store.js";
+import type { Envelope, FilePlacement, Store, Stored } from "../../core/engine/store.js";
 import type { Kind } from "../../core/manifest/schema.js";
-import { messageAt } from "../../core/manifest/maildir.js";
+import { accountOf, messageAt } from "../../core/manifest/maildir.js";
 import { McptestError, unlessMissing } from "../../core/support/errors.js";
 import { writeAtomically } from "../../core/support/files.js";
 import { walk } from "../../core/support/folder-tree.js";
 import { assertContained, foldersAbove, isWithin, resolveLinks } from "../../core/support/paths.js";
 import { makeOneFolder } from "./data.js";
+import { DovecotFolder, RAW_NAMES_FILE } from "./imap/folder.js";
+import { storedMailbox } from "./imap/names.js";
 import { readMessage } from "./message-file.js";
-import type { MailSettings } from "./provisioner.js";
 import { foldersOf } from "./seeded.js";
+import type { ImapSettings, MailSettings } from "./settings.js";
+import { sentIn } from "./smtp/folder.js";
 
-export async function openStore({ root }: MailSettings, { user }: Context): Promise<Store> {
+type Settings = Pick<MailSettings, "root" | "smtp"> & { readonly imap?: Pick<ImapSettings, "folder"> };
+
+export async function openStore(
+  { root, imap, smtp }: Settings,
+  { user }: Pick<Context, "user">,
+): Promise<Store> {
   await new MarkedFolder(root, "mail", user).assertOurs(`The mail root ${root}`);
-  return new MailStore(await realpath(root));
+  return new MailStore(await realpath(root), imap && new DovecotFolder(imap.folder, user), smtp);
 }
 
 class MailStore implements Store {
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly dovecot: DovecotFolder | undefined,
+    private readonly smtp: string | undefined,
+  ) {}
 
   /** As a delivery agent does, it writes into tmp/ and renames, so that no reader meets half a message. */
-  async put({ path, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
-    const location = await this.locate(path);
-    const mailbox = posix.dirname(posix.dirname(path));
-    await this.assertInside(`${mailbox}/tmp`);
+  async put({ path: given, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
     const options = {
       modified: modified === undefined ? undefined : new Date(modified),
       inExistingFolder: true,
-      by: join(this.root, mailbox, "tmp"),
     };
-    const write = (): Promise<boolean> => writeAtomically(location, bytes, options).then(() => true);
-    if (!(await unlessMissing(write()))) {
-      for (const folder of foldersOf(mailbox)) await makeOneFolder(join(this.root, folder));
-      await write();
-    }
-    return readMessage(this.root, path, bytes);
+    const path = await this.arrive(given, (location) =>
+      writeAtomically(location, bytes, { ...options, by: join(location, "../../tmp") }),
+    );
+    return readMessage(this.root, this.dovecot, path, bytes);
+  }
+
+  /** In one step, since Dovecot renames a second file of the same key. */
+  async move(from: string, to: string): Promise<boolean> {
+    const source = await this.locate(from);
+    await this.arrive(to, (location) => rename(source, location));
+    return true;
+  }
+
+  sent(): Promise<Envelope[]> {
+    if (this.smtp !== undefined) return sentIn(this.smtp);
+    throw new McptestError(
+      "usage",
+      "The account has no SMTP server, so no mail can have been sent.",
+      "Set `mail: { smtp: true }` in the config, and run `mcptest recreate`.",
+    );
   }
 
   async list(kind: Kind, mailbox?: string): Promise<Stored[]> {
@@ -53,20 +76,43 @@ class MailStore implements Store {
 
   async read(path: string): Promise<Buffer> {
     await this.locate(path);
-    return (await readMessage(this.root, path)).bytes;
+    return (await readMessage(this.root, this.dovecot, path)).bytes;
   }
 
-  async get(path: string): Promise<Stored | undefined> {
+  async get(given: string): Promise<Stored | undefined> {
+    const path = this.asServed(given);
     await this.locate(path);
-    const found = await unlessMissing(readMessage(this.root, path));
+    const found = await unlessMissing(readMessage(this.root, this.dovecot, path));
     if (found) return found;
     const { mailbox, key } = messageAt(path) ?? {};
     const renamed = (await this.list("mail", mailbox)).find((one) => messageAt(one.path)?.key === key);
-    return renamed && unlessMissing(readMessage(this.root, renamed.path));
+    return renamed && unlessMissing(readMessage(this.root, this.dovecot, renamed.path));
   }
 
   async remove(path: string): Promise<void> {
     await rm(await this.locate(path), { force: true });
+  }
+
+  /** Has `write` put a mail in its place, and gives its path. */
+  private async arrive(given: string, write: (location: string) => Promise<void>): Promise<string> {
+    const path = this.asServed(given);
+    const location = await this.locate(path);
+    const { mailbox = "", key = "" } = messageAt(path) ?? {};
+    await this.assertInside(`${mailbox}/tmp`);
+    if (!(await unlessMissing(write(location).then(() => true)))) {
+      for (const folder of foldersOf(mailbox)) await makeOneFolder(join(this.root, folder));
+      await write(location);
+    }
+    await this.dovecot?.enlist(mailbox, key);
+    return path;
+  }
+
+  /** Dovecot would rename a folder whose name is not in the form that it expects. */
+  private asServed(path: string): string {
+    const mailbox = messageAt(path)?.mailbox;
+    if (!this.dovecot || !mailbox?.includes("/")) return path;
+    const isRaw = existsSync(join(this.dovecot.homeOf(accountOf(mailbox)), RAW_NAMES_FILE));
+    return storedMailbox(mailbox, isRaw) + path.slice(mailbox.length);
   }
 
   private async locate(path: string): Promise<string> {

@@ -18,6 +18,7 @@ const PASSED_ON = [
   "read",
   "stored",
   "changes",
+  "sent",
   "urlOf",
   "share",
   "invite",

@@ -11,6 +11,7 @@ import { list } from "./list.js";
 import { map } from "./map.js";
 import { recreate } from "./recreate.js";
 import { reset } from "./reset.js";
+import { sent } from "./sent.js";
 import { setup } from "./setup.js";
 import { status } from "./status.js";
 import { stop } from "./stop.js";
@@ -21,6 +22,7 @@ export const COMMANDS: readonly Command[] = [
   reset,
   verify,
   changes,
+  sent,
   generate,
   list,
   env,

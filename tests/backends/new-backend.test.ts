@@ -77,7 +77,10 @@ test("destroy removes the account and its worker's", async () => {
 test("the written types, and the pytest plugin, have each backend of the list", async () => {
   const namesIn = async (file: string, pattern: RegExp) =>
     [...(await readFile(join(CHECKOUT, file), "utf8")).matchAll(pattern)].map(([, name]) => name);
-  const reachable = BACKENDS.filter(({ last }) => !last).map(({ name }) => name);
+  const reachable = BACKENDS.filter(({ last }) => !last).flatMap(({ name, moreParts = [] }) => [
+    name,
+    ...moreParts,
+  ]);
   expect(await namesIn("project/config/types.ts", /readonly (\w+)\?: \w+Section;/g)).toEqual(
     BACKENDS.map(keyOf),
   );

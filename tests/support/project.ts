@@ -71,8 +71,9 @@ export class Project {
   }
 
   configure(config: object): Promise<void> {
-    const { radicale, ocis, joplin } = config as Record<string, unknown>;
+    const { radicale, ocis, joplin, mail } = config as Record<string, unknown>;
     this.mayHaveServers ||= [radicale, ocis, joplin].some((backend) => backend !== false);
+    this.mayHaveServers ||= "imap" in Object(mail) || "smtp" in Object(mail);
     return this.write("mcptest.yaml", stringify({ date: DATE, ...config }));
   }
 

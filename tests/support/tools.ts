@@ -17,6 +17,7 @@ import {
 } from "../../sandbox/programs/index.js";
 import { ensureCopy, findCopy, type Recipe } from "../../sandbox/programs/private-copy.js";
 import { NeedsSystemPackages, type SystemPackages } from "../../sandbox/programs/program.js";
+import { dovecot } from "../../provisioners/mail/program/index.js";
 import { radicaleRecipe } from "../../provisioners/radicale/program/index.js";
 import { findAllOnPath } from "../../sandbox/programs/search-path.js";
 import { explainFailure } from "../../sandbox/programs/system-packages.js";
@@ -41,6 +42,7 @@ export const TEST_PROGRAMS = {
     PYTHON,
   ),
   ffmpeg,
+  dovecot,
   rclone: program(condaPackage("rclone", ["version"]), { apt: ["rclone"], brew: ["rclone"] }, () =>
     findOnPath("rclone"),
   ),

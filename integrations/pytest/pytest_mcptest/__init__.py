@@ -8,7 +8,7 @@ from ._items import Person
 from ._manifest import Item, Manifest
 from ._proof import Planted
 from ._run import open_account
-from ._values import FieldChange, Invitation, ItemChange, Response, Shared, StoredItem
+from ._values import FieldChange, Invitation, ItemChange, Response, SentMail, Shared, StoredItem
 
 __all__ = [
     "Account",
@@ -26,6 +26,7 @@ __all__ = [
     "Planted",
     "Report",
     "Response",
+    "SentMail",
     "Shared",
     "StoredItem",
     "open_account",

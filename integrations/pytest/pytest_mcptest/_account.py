@@ -11,6 +11,7 @@ from ._connection import Connection
 from ._items import ItemAccess, Person
 from ._manifest import Manifest
 from ._proof import Kind, Prover
+from ._values import SentMail, sent_mail
 from ._wire import Wire
 
 
@@ -51,6 +52,11 @@ class Account(ItemAccess):
         """One of the config's `people`, who can share with this account and invite it."""
         __tracebackhide__ = True
         return Person(name, Wire(self._bridge, name))
+
+    def sent(self) -> list[SentMail]:
+        """What clients have sent over SMTP since the last reset, oldest first."""
+        __tracebackhide__ = True
+        return [sent_mail(entry) for entry in self._wire.call("sent")]
 
     def reset(self, *, deep: bool = False) -> Report:
         """Puts the data back to the seeded state. The fixture has done so before the test."""

@@ -1,6 +1,7 @@
 """How to reach the account: the fields of `mcptest env --json`, in snake case."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,23 @@ class Joplin:
 @dataclass(frozen=True)
 class Mail:
     root: Path
+
+
+@dataclass(frozen=True)
+class Smtp:
+    host: str
+    port: int
+    """It offers STARTTLS, and also takes a login without it."""
+    tls_port: int
+    ca_file: Path
+    user: str
+    password: str
+
+
+@dataclass(frozen=True)
+class Imap(Smtp):
+    users: Mapping[str, str] = field(hash=False)
+    """The login of each mail account."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +110,15 @@ class Connection:
         return Mail(root=Path(self._backend("mail")["root"]))
 
     @property
+    def imap(self) -> Imap:
+        fields = self._backend("imap")
+        return Imap(**_mail_server(fields), users=fields["users"])
+
+    @property
+    def smtp(self) -> Smtp:
+        return Smtp(**_mail_server(self._backend("smtp")))
+
+    @property
     def client(self) -> Client:
         return Client(**self._backend("client", "server-config"))
 
@@ -101,6 +128,11 @@ class Connection:
             hint = "Turn it on in the config, and run `mcptest recreate`."
             raise McptestError("usage", f"The account has no {backend or name} backend.", hint)
         return self._fields[name]
+
+
+def _mail_server(fields: dict[str, Any]) -> dict[str, Any]:
+    renamed = {"tls_port": fields["tlsPort"], "ca_file": Path(fields["caFile"])}
+    return {name: fields[name] for name in ("host", "port", "user", "password")} | renamed
 
 
 def _optional_path(path: str | None) -> Path | None:

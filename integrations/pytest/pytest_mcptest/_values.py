@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from email.message import Message
+from pathlib import Path
 from typing import Any, Literal
 
 from ._manifest import Kind
@@ -43,6 +44,21 @@ class Invitation(StoredItem):
     """The same in the person's calendar."""
     mail: StoredItem | None
     """The iMIP request in the account's inbox, where the test has a Maildir."""
+
+
+@dataclass(frozen=True)
+class SentMail:
+    """A mail that the account's SMTP server has taken. `from_` and `to` are the envelope's."""
+
+    from_: str
+    to: list[str] = field(hash=False)
+    subject: str
+    file: Path
+    """Its bytes. A reset removes the file."""
+
+
+def sent_mail(entry: dict[str, Any]) -> SentMail:
+    return SentMail(entry["from"], entry["to"], entry["subject"], Path(entry["file"]))
 
 
 def stored_item(entry: dict[str, Any]) -> StoredItem:
