@@ -12,9 +12,10 @@ const MAY_IMPORT = {
   // With no project to hand it ffmpeg, `mcptest/generate` looks for the program itself.
   "generators/standalone": ["core", "seeds", "generators", "sandbox/programs"],
   sandbox: ["core"],
+  faults: ["core", "sandbox"],
   provisioners: ["core", "sandbox"],
-  checks: ["core", "provisioners", "generators", "project/config"],
-  project: ["core", "provisioners", "sandbox", "generators", "checks"],
+  checks: ["core", "provisioners", "generators", "project/config", "faults/fault.ts"],
+  project: ["core", "provisioners", "sandbox", "faults", "generators", "checks"],
   scripts: ["core", "index.ts", "provisioners/index.ts", "checks", "generators/standalone"],
   integrations: ["index.ts", "core/support", "core/changes"],
 };

@@ -45,6 +45,7 @@ export type { InitOptions };
 export type { FieldChange, ItemChange } from "./core/changes/change.js";
 export type { ChangePattern, ExpectedChange } from "./core/changes/match.js";
 export type * from "./generators/items/types.js";
+export type { ActiveFault, Fault, LoggedRequest, RequestLog } from "./faults/fault.js";
 export type { Person } from "./project/person.js";
 
 export type Account = TestAccount;

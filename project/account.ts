@@ -17,11 +17,13 @@ import type { Turn } from "../core/operations/turn.js";
 import type { VerifyOptions } from "../core/operations/verify.js";
 import { destroyAll, recreateAll, resetAll, verifyAll } from "../core/operations/workers.js";
 import { McptestError } from "../core/support/errors.js";
+import type { ActiveFault, Fault, RequestLog } from "../faults/fault.js";
 import type { SentMail } from "../generators/items/types.js";
 import { Handle, type AccountDefaults } from "./handle.js";
 import { ItemAccess } from "./item-access.js";
 import { Person } from "./person.js";
 import type { WiredProject } from "./project.js";
+import type { WiredProxy } from "./proxy.js";
 import { Turns } from "./turns.js";
 
 /** The test account. Each operation gives a report, or throws an OperationError that holds one. */
@@ -84,6 +86,26 @@ export class TestAccount extends ItemAccess implements AsyncDisposable {
    */
   prove(kind: Kind, read: ProofReader): Promise<void> {
     return this.turns.prove(kind, read);
+  }
+
+  /** Makes clients' requests go wrong until the next reset. Of several faults that match, the oldest applies. */
+  fault(fault: Fault): Promise<ActiveFault> {
+    return this.onProxy((proxy) => proxy.add(fault));
+  }
+
+  /** The faults, also those that are used up. */
+  faults(): Promise<ActiveFault[]> {
+    return this.onProxy((proxy) => proxy.faults());
+  }
+
+  /** Removes all faults, and closes the connections that hang. The log stays. */
+  clearFaults(): Promise<void> {
+    return this.onProxy((proxy) => proxy.clearFaults());
+  }
+
+  /** What clients have sent since the last reset, also what has no answer yet. mcptest's own requests are not in it. */
+  requests(): Promise<RequestLog> {
+    return this.onProxy((proxy) => proxy.requests(this.handle.taskOf()));
   }
 
   /** Lists what a reset would change. Differences give `ok: false`, not an error. */
@@ -157,6 +179,16 @@ export class TestAccount extends ItemAccess implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  private async onProxy<T>(work: (proxy: WiredProxy) => Promise<T>): Promise<T> {
+    const { project } = this.handle;
+    if (project.config.faults) return this.handle.call(project.proxy().then(work));
+    throw new McptestError(
+      "usage",
+      "The fault proxy is off, so there are no faults and no log of requests.",
+      "Write `faults: true` in the config, and run `mcptest reset`.",
+    );
   }
 
   private withinTurn<O extends ResetOptions>(options: O): O {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Credentials } from "../core/engine/credentials.js";
 import type { Plan } from "../core/engine/plan.js";
 import type { FixturePlan, FixtureRequest, Project, SetupRequest, Starting } from "../core/engine/project.js";
@@ -8,6 +9,7 @@ import { processIn, processesIn } from "../sandbox/processes.js";
 import { backendsOf, personConfig, workerConfig } from "./config/config.js";
 import type { Config, Connection } from "./config/types.js";
 import { connectionOf } from "./connection.js";
+import type { WiredProxy } from "./proxy.js";
 import { wireTargets, type WiredTarget } from "./targets.js";
 
 /** Their fixtures include audio and video. */
@@ -26,7 +28,7 @@ export class WiredProject implements Project {
   /** @param host The account whose companion this is. */
   constructor(
     readonly config: Config,
-    host?: WiredProject,
+    private readonly host?: WiredProject,
   ) {
     this.state = new State(config.state, config.user, host?.state);
     this.credentials = new Credentials(config.credentials, config.user);
@@ -47,9 +49,21 @@ export class WiredProject implements Project {
   }
 
   async targets(starting?: Starting): Promise<WiredTarget[]> {
-    const targets = await wireTargets(this.config, this.state, starting);
+    const proxy = this.config.faults ? await this.proxy() : undefined;
+    const targets = await wireTargets(this.config, this.state, starting, proxy);
     this.justStarted = starting?.dryRun === false ? targets : undefined;
     return targets;
+  }
+
+  async proxy(): Promise<WiredProxy> {
+    if (this.host) return this.host.proxy();
+    const { WiredProxy } = await import("./proxy.js");
+    return new WiredProxy({
+      folder: join(this.state.sandbox, `faults-${this.config.user}`),
+      timeoutMs: this.config.timeoutMs,
+      targets: async () => this.justStarted ?? this.targets(),
+      secrets: async () => Object.values((await this.credentials.load()) ?? {}),
+    });
   }
 
   /** Undefined until the account is set up. */

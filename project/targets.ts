@@ -6,14 +6,22 @@ import type { Addresses, Backend, Service, Site, Wiring } from "../provisioners/
 import { slotIn } from "../sandbox/slot.js";
 import { backendsOf } from "./config/config.js";
 import type { Config } from "./config/types.js";
+import type { WiredProxy } from "./proxy.js";
 
 export interface WiredTarget extends Target, Pick<Wiring<unknown>, "connection" | "moreParts"> {
+  readonly services: Wiring<unknown>["services"];
+  /** The addresses for clients. */
   readonly told: Addresses;
 }
 
-export async function wireTargets(config: Config, state: State, starting?: Starting): Promise<WiredTarget[]> {
-  const wireAll = (last: boolean, others: Site["others"]): Promise<WiredTarget[]> =>
-    Promise.all(
+export async function wireTargets(
+  config: Config,
+  state: State,
+  starting?: Starting,
+  proxy?: Pick<WiredProxy, "addresses">,
+): Promise<WiredTarget[]> {
+  const wireAll = async (last: boolean, others: Site["others"]): Promise<WiredTarget[]> => {
+    const targets = await Promise.all(
       backendsOf(config)
         .filter(({ backend }) => (backend.last ?? false) === last)
         .map(async ({ backend, section }) => {
@@ -26,16 +34,20 @@ export async function wireTargets(config: Config, state: State, starting?: Start
           return targetOf(backend, section, await backend.wire(section, site));
         }),
     );
+    const services = Object.fromEntries(targets.flatMap((target) => Object.entries(target.services)));
+    const proxied = last ? {} : await proxy?.addresses(services, starting?.dryRun === false);
+    return targets.map((target) => ({ ...target, told: addressesForClients(target.services, proxied) }));
+  };
   const first = await wireAll(false, []);
   const others = first.map(async (target) => {
-    const { name, location, told } = target;
+    const { name, location, told, services } = target;
     const isSetUp = starting?.includes(name) === true || (await state.recordOf(target)).exists;
-    return { name, location, told: isSetUp ? told : undefined };
+    return { name, location, ...(isSetUp && { told, direct: addressesForClients(services) }) };
   });
   return [...first, ...(await wireAll(true, await Promise.all(others)))];
 }
 
-function targetOf(backend: Backend, section: unknown, wiring: Wiring<unknown>): WiredTarget {
+function targetOf(backend: Backend, section: unknown, wiring: Wiring<unknown>): Omit<WiredTarget, "told"> {
   const { name, kinds, containers, last } = backend;
   const { services, sandbox, location, ...rest } = wiring;
   const all = Object.values(services);
@@ -47,7 +59,7 @@ function targetOf(backend: Backend, section: unknown, wiring: Wiring<unknown>): 
     containers,
     last,
     address,
-    told: addressesForClients(services),
+    services,
     sandbox: sandbox !== undefined,
     location: sandbox === undefined ? (location ?? address) : `sandbox ${sandbox}`,
     hasOtherUsers: backend.hasOtherUsers?.(section),
@@ -60,8 +72,13 @@ function targetOf(backend: Backend, section: unknown, wiring: Wiring<unknown>): 
 }
 
 /** The connection and config.json both take their addresses from here. */
-function addressesForClients(services: Readonly<Record<string, Service>>): Addresses {
-  return Object.fromEntries(Object.entries(services).map(([name, { address }]) => [name, address]));
+function addressesForClients(
+  services: Readonly<Record<string, Service>>,
+  proxied: Addresses = {},
+): Addresses {
+  return Object.fromEntries(
+    Object.entries(services).map(([name, { address }]) => [name, proxied[name] ?? address]),
+  );
 }
 
 /** The operations start and stop a backend's servers together. */

@@ -89,7 +89,10 @@ export class Turns {
           return unproven();
         },
         proveConnectors: async (later = "all") => {
-          if (unproven().length > 0) await this.proveConnectors(later, options);
+          if (unproven().length === 0) return;
+          const proof = (): Promise<boolean> => this.proveConnectors(later, options);
+          // Only the first test has a proof, and its log must be like that of any other.
+          await (handle.project.config.faults ? (await handle.project.proxy()).unlogged(proof) : proof());
         },
         requireUnwritten,
         end,

@@ -85,7 +85,10 @@ export interface Site {
   /** Set where this backend is about to be set up. */
   readonly starting: Starting | undefined;
   /** The backends that are on. Only one that comes `last` is told. */
-  readonly others: readonly (Pick<Target, "name" | "location"> & { readonly told?: Addresses })[];
+  readonly others: readonly (Pick<Target, "name" | "location"> & {
+    readonly told?: Addresses;
+    readonly direct?: Addresses;
+  })[];
   /** A folder and a port in the sandbox. It is named after the backend, with `suffix` added. */
   slot(suffix?: string, options?: Pick<SlotOptions, "folder" | "configured" | "ports">): Promise<Slot>;
 }
@@ -96,6 +99,8 @@ export type Addresses = Readonly<Record<string, string>>;
 export interface Service {
   /** The URL or path that mcptest itself uses. */
   readonly address: string;
+  /** Where its JSON answers give its own address, in place of which clients of the fault proxy get the proxy's. */
+  readonly links?: { readonly below: string; readonly member: string };
   /** Ours to start, before the account can be inspected. */
   readonly server?: LocalServer;
   /** Ours to start, once the account exists. */

@@ -28,6 +28,11 @@ export async function holdsForEach(
   return count === 0 || ((await test(first)) && holdsForEach(first + 1, count - 1, test));
 }
 
+/** The preferred port on the terms of `freePort`, or else another. */
+export async function claimedOrOther(preferred: number): Promise<number> {
+  return (await isFree(preferred)) && (await claim(preferred)) ? preferred : freePort();
+}
+
 /** A port that follows from `key`, so that a command which writes nothing can name the one that a start will take. */
 export function portFor(key: string, avoided: number): number {
   const [lowest, beyond] = PORTS;

@@ -58,4 +58,9 @@ export interface Command {
   run(invocation: Invocation): Promise<Outcome | { readonly exitCode: number }>;
 }
 
+/** Commands that share their first word. */
+export interface CommandGroup extends Pick<Command, "name" | "summary"> {
+  readonly commands: readonly Command[];
+}
+
 export const ALLOW_LOAD = { "--allow-load": "allow a bulk write on a server outside the sandbox" };

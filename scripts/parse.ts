@@ -41,8 +41,8 @@ export function parse(args: readonly string[]): Parsed | undefined {
     .exitOverride();
 
   let parsed: Parsed | undefined;
-  for (const command of COMMANDS) {
-    const subcommand = parser.command(command.name, { hidden: command.hidden }).description(command.summary);
+  const register = (parent: Parser, command: Command): void => {
+    const subcommand = parent.command(command.name, { hidden: command.hidden }).description(command.summary);
     if (command.operands) subcommand.argument(command.operands);
     for (const [flag, meaning] of Object.entries(command.listFlags ?? {}))
       subcommand.option(flag, meaning, collect);
@@ -57,6 +57,12 @@ export function parse(args: readonly string[]): Parsed | undefined {
         options: { ...options, presets: preset, workers: countOf(workers) },
       };
     });
+  };
+  for (const entry of COMMANDS) {
+    if ("commands" in entry) {
+      const group = parser.command(entry.name).description(entry.summary);
+      for (const command of entry.commands) register(group, command);
+    } else register(parser, entry);
   }
   try {
     parser.parse(args, { from: "user" });

@@ -21,18 +21,20 @@ export async function backendAdapter(
   folder = SCRATCH_FOLDER,
 ): Promise<StoreAdapter> {
   const { backend } = SUBJECTS[subject];
+  const target = targets.find(({ name }) => name === backend);
   const open = (): Promise<Store> => openStore(project, backend, task);
 
   switch (subject) {
     case "files": {
       const { webdavUrl } = connection.ocis;
-      const server = targets.find(({ name }) => name === backend)?.label ?? backend;
+      const server = target?.label ?? backend;
       return new DriveAdapter(open, { server, user: config.user, webdavUrl, folder });
     }
     case "notes": {
       if (manifest.containers("notebook").length > 0) return new NoteAdapter(open);
       const { url, token } = connection.joplin;
-      const api = new JoplinApi(Number(new URL(url).port), token, { ...task, timeoutMs: config.timeoutMs });
+      const { port } = new URL(target?.address ?? url);
+      const api = new JoplinApi(Number(port), token, { ...task, timeoutMs: config.timeoutMs });
       return new NoteAdapter(open, makeshiftNotebook(api));
     }
     case "mail": {

@@ -52,12 +52,24 @@ export interface ProjectConfig extends ChosenInConfig {
   readonly person?: string;
   /** How many worker accounts there may be. */
   readonly workers: number | undefined;
+  /** Whether clients reach the backends through the fault proxy. */
+  readonly faults: boolean;
   readonly custom: Customs;
   readonly timeoutMs: number;
   readonly output: string;
   /** Where the manifest and its files are: `output`, or a folder in it for data given to `openAccount`. */
   readonly fixtures: string;
   readonly places: readonly Place[];
+}
+
+/** What stands between an account's clients and its backends. The account's people share it. */
+export interface AccountProxy {
+  pid(): Promise<number | undefined>;
+  /** Clears the faults and the log, and ends the connections that a fault holds. */
+  reset(): Promise<void>;
+  /** After the servers, since it needs their ports and certificates. Does nothing if it is up to date. */
+  start(task: Task): Promise<void>;
+  remove(): Promise<void>;
 }
 
 /** One config, wired to its targets, generators and sandbox. It is all that the operations know of them. */
@@ -74,6 +86,8 @@ export interface Project {
   targets(starting?: Starting): Promise<Target[]>;
   /** Every process that we may have started, also under an earlier config, by its target's name or that and a suffix. */
   processes(): Promise<Map<string, Pick<LocalServer, "pid" | "stop">>>;
+  /** Also where `faults` is off, since an earlier config may have started it. */
+  proxy(): Promise<AccountProxy>;
   planFixtures(request: FixtureRequest): Promise<FixturePlan>;
   planSetup(request: SetupRequest): Promise<Plan>;
 }

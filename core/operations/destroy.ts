@@ -7,6 +7,7 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { openSession, withAccount, type Member, type Selection } from "../engine/session.js";
 import { leftBehind } from "./left-behind.js";
 import { planRemovingCopies } from "./own-copies.js";
+import { removeProxy } from "./proxy.js";
 import { Survey } from "./survey.js";
 
 export interface DestroyOptions extends RunOptions, Selection {
@@ -66,7 +67,9 @@ export function destroy(project: Project, options: DestroyOptions): Promise<Repo
           if (run.dryRun) run.reporter.warn(error.message);
           else run.fail(error);
         }
-        if (!run.dryRun && !(await project.state.hasRecords())) await project.credentials.forget(run);
+        if (run.dryRun || (await project.state.hasRecords())) return;
+        await project.credentials.forget(run);
+        await removeProxy(project, run);
       } finally {
         await survey.stopStarted();
       }

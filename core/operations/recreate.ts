@@ -13,6 +13,7 @@ import { leftBehind } from "./left-behind.js";
 import { checkSeeding, type LoadOptions } from "./load.js";
 import { Planner } from "./planner.js";
 import { everythingFor, provisionAccount } from "./provision.js";
+import { clearProxy, removeProxy, startProxy } from "./proxy.js";
 import { Survey } from "./survey.js";
 
 export interface RecreateOptions extends RunOptions, Selection, SeedOptions, LoadOptions {
@@ -33,6 +34,7 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
     const adopting = isAdopting(project, options);
     await withAccount(project, run, async () => {
       const { only } = options;
+      if (!checkOnly) await clearProxy(project, run);
       const { members, secrets } = await openSession(project, run, {
         only,
         starting: true,
@@ -84,6 +86,7 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
         );
       }
       await generated;
+      await (project.config.faults ? startProxy : removeProxy)(project, run);
     });
   });
 }

@@ -15,6 +15,7 @@ import {
 import { checkSeeding } from "./load.js";
 import { isDown, Planner, type PlanOptions } from "./planner.js";
 import { provisionAccount } from "./provision.js";
+import { clearProxy, startProxy } from "./proxy.js";
 import { Survey } from "./survey.js";
 
 export interface ResetOptions extends RunOptions, Selection, SeedOptions, ItemOptions, PlanOptions {}
@@ -30,6 +31,7 @@ export function reset(project: Project, options: ResetOptions, afterFailure?: bo
       );
     }
     await withAccount(project, run, async () => {
+      await clearProxy(project, run);
       const isOpen = afterFailure === undefined && (await project.state.hasUnwatchedTest());
       const session = await openSession(project, run, {
         only: options.only,
@@ -58,6 +60,7 @@ export function reset(project: Project, options: ResetOptions, afterFailure?: bo
       });
       run.haltIfRefused();
       await planner.finish();
+      await startProxy(project, run);
       if (isOpen && !options.only && !run.hasFailed) await project.state.noteOpenTest(false);
     });
   });

@@ -33,15 +33,24 @@ export async function status(project: Project, options: StatusOptions): Promise<
     const all = accounts.flatMap((one) => [one, ...one.config.people.map((name) => one.forPerson(name))]);
     const statuses = all.map(async (one) => {
       const selected = (await one.targets()).filter(({ name }) => isSelected(name));
-      return Promise.all(
-        selected.flatMap((target) =>
+      const hasProxy = one.config.faults && one.config.person === undefined && !options.only;
+      return Promise.all([
+        ...selected.flatMap((target) =>
           [target, ...(target.parts ?? [])].map((part) => statusOf(one, target, part)),
         ),
-      );
+        ...(hasProxy ? [proxyStatusOf(one)] : []),
+      ]);
     });
     targets = (await Promise.all(statuses)).flat();
   });
   return { ...report, user: project.config.user, targets };
+}
+
+async function proxyStatusOf(project: Project): Promise<TargetStatus> {
+  const pid = (await (await project.proxy()).pid()) ?? null;
+  const provisioned = await project.state.hasRecords();
+  const names = { name: "faults", label: "Fault proxy", worker: project.config.worker };
+  return { ...names, address: null, sandbox: true, provisioned, running: pid !== null, pid };
 }
 
 async function statusOf(

@@ -127,6 +127,7 @@ function resolveConfig(raw: ConfigFile, folder: string, file: string | undefined
     user: raw.user ?? "mcptest",
     workers: raw.workers,
     people: [...new Set(raw.people)],
+    faults: raw.faults ?? false,
     presets: raw.presets,
     date: raw.date,
     scale: raw.scale,

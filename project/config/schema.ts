@@ -41,6 +41,10 @@ const general = z.strictObject({
     .max(8, "must have at most 8 names")
     .optional()
     .describe("Other users, who can share with the test account and invite it"),
+  faults: z
+    .boolean()
+    .optional()
+    .describe("Whether clients go through a proxy, which logs requests and fails them on demand"),
   connectors: connectorsSchema.optional().describe("The MCP servers that `mcptest check` tests"),
 });
 

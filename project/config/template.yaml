@@ -18,6 +18,7 @@ user: mcptest
 # timeout: 20 # seconds that a server may take over one small request
 # workers: 4 # accounts for parallel test workers; with 0 they take turns on this one
 # people: [colleague] # other users, who can share with the test account and invite it
+# faults: true # clients go through a proxy, which logs requests and fails them on demand
 
 # BACKENDS
 

@@ -15,18 +15,25 @@ export async function fetchFrom(
   init: RequestInit,
 ): Promise<Response> {
   const { connection, project, task } = stage;
-  const { server, url: home, password, token } = homeOf(connection, backend);
-  if (server === undefined)
+  const { server: told, url: toldHome, password, token } = homeOf(connection, backend);
+  if (told === undefined)
     throw new McptestError(
       "usage",
       `The backend "${backend}" does not speak HTTP.`,
       "`urlOf` gives an item's file.",
     );
+  const scene = await Scene.named(backend, stage);
+  const { target } = scene;
+  // Past the fault proxy, like all of our requests.
+  const server = target.address;
+  const direct = (url: string): string =>
+    url.startsWith(`${told}/`) ? server + url.slice(told.length) : url;
+  const home = direct(toldHome);
   const isUrl = /^(\/|https?:\/\/)/.test(path);
   // Only a Joplin path has a query. Elsewhere a question mark is part of a name.
   const names = token === undefined ? path : path.replace(/\?.*/s, "");
   if (!isUrl && names !== "") assertContained(names.replace(/\/$/, ""));
-  const url = new URL(isUrl || token !== undefined ? path : `./${encodePath(path)}`, home);
+  const url = new URL(isUrl || token !== undefined ? direct(path) : `./${encodePath(path)}`, home);
   if (!url.href.startsWith(`${server}/`))
     throw new McptestError(
       "refused",
@@ -35,8 +42,6 @@ export async function fetchFrom(
     );
   if (token !== undefined) url.searchParams.set("token", token);
 
-  const scene = await Scene.named(backend, stage);
-  const { target } = scene;
   const headers = password === undefined ? {} : basicAuth(connection.user, password);
   const context = await scene.context();
   // A token counts for whoever has the name now. Only the drive's id is ours alone, and opening a store asks for it.
@@ -47,6 +52,8 @@ export async function fetchFrom(
   const http = new HttpClient({ ...service, timeoutMs: project.config.timeoutMs }, { ...task, signal });
   // It turns any kind of body into bytes, and gives a form its boundary.
   const request = new Request(url, init);
+  const destination = request.headers.get("destination");
+  if (destination) request.headers.set("destination", direct(destination));
   const answer = await http.send({
     method: request.method,
     path: url.href.slice(server.length + 1).replace(/#.*/s, ""),

@@ -1,5 +1,5 @@
 import { readableCaFile, readTrust, trustOf } from "../../core/support/ca-file.js";
-import { defineBackend, type Wiring } from "../backend.js";
+import { defineBackend, type Service, type Wiring } from "../backend.js";
 import { readAdminPassword } from "./admin-password.js";
 import type { Keys } from "./schema.js";
 import { drivePath, type OcisEvidence, type OcisSettings } from "./settings.js";
@@ -59,11 +59,15 @@ export const ocis = defineBackend<Keys, OcisSection, OcisConnection>({
     };
     return {
       ...wiringOf(settings, caFile, !command),
-      services: { ocis: { address: local.url, server } },
+      services: { ocis: { ...serviceAt(local.url), server } },
       sandbox: slot.name,
     };
   },
 });
+
+function serviceAt(address: string): Service {
+  return { address, links: { below: new URL(`${address}/graph/`).pathname, member: "webDavUrl" } };
+}
 
 function wiringOf(
   settings: OcisSettings,
@@ -72,7 +76,7 @@ function wiringOf(
 ): Wiring<OcisConnection> {
   return {
     label: settings.label,
-    services: { ocis: { address: settings.url } },
+    services: { ocis: serviceAt(settings.url) },
     open: async (context) => (await import("./provisioner.js")).openOcis(settings, context),
     store: async (context) => (await import("./store.js")).openStore(settings, context),
     drift: async (context, manifest) => (await import("./drift.js")).driftOf(settings, context, manifest),

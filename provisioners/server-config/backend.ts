@@ -31,7 +31,7 @@ export const serverConfig = defineBackend<Keys, ServerConfigSection, OAuthClient
   },
   forWorker: (section, own) => ({ ...section, client: own.name(section.client) }),
 
-  async wire({ shapes = {}, ...section }, { user, starting, others }) {
+  async wire({ shapes = {}, ...section }, { user, worker, starting, others }) {
     const { file, own } = section;
     if (own) await makeEditable(file, starting);
     const joplin = others.find(({ name }) => name === "joplin")?.location;
@@ -40,6 +40,8 @@ export const serverConfig = defineBackend<Keys, ServerConfigSection, OAuthClient
       shapes,
       profile: joplin?.startsWith("/") ? joplin : undefined,
       addresses: Object.fromEntries(others.map(({ name, told }) => [name, told?.[name]])),
+      direct: Object.fromEntries(others.map(({ name, direct }) => [name, direct?.[name]])),
+      isWorker: worker !== undefined,
     };
     return {
       label: "Server config",

@@ -73,7 +73,7 @@ export class Entries {
     if (own || !hasToken) this.putShared([client, "token"], secrets["server-config"]);
     this.putShared([ALIASES, client], user);
     for (const backend of WITH_URL) {
-      const address = addresses[backend];
+      const address = this.sharedAddressOf(backend);
       if (address !== undefined && this.ownsUrl(backend)) this.putShared([`${backend}_url`], address);
     }
     this.mark.users[user] = ALL_SECTIONS.filter(
@@ -164,6 +164,13 @@ export class Entries {
     const { user } = this.context;
     const aliases = { [this.settings.client]: user, ...(this.document.get([ALIASES]) as object) };
     return Object.keys(aliases).filter((client) => aliases[client] === user);
+  }
+
+  /** The fault proxy is one account's, so a key that others may read too leads past it. */
+  private sharedAddressOf(backend: (typeof WITH_URL)[number]): string | undefined {
+    const { addresses, direct = addresses, own, isWorker } = this.settings;
+    const isAlone = own && !isWorker && this.neighboursIn(`${backend}_users`).length === 0;
+    return (isAlone ? addresses : direct)[backend];
   }
 
   /** Once real users have joined a file of our making, their passwords go to its URL, so we leave that. */

@@ -17,7 +17,7 @@ export async function refuseNeighboursPlaces(
   settings: ServerConfigSettings,
   context: Pick<Context, "user" | "adopting">,
 ): Promise<void> {
-  const { file, addresses, profile } = settings;
+  const { file, profile, direct: addresses = settings.addresses } = settings;
   const wiped = Object.entries({ "mail.root": addresses.mail, "joplin.profile": profile }).flatMap(
     ([setting, path]): Place[] => (path === undefined ? [] : [{ setting, path, use: "wiped" }]),
   );

@@ -29,4 +29,7 @@ export interface ServerConfigSettings {
    * whose entries stay as they are.
    */
   readonly addresses: Partial<Record<BackendName, string | undefined>>;
+  /** The same past the fault proxy. By default there is none. */
+  readonly direct?: ServerConfigSettings["addresses"];
+  readonly isWorker?: boolean;
 }

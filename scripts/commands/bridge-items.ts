@@ -22,6 +22,10 @@ const PASSED_ON = [
   "urlOf",
   "share",
   "invite",
+  "fault",
+  "faults",
+  "clearFaults",
+  "requests",
 ];
 
 export async function answerOnItems(account: Account, call: unknown): Promise<object> {

@@ -1,10 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import http from "node:http";
 import https from "node:https";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { HttpClient, basicAuth, type Service } from "../../core/support/http.js";
-import { recordingTask } from "./support.js";
+import { recordingTask, scratch } from "./support.js";
 
 export type Answer = (response: http.ServerResponse) => void;
 
@@ -29,6 +32,16 @@ export async function serve(answers: readonly Answer[], tls?: https.ServerOption
   });
   const url = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return { url, requests };
+}
+
+export async function selfSigned(name = "IP:127.0.0.1") {
+  const config = `[req]\nprompt=no\ndistinguished_name=dn\nx509_extensions=ext\n[dn]\nO=Test\n[ext]\nsubjectAltName=${name}\n`;
+  const cwd = await scratch({ config });
+  const command = "req -x509 -newkey rsa:2048 -nodes -days 2 -config config -keyout key -out cert";
+  execFileSync("openssl", command.split(" "), { cwd, stdio: "pipe" });
+  const caFile = join(cwd, "cert");
+  const tls = { key: await readFile(join(cwd, "key")), cert: await readFile(caFile) };
+  return { tls, caFile };
 }
 
 export function clientOf(url: string, service: Partial<Service> = {}, task = recordingTask()): HttpClient {

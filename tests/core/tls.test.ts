@@ -1,19 +1,11 @@
-import { execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { expect, it } from "vitest";
 import type { Trust } from "../../core/support/http-transport.js";
 import { readTrust } from "../../core/support/ca-file.js";
-import { answer, clientOf, serve } from "./loopback.js";
-import { failureOf, scratch } from "./support.js";
+import { answer, clientOf, selfSigned, serve } from "./loopback.js";
+import { failureOf } from "./support.js";
 
-async function selfSignedServer(name = "IP:127.0.0.1") {
-  const config = `[req]\nprompt=no\ndistinguished_name=dn\nx509_extensions=ext\n[dn]\nO=Test\n[ext]\nsubjectAltName=${name}\n`;
-  const cwd = await scratch({ config });
-  const command = "req -x509 -newkey rsa:2048 -nodes -days 2 -config config -keyout key -out cert";
-  execFileSync("openssl", command.split(" "), { cwd, stdio: "pipe" });
-  const caFile = join(cwd, "cert");
-  const tls = { key: await readFile(join(cwd, "key")), cert: await readFile(caFile) };
+async function selfSignedServer(name?: string) {
+  const { tls, caFile } = await selfSigned(name);
   return { ...(await serve([answer(200)], tls)), trust: await readTrust({ caFile }) };
 }
 
