@@ -9,7 +9,7 @@ export interface Setup extends Identity {
   readonly run: string;
   readonly port: number;
   readonly isUnpacked: boolean;
-  /** What Dovecot hands on to its processes. */
+  /** What Dovecot hands on to its processes, as NAME=VALUE. */
   readonly variables: readonly string[];
 }
 
@@ -82,7 +82,7 @@ function since24({ version, run, uid, gid, variables }: Setup): string {
   return `dovecot_config_version = ${version}
 dovecot_storage_version = ${version}
 import_environment {
-${variables.map((name) => `  ${name} = %{env:${name}}`).join("\n")}
+${variables.map((variable) => `  ${variable.replace("=", " = ")}`).join("\n")}
 }
 ssl_server_cert_file = ${run}/tls/${CERTIFICATE_FILE}
 ssl_server_key_file = ${run}/tls/${KEY_FILE}

@@ -21,7 +21,7 @@ const IN_NAMESPACE = ["unshare", "--user", `--map-user=${NOBODY}`, `--map-group=
 const LIBRARY = "libuid_wrapper.so";
 
 /** Samba's uid_wrapper changes what a program sees of its user. Docker forbids a user namespace. */
-export const WRAPPER_VARIABLES = [
+const WRAPPER_VARIABLES = [
   "UID_WRAPPER=1",
   ...["RUID", "EUID", "SUID", "RGID", "EGID", "SGID"].map((id) => `UID_WRAPPER_INITIAL_${id}=${NOBODY}`),
 ];
@@ -30,9 +30,11 @@ const wrapped = (library: string): string[] => ["env", `LD_PRELOAD=${library}`, 
 
 /** Undefined unless a program behind `prefix` finds itself to be a user that Dovecot accepts. */
 async function identityBehind(prefix: readonly string[], owner?: Owner): Promise<Identity | undefined> {
-  const [program, ...words] = [...prefix, "/bin/sh", "-ec", "id -u; id -g; id -un; id -gn"];
-  const asked = await promisify(execFile)(program, words, { ...owner, cwd: "/" }).catch(() => undefined);
-  const [uid = "0", gid, user = "", group = ""] = asked?.stdout.split("\n") ?? [];
+  const [program, ...words] = [...prefix, "id"];
+  const options = { ...owner, cwd: "/", env: { ...process.env, LC_ALL: "C" } };
+  const asked = await promisify(execFile)(program, words, options).catch(() => undefined);
+  const [, uid = "0", user = "", gid, group = ""] =
+    /^uid=(\d+)\((.+?)\) gid=(\d+)\((.+?)\)/.exec(asked?.stdout ?? "") ?? [];
   return uid === "0" ? undefined : { uid: Number(uid), gid: Number(gid), user, group, prefix };
 }
 

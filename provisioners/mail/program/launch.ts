@@ -12,7 +12,7 @@ import type { Task } from "../../../core/support/reporter.js";
 import { cacheFor, configuredCommand } from "../../../sandbox/commands.js";
 import type { Launch } from "../../../sandbox/detached-process.js";
 import { configOf } from "./config.js";
-import { ownIdentity, uidWrapper, wrappedIdentity, WRAPPER_VARIABLES } from "./identity.js";
+import { ownIdentity, uidWrapper, wrappedIdentity } from "./identity.js";
 import { dovecot, unpackedIn } from "./index.js";
 
 interface Place {
@@ -76,6 +76,8 @@ async function launchIn(run: string, program: readonly string[], place: Place, t
   // The logins follow from the manifest, and come later.
   if (!existsSync(join(folder, "passwd"))) await writeAtomically(join(folder, "passwd"), "", { mode: 0o600 });
   const config = join(run, "own/dovecot.conf");
+  // uid_wrapper takes its variables away, so each program that follows has to be given them again.
+  const wrapping = identity.prefix[0] === "env" ? identity.prefix : [];
   let command = [...program, "-F", "-c", config];
   const env: Record<string, string> = { TZ: "UTC" };
   const unpacked = unpackedIn(cache, program[0] ?? "");
@@ -85,10 +87,9 @@ async function launchIn(run: string, program: readonly string[], place: Place, t
     await link("base/modules", `${lib}/modules`);
     env.LD_LIBRARY_PATH = [lib, `${lib}/modules/old-stats`, `${tree}/libraries`].join(":");
     // Dovecot would have the system's doveconf read its config.
-    command = [`${tree}/usr/bin/doveconf`, "-c", config, "-m", "master", "-p", "-e", ...command];
+    command = [`${tree}/usr/bin/doveconf`, "-c", config, "-m", "master", "-p", "-e", ...wrapping, ...command];
   }
-  const wrapping = identity.prefix[0] === "env" ? ["LD_PRELOAD", ...WRAPPER_VARIABLES] : [];
-  const variables = [...Object.keys(env), ...wrapping.map((variable) => variable.replace(/=.*/, ""))];
+  const variables = [...Object.entries(env).map((variable) => variable.join("=")), ...wrapping.slice(1)];
   const version = await versionOf(program, env);
   await writeAtomically(
     config,
