@@ -10,6 +10,7 @@ import {
   fileFieldsOf,
   naming,
   newId,
+  type Fields,
 } from "../../generators/items/compose.js";
 import { edit } from "../../generators/items/edit.js";
 import { placeOf, type Draft, type Entry } from "../../generators/items/entry.js";
@@ -142,7 +143,12 @@ async function editedAlone(
       : { ...now, path, id: before.id };
   }
   const { placement, bytes } = await edit(before, edits, setting);
-  if (placement.kind !== "note") return { ...before, path: placement.path, bytes, etag: undefined };
+  // A store may spell a mailbox's name in its own way.
+  const isRefiled = placement.kind === "mail" && (edits as Fields).mailbox !== undefined;
+  const path = isRefiled
+    ? placement.path.replace(/.*(?=\/(cur|new)\/)/s, () => placeOf(now) ?? "")
+    : placement.path;
+  if (placement.kind !== "note") return { ...before, path, bytes, etag: undefined };
   const notebookUid = placement.notebookUid ?? now.note?.notebookUid;
   return {
     ...before,

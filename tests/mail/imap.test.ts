@@ -177,6 +177,15 @@ test("change() keeps a mail's UID for new flags, and gives the new one after a m
   expect(await account.changes()).toEqual([]);
 });
 
+test("change() leaves in sight what the client has done to the mail before", async () => {
+  await using client = await logIn(account.connection);
+  await client.mailboxOpen("INBOX");
+  const { imapUid } = account.manifest.get("welcome-mail", "mail");
+  await client.messageFlagsAdd(String(imapUid), ["\\Flagged"], { uid: true });
+  await account.change("welcome-mail", { mailbox: "Büro" });
+  expect(await account.changes()).toMatchObject([{ action: "updated", fields: { flags: {} } }]);
+});
+
 test("changes() names what a client did over IMAP", async () => {
   const uidOf = (id: string) => String(account.manifest.get(id, "mail").imapUid);
   await using client = await logIn(account.connection);
