@@ -3,6 +3,7 @@ import { mkdir, rename, rm, stat, symlink, utimes, writeFile } from "node:fs/pro
 import { dirname, join } from "node:path";
 import type { Account } from "../../dist/index.js";
 import { card, event, uploadResource } from "../support/clients.js";
+import type { ImapClient } from "../support/imap.js";
 import { clientsOf } from "../support/read-back.js";
 
 /** A change may fail where an earlier one has taken its object away. */
@@ -134,7 +135,38 @@ function noteChanges(account: Account): Record<string, RandomChange> {
   };
 }
 
-function mailChanges(account: Account): Record<string, RandomChange> {
+/** Each gives something truthy where the server has done it. */
+export function imapChanges(client: ImapClient): Record<string, RandomChange> {
+  const selectable = async () => (await client.list()).filter(({ flags }) => !flags.has("\\Noselect"));
+  const mailbox = async (a: number) => pick(await selectable(), a).path;
+  const newName = (b: number) => pick(["Neu", "Büro/Süd", "Sent", "Archive/2027", "a.b"], b);
+  const flags = (b: number) => [pick(["\\Seen", "\\Flagged", "\\Deleted", "Urgent", "$Junk"], b)];
+  const onMail =
+    (change: (mail: string, b: number) => Promise<unknown>): RandomChange =>
+    async (a, b) => {
+      const { exists } = await client.mailboxOpen(a % 2 ? "INBOX" : await mailbox(a));
+      const done = exists > 0 && (await change(String(1 + (a % exists)), b));
+      // Dovecot disconnects a client whose mailbox is deleted or renamed.
+      await client.mailboxOpen("INBOX");
+      return done;
+    };
+  const changes: Record<string, RandomChange> = {
+    "add a flag": onMail((mail, b) => client.messageFlagsAdd(mail, flags(b))),
+    "set the flags": onMail((mail, b) => client.messageFlagsSet(mail, flags(b))),
+    MOVE: onMail(async (mail, b) => client.messageMove(mail, await mailbox(b))),
+    COPY: onMail(async (mail, b) => client.messageCopy(mail, await mailbox(b))),
+    EXPUNGE: onMail((mail) => client.messageDelete(mail)),
+    APPEND: async (a, b) => client.append(await mailbox(a), `Subject: ${a} ${b}\r\n\r\n`, flags(b)),
+    CREATE: (_, b) => client.mailboxCreate(newName(b)),
+    RENAME: async (a, b) => client.mailboxRename(await mailbox(a), newName(b)),
+    DELETE: async (a) => client.mailboxDelete(await mailbox(a)),
+    SUBSCRIBE: async (a) => client.mailboxSubscribe(await mailbox(a)),
+    UNSUBSCRIBE: async (a) => client.mailboxUnsubscribe(await mailbox(a)),
+  };
+  return tolerating(changes, (error) => (error as { responseStatus?: string }).responseStatus === "NO");
+}
+
+export function mailChanges(account: Account): Record<string, RandomChange> {
   const { root } = account.connection.mail;
   const mail = (a: number) => join(root, pick(account.manifest.ofKind("mail"), a).path);
   const mailbox = (a: number) => join(root, pick(account.manifest.containers("mailbox"), a).path);
@@ -152,13 +184,17 @@ function mailChanges(account: Account): Record<string, RandomChange> {
       rm(pick([mailbox(a), mailbox(a), root], b), { recursive: true }),
     "link a mailbox": (a) => symlink(dirname(mail(a)), `${mailbox(a)}-link`),
   };
-  const tolerating =
-    (change: RandomChange): RandomChange =>
-    (a, b) =>
-      change(a, b).catch((error) => expectGone(error));
-  return Object.fromEntries(Object.entries(changes).map(([name, change]) => [name, tolerating(change)]));
+  return tolerating(changes, ({ code }) => code === "ENOENT" || code === "EEXIST");
 }
 
-function expectGone(error: NodeJS.ErrnoException): void {
-  if (error.code !== "ENOENT" && error.code !== "EEXIST") throw error;
+function tolerating(
+  changes: Record<string, RandomChange>,
+  isExpected: (error: NodeJS.ErrnoException) => boolean,
+): Record<string, RandomChange> {
+  const tolerant = Object.entries(changes).map(([name, change]) => [
+    name,
+    (a: number, b: number) =>
+      change(a, b).catch((error) => (isExpected(error) ? false : Promise.reject(error))),
+  ]);
+  return Object.fromEntries(tolerant);
 }

@@ -5,6 +5,7 @@ import { chmod, lstat, mkdir, readFile, readdir, realpath, rm, writeFile } from 
 import { join, relative } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Connection, Status } from "../../../dist/index.js";
+import { imapView, logIn } from "../../support/imap.js";
 import { ALL_OFF, CHECKOUT, Project, resultOf, temporaryFolder } from "../../support/project.js";
 import { startProxy } from "../../support/proxy.js";
 import { freePort, joplinCommand, startOcis, startRadicale } from "../../support/servers.js";
@@ -62,7 +63,7 @@ beforeAll(async () => {
   copyInto(join(open, "cache"), joplin, await realpath(joplin));
   const config = {
     joplin: { profile: "profiles/mcptest", port: await freePort() },
-    mail: { root: "mail" },
+    mail: { root: "mail", imap: true, smtp: true },
     serverConfig: { file: "config.json" },
   };
   project = await Project.create(config, { generated: false });
@@ -79,14 +80,23 @@ test("all that root makes belongs to the folder's owner, and the servers run as 
   expect(await notTheOwners()).toEqual([]);
   const pids = ((await runAs(ROOT, "status")) as unknown as Status).targets.flatMap(({ pid }) => pid ?? []);
   const uids = pids.map((pid) => Number(execFileSync("ps", ["-o", "uid=", "-p", String(pid)])));
-  expect(uids).toEqual([OWNER.uid, OWNER.uid, OWNER.uid]);
+  expect(uids).toEqual(Array(5).fill(OWNER.uid));
 });
 
 test("the owner can stop, start and reset what root has set up", async () => {
   expect((await runAs(OWNER, "recreate")).changes).toEqual([]);
-  expect((await runAs(OWNER, "stop")).changes).toHaveLength(3);
+  expect((await runAs(OWNER, "stop")).changes).toHaveLength(5);
   await rm(project.path("mail/mcp-test-empty/INBOX/new"), { recursive: true });
   expect((await runAs(OWNER, "reset")).changes).toHaveLength(1);
+});
+
+test("the owner's reset undoes what a client wrote over IMAP", async () => {
+  const connection = (await runAs(OWNER, "env")) as unknown as Connection;
+  const seeded = await imapView(connection);
+  await using client = await logIn(connection);
+  await client.append("INBOX", "Subject: Appended\r\n\r\n");
+  expect((await runAs(OWNER, "reset")).changes).toHaveLength(1);
+  expect((await imapView(connection)).mailboxes).toEqual(seeded.mailboxes);
 });
 
 test("runs of both at once take turns", async () => {
