@@ -1,6 +1,7 @@
 import type { Samples } from "./measure.js";
 
-export type Goal = { readonly timesFaster: number } | { readonly timesAtMost: number };
+export type Goal =
+  { readonly timesFaster: number } | { readonly timesAtMost: number } | { readonly msMoreAtMost: number };
 export type Row = readonly [work: string, baseline: string, goal: Goal];
 
 export const HEADINGS = ["Work", "Time", "Baseline", "Time", "Ratio", "Goal", ""];
@@ -14,6 +15,17 @@ export const verdict = (isMet: boolean): string => (isMet ? "met" : "MISSED");
 /** The medians of a work and its baseline, and how their ratio compares with the goal. */
 export function judged(samples: Samples, [work, baseline, goal]: Row): string[] {
   const [time, usual] = [samples.median(work), samples.median(baseline)];
+  if ("msMoreAtMost" in goal) {
+    const outcome = [`${(time - usual).toFixed(0)} ms more`, `at most ${goal.msMoreAtMost} ms more`];
+    return [
+      work,
+      duration(time),
+      baseline,
+      duration(usual),
+      ...outcome,
+      verdict(time - usual <= goal.msMoreAtMost),
+    ];
+  }
   const outcome =
     "timesFaster" in goal
       ? [
