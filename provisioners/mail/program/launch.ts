@@ -78,24 +78,25 @@ async function launchIn(run: string, program: readonly string[], place: Place, t
   const config = join(run, "own/dovecot.conf");
   // uid_wrapper takes its variables away, so each program that follows has to be given them again.
   const wrapping = identity.prefix[0] === "env" ? identity.prefix : [];
-  let command = [...program, "-F", "-c", config];
   const env: Record<string, string> = { TZ: "UTC" };
   const unpacked = unpackedIn(cache, program[0] ?? "");
-  if (unpacked) {
-    const tree = await link("program", unpacked);
+  const tree = unpacked && (await link("program", unpacked));
+  if (tree) {
     const lib = `${tree}/usr/lib/dovecot`;
     await link("base/modules", `${lib}/modules`);
     env.LD_LIBRARY_PATH = [lib, `${lib}/modules/old-stats`, `${tree}/libraries`].join(":");
-    // Dovecot would have the system's doveconf read its config.
-    command = [`${tree}/usr/bin/doveconf`, "-c", config, "-m", "master", "-p", "-e", ...wrapping, ...command];
   }
-  const variables = [...Object.entries(env).map((variable) => variable.join("=")), ...wrapping.slice(1)];
   const version = await versionOf(program, env);
+  // An unpacked Dovecot would have the system's doveconf read its config.
+  const andRun = version.startsWith("2.4") ? ["-F"] : ["-m", "master", "-p", "-e"];
+  const reader = tree ? [`${tree}/usr/bin/doveconf`, "-c", config, ...andRun, ...wrapping] : [];
+  const command = [...identity.prefix, ...reader, ...program, "-F", "-c", config];
+  const variables = [...Object.entries(env).map((variable) => variable.join("=")), ...wrapping.slice(1)];
   await writeAtomically(
     config,
     configOf({ ...identity, version, run, port, isUnpacked: !!unpacked, variables }),
   );
-  return { command: ["/bin/sh", "-c", WITH_KEEPER, "sh", run, ...identity.prefix, ...command], env };
+  return { command: ["/bin/sh", "-c", WITH_KEEPER, "sh", run, ...command], env };
 }
 
 async function versionOf([program = "", ...words]: readonly string[], env: object): Promise<string> {
