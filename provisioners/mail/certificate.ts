@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { unlessMissing } from "../../core/support/errors.js";
 import { writeAtomically } from "../../core/support/files.js";
 import { withLock } from "../../core/support/lock.js";
-import type { Task } from "../../core/support/reporter.js";
+import { silentReporter, type Task } from "../../core/support/reporter.js";
 import type { Identity } from "../backend.js";
 
 export const CERTIFICATE_FILE = "certificate.pem";
@@ -17,7 +17,8 @@ export async function identityIn(folder: string): Promise<Identity> {
 }
 
 export function ensureIdentity(folder: string, task: Task): Promise<void> {
-  return withLock(`${folder}.lock`, task, async () => {
+  // The IMAP and SMTP servers start together, and one waits a moment for the other.
+  return withLock(`${folder}.lock`, { ...task, reporter: silentReporter }, async () => {
     if (await unlessMissing(identityIn(folder))) return;
     const { key, cert } = selfSigned();
     await writeAtomically(join(folder, KEY_FILE), key, { mode: 0o600, durable: true });
