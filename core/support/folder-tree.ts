@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, type Stats } from "node:fs";
-import { chmod, readFile, readdir, readlink, rmdir, unlink } from "node:fs/promises";
+import { chmod, readFile, readlink, rmdir, unlink } from "node:fs/promises";
 import { setImmediate as breathe } from "node:timers/promises";
 import { FILES_AT_ONCE, mapLimited } from "./concurrency.js";
 import { McptestError, systemCode } from "./errors.js";
 import { Progress } from "./progress.js";
+import { readdir } from "./quick-fs.js";
 import type { Task } from "./reporter.js";
 
 export class TreeEntry {
