@@ -4,6 +4,7 @@ import https from "node:https";
 import { finished } from "node:stream";
 import { messageOf, systemCode } from "../core/support/errors.js";
 import { literal } from "../core/support/wildcard.js";
+import { drained } from "./drained.js";
 import type { Ledger, Passage } from "./ledger.js";
 import type { Route } from "./route.js";
 
@@ -158,17 +159,6 @@ async function deliver(
     if (!response.write(chunk)) await drained(response);
   }
   response.end();
-}
-
-function drained(response: ServerResponse): Promise<void> {
-  return new Promise((resolve) => {
-    const done = (): void => {
-      response.off("drain", done).off("close", done);
-      resolve();
-    };
-    if (response.destroyed) resolve();
-    else response.on("drain", done).on("close", done);
-  });
 }
 
 function answerWith(

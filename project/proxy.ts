@@ -103,5 +103,5 @@ export class WiredProxy implements AccountProxy {
 }
 
 function proxiedAmong(services: Readonly<Record<string, Service>>): [string, Service][] {
-  return Object.entries(services).filter(([, { address }]) => protocolOf(address) === "http");
+  return Object.entries(services).filter(([, { address }]) => protocolOf(address) !== undefined);
 }

@@ -1,11 +1,14 @@
-// The proxy's HTTP side, between a bare socket and a server that shows each byte that it gets.
+// The proxy, between a bare socket and a server that shows each byte that it gets.
 import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
 import net, { type AddressInfo } from "node:net";
+import tls from "node:tls";
+import { constants, createDeflateRaw, createInflateRaw } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { httpProxy } from "../../faults/http.js";
 import { Ledger } from "../../faults/ledger.js";
+import { mailProxy } from "../../faults/mail/server.js";
 import type { Route } from "../../faults/route.js";
 import { answer, selfSigned, serve } from "../core/loopback.js";
 import { eventually } from "../support/servers.js";
@@ -132,10 +135,10 @@ test("it forwards to its own backend alone, whatever a request names", async () 
 });
 
 test("it trusts a backend's certificate only as the config says", async () => {
-  const { tls } = await selfSigned();
-  const server = await serve([answer(200)], tls);
+  const { tls: identity } = await selfSigned();
+  const server = await serve([answer(200)], identity);
   const through = async (trust: Route["trust"]) => fetch((await proxyTo(server.url, { trust })).url);
-  expect((await through({ ca: tls.cert.toString() })).status).toBe(200);
+  expect((await through({ ca: identity.cert.toString() })).status).toBe(200);
   expect((await through({ insecure: true })).status).toBe(200);
   const distrusted = await through({});
   expect([distrusted.status, await distrusted.text()]).toEqual([502, expect.stringContaining("self-signed")]);
@@ -160,4 +163,60 @@ test("the log keeps the last 10,000 requests, counts the others, and holds no si
   const { requests, omitted } = ledger.requests();
   expect([omitted, requests.length, requests[0]!.path]).toEqual([3, 10_000, "/3"]);
   expect(requests.at(-1)!.path).toBe("/data/***/more");
+});
+
+async function imapProxyTo(serve: (socket: net.Socket) => void) {
+  const ledger = new Ledger();
+  const target = `imap://127.0.0.1:${await listening(net.createServer({ allowHalfOpen: true }, serve))}`;
+  return { ledger, port: await listening(mailProxy("imap", { backend: "imap", port: 0, target }, ledger)) };
+}
+
+test("an IMAP client that speaks before the greeting and then ends its side gets every answer", async () => {
+  const long = `* SEARCH${" 1".repeat(100_000)} {8}\r\na NO x\r\n\r\n`;
+  const { port, ledger } = await imapProxyTo((socket) => {
+    socket.once("data", () => socket.write(`* OK hello\r\n${long}* OK not a literal {99}\r\na OK\r\n`));
+    socket.on("end", () => socket.end("* BYE"));
+  });
+  const got = await net.connect(port, "127.0.0.1").end("a SEARCH ALL\r\n").toArray();
+  expect(got.join("")).toBe(`* OK hello\r\n${long}* OK not a literal {99}\r\na OK\r\n* BYE`);
+  expect(ledger.requests().requests).toMatchObject([{ method: "SEARCH", status: "OK" }]);
+});
+
+// Dovecot offers it from 2.4 on.
+test("IMAP commands are still seen after COMPRESS", async () => {
+  const compressed = (socket: net.Socket) => {
+    const output = createDeflateRaw({ flush: constants.Z_SYNC_FLUSH });
+    output.pipe(socket);
+    return { output, input: socket.pipe(createInflateRaw({ finishFlush: constants.Z_SYNC_FLUSH })) };
+  };
+  const { port, ledger } = await imapProxyTo((socket) => {
+    socket.on("error", () => undefined).write("* OK hello\r\n");
+    socket.once("data", () => {
+      socket.write("a OK\r\n");
+      const { input, output } = compressed(socket);
+      input.on("data", (line) => output.write(`${String(line)[0]} OK done\r\n`));
+    });
+  });
+  ledger.add({ backend: "imap", method: "CHECK", truncate: 4 });
+  const socket = net.connect(port, "127.0.0.1");
+  await once(socket, "data");
+  socket.write("a COMPRESS DEFLATE\r\n");
+  await once(socket, "data");
+  const { input, output } = compressed(socket);
+  output.write("b NOOP\r\nc CHECK\r\n");
+  expect((await input.toArray()).join("")).toBe("b OK done\r\nc OK");
+});
+
+test("a mail client is disconnected where the server is down, or has another certificate", async () => {
+  const [{ tls: ours }, { tls: theirs }] = [await selfSigned(), await selfSigned()];
+  const identity = { key: ours.key.toString(), cert: ours.cert.toString() };
+  const [other, gone] = [tls.createServer(theirs, (socket) => socket.end("* OK\r\n")), net.createServer()];
+  const ports = [await listening(other), await listening(gone)];
+  await once(gone.close(), "close");
+  for (const port of ports) {
+    const route = { backend: "imap", port: 0, target: `imaps://127.0.0.1:${port}`, identity };
+    const proxied = await listening(mailProxy("imap", route, new Ledger()));
+    const client = tls.connect(proxied, "127.0.0.1", { ca: identity.cert });
+    expect(await client.toArray().catch(() => [])).toEqual([]);
+  }
 });
