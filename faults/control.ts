@@ -6,7 +6,7 @@ import { parseObject } from "../core/support/json.js";
 import type { Ledger } from "./ledger.js";
 import { LOOPBACK, type Settings } from "./route.js";
 
-const CALLS = ["add", "list", "clearFaults", "requests", "forgetSince", "reset"] as const;
+const CALLS = ["add", "list", "clearFaults", "requests", "standAside", "reset"] as const;
 const LONGEST_CALL = 1 << 20;
 
 export type Call = (typeof CALLS)[number];

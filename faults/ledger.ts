@@ -44,6 +44,7 @@ export class Ledger {
   private omitted = 0;
   /** Those that a fault has hit. They may outlast their place in the log. */
   private hit: Passage[] = [];
+  private isAside = false;
 
   add(fault: Fault): ActiveFault {
     const active = { ...fault, hits: 0 };
@@ -57,6 +58,7 @@ export class Ledger {
 
   /** Logs the request, and gives it the oldest fault that matches and is not used up. */
   admit(request: Named, cut: () => void): Passage {
+    if (this.isAside) return new Passage(undefined, undefined);
     const fault = this.faults.find((one) => one.hits !== one.times && matches(one, request));
     const passage = new Passage(fault, cut);
     if (fault) {
@@ -88,14 +90,15 @@ export class Ledger {
     for (const { fault, cut } of this.hit) if (fault?.hang) cut?.();
   }
 
-  forgetSince(time: number): void {
-    this.log = this.log.filter(({ passage }) => passage.startedAt < time);
+  /** While it stands aside, requests meet no fault and are not logged. */
+  standAside(isAside: boolean): void {
+    this.isAside = isAside;
   }
 
   /** A delayed write must not land in the next test. Connections that no fault holds stay open. */
   reset(): void {
     for (const { cut } of this.hit) cut?.();
-    [this.faults, this.log, this.hit, this.omitted] = [[], [], [], 0];
+    [this.faults, this.log, this.hit, this.omitted, this.isAside] = [[], [], [], 0, false];
   }
 }
 

@@ -99,7 +99,8 @@ export class FaultProxy {
     await rm(this.folder, { recursive: true, force: true });
   }
 
-  private async tryCall<C extends Call>(
+  /** Undefined where the process does not run, or does not answer. */
+  async tryCall<C extends Call>(
     name: C,
     argument?: Parameters<Ledger[C]>[0],
   ): ReturnType<typeof callLedger<C>> {

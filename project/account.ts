@@ -88,7 +88,7 @@ export class TestAccount extends ItemAccess implements AsyncDisposable {
     return this.turns.prove(kind, read);
   }
 
-  /** Makes clients' requests go wrong until the next reset. Of several faults that match, the oldest applies. */
+  /** Makes clients' requests go wrong until the test ends, or the next reset. Of several faults that match, the oldest applies. */
   fault(fault: Fault): Promise<ActiveFault> {
     return this.onProxy((proxy) => proxy.add(fault));
   }

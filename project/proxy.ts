@@ -93,12 +93,15 @@ export class WiredProxy implements AccountProxy {
     return Object.defineProperty(shown, "omitted", { value: omitted }) as RequestLog;
   }
 
-  /** Leaves out of the log what clients send during `work`. */
+  /** What clients send during `work` is not logged, and meets no fault. */
   async unlogged<T>(work: () => Promise<T>): Promise<T> {
-    const since = Date.now();
-    const result = await work();
-    await this.proxy.call("forgetSince", since);
-    return result;
+    await this.proxy.call("standAside", true);
+    return work().finally(() => this.proxy.tryCall("standAside", false));
+  }
+
+  /** For the end of a test, which may have stopped the proxy. */
+  async clearFaultsIfRunning(): Promise<void> {
+    await this.proxy.tryCall("clearFaults");
   }
 }
 

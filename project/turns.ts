@@ -91,7 +91,7 @@ export class Turns {
         proveConnectors: async (later = "all") => {
           if (unproven().length === 0) return;
           const proof = (): Promise<boolean> => this.proveConnectors(later, options);
-          // Only the first test has a proof, and its log must be like that of any other.
+          // Only the first test has a proof, and its faults and log must be like those of any other.
           await (handle.project.config.faults ? (await handle.project.proxy()).unlogged(proof) : proof());
         },
         requireUnwritten,
@@ -166,10 +166,21 @@ export class Turns {
 
   private async giveBack(lease: Lease): Promise<void> {
     if (!this.leases.delete(lease)) return;
+    const wasTest = this.terms !== undefined;
     this.terms = undefined;
     // A write that the test has not awaited must not land in the next one.
     await this.writing;
-    await lease.release();
+    try {
+      if (wasTest) await this.clearFaults();
+    } finally {
+      await lease.release();
+    }
+  }
+
+  /** The next reset would do it too, but a runner's wider fixtures and hooks come before that. */
+  private async clearFaults(): Promise<void> {
+    const { project } = this.handle;
+    if (project.config.faults) await (await project.proxy()).clearFaultsIfRunning();
   }
 
   /** Gives whether it has proved any. A proof that fails is made again, since the server may have been mended. */

@@ -58,7 +58,7 @@ export class Session {
     }
     if (status !== undefined) {
       await this.answer(Buffer.from(`${status} mcptest's proxy turns this command down\r\n`), { status });
-      status === CLOSING ? this.close() : undefined;
+      if (status === CLOSING) this.close();
       return;
     }
     if (delay !== undefined) await sleep(delay, undefined, { signal: this.over.signal });
@@ -137,7 +137,7 @@ export class Session {
     // Prompts pass whatever the fault, or the server would never get to do the work.
     if (prompt) command.ask(prompt);
     else if (passage.fault?.loseReply) {
-      status === undefined ? undefined : this.close();
+      if (status !== undefined) this.close();
       return;
     } else if (bytes.length > command.room) {
       passage.bytes += command.room;

@@ -25,7 +25,6 @@ const PASSED_ON = [
   "fault",
   "faults",
   "clearFaults",
-  "requests",
 ];
 
 export async function answerOnItems(account: Account, call: unknown): Promise<object> {
@@ -50,6 +49,10 @@ async function perform(
       const response = await holder.fetch(...(args as Parameters<Account["fetch"]>));
       const body = Buffer.from(await response.arrayBuffer());
       return { status: response.status, headers: [...response.headers], body };
+    }
+    case "requests": {
+      const requests = await account.requests();
+      return { requests, omitted: requests.omitted };
     }
     case "mismatch":
       return mismatchOf(await holder.changes(), args as ExpectedChange[]);

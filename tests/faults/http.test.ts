@@ -1,7 +1,8 @@
 import { stat } from "node:fs/promises";
 import { connect } from "node:net";
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { openAccount, type Account, type Fault } from "../../dist/index.js";
+import { accountConnector } from "../check/account-connector.js";
 import { Client, ocisClient } from "../support/clients.js";
 import { ALL_OFF, Project, SANDBOX_OCIS } from "../support/project.js";
 import { eventually } from "../support/servers.js";
@@ -138,21 +139,20 @@ test("a delayed request arrives late, unless a reset comes first", async () => {
   expect(await fileNames()).toEqual([]);
 });
 
-test.each(["clearFaults", "beginTest"] as const)(
+test.each(["clearFaults", "reset", "the end of a read-only test"] as const)(
   "a hung request shows in the log until %s ends it",
   async (end) => {
-    const turn = await account.beginTest({ readOnly: true });
+    await using turn = await account.beginTest({ readOnly: true });
     await account.fault({ backend: "radicale", hang: true });
     const hung = expect(statusOf(calendarOf(account))).rejects.toThrow(/hang up|ECONNRESET/);
     await logged(1);
     expect(await account.requests()).toMatchObject([{ status: null, fault: "hang" }]);
     expect(await statusOf(drive)).toBe(207);
-    await turn.end();
-    await (await account[end]())?.end();
+    await (end === "clearFaults" || end === "reset" ? account[end]() : turn.end());
     await hung;
     expect([await account.faults(), (await account.requests()).length]).toEqual([
       [],
-      end === "beginTest" ? 0 : 2,
+      end === "reset" ? 0 : 2,
     ]);
     expect(await statusOf(calendarOf(account))).toBe(207);
   },
@@ -194,6 +194,20 @@ test("the command line adds, lists and clears faults, and prints the log without
   );
   const { code, stderr } = await project.run("fault", "add", "ocis", "--delay", "soon");
   expect([code, stderr]).toEqual([1, expect.stringContaining('`delay` is "soon"')]);
+});
+
+test("a connector's proof in the middle of a test meets no fault, and is not in the log", async () => {
+  await using _ = { [Symbol.asyncDispose]: () => project.configure({ ...CONFIG, faults: true }) };
+  const tasks = accountConnector("tasks", { LATE: "${SET_BY_A_FIXTURE}" });
+  await project.configure({ ...CONFIG, faults: true, connectors: { tasks } });
+  await using proving = await project.open();
+  await using turn = await proving.beginTest({ prove: "running" });
+  await proving.fault({ backend: "radicale", status: 500 });
+  expect(turn.unproven).toEqual(["tasks"]);
+  vi.stubEnv("SET_BY_A_FIXTURE", "yes");
+  await turn.proveConnectors();
+  expect([turn.unproven, await proving.requests()]).toEqual([[], []]);
+  expect(await statusOf(calendarOf(proving))).toBe(500);
 });
 
 test("the control channel does nothing without the secret, which only the owner can read", async () => {

@@ -3,6 +3,7 @@
 from ._account import Account, Change, Report
 from ._connection import Connection
 from ._errors import McptestError, McptestWarning
+from ._faults import Fault, LoggedRequest, RequestLog
 from ._fields import Generated
 from ._items import Person
 from ._manifest import Item, Manifest
@@ -14,17 +15,20 @@ __all__ = [
     "Account",
     "Change",
     "Connection",
+    "Fault",
     "FieldChange",
     "Generated",
     "Invitation",
     "Item",
     "ItemChange",
+    "LoggedRequest",
     "Manifest",
     "McptestError",
     "McptestWarning",
     "Person",
     "Planted",
     "Report",
+    "RequestLog",
     "Response",
     "SentMail",
     "Shared",

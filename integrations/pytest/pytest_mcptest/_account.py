@@ -8,11 +8,12 @@ from typing import Any, Literal, overload
 
 from ._bridge import Bridge
 from ._connection import Connection
+from ._faults import Fault, ProxiedBackend, RequestLog, active_fault
 from ._items import ItemAccess, Person
 from ._manifest import Manifest
 from ._proof import Kind, Prover
 from ._values import SentMail, sent_mail
-from ._wire import Wire
+from ._wire import Wire, camel_keys, without_none
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,47 @@ class Account(ItemAccess):
         """What clients have sent over SMTP since the last reset, oldest first."""
         __tracebackhide__ = True
         return [sent_mail(entry) for entry in self._wire.call("sent")]
+
+    def fault(
+        self,
+        backend: ProxiedBackend,
+        *,
+        method: str | None = None,
+        path: str | None = None,
+        times: int | None = None,
+        status: int | None = None,
+        retry_after: int | None = None,
+        delay: int | None = None,
+        hang: bool = False,
+        drop: bool = False,
+        truncate: int | None = None,
+        lose_reply: bool = False,
+    ) -> Fault:
+        """Makes the requests that match `method` and `path` go wrong, so many `times` or until the test ends.
+
+        Give one of `status` (with `retry_after` in seconds), `delay` (in milliseconds), `hang`, `drop`,
+        `truncate` (in bytes) and `lose_reply`. Of several faults that match, the oldest applies.
+        """
+        __tracebackhide__ = True
+        match = {"backend": backend, "method": method, "path": path, "times": times}
+        answer = {"status": status, "retry_after": retry_after, "delay": delay, "truncate": truncate}
+        connection = {"hang": hang, "drop": drop, "lose_reply": lose_reply}
+        return active_fault(self._wire.call("fault", camel_keys(without_none(match | answer | connection))))
+
+    def faults(self) -> list[Fault]:
+        """The faults, also those that are used up."""
+        __tracebackhide__ = True
+        return [active_fault(entry) for entry in self._wire.call("faults")]
+
+    def clear_faults(self) -> None:
+        """Removes all faults, and closes the connections that hang. The log stays."""
+        __tracebackhide__ = True
+        self._wire.call("clearFaults")
+
+    def requests(self) -> RequestLog:
+        """What clients have sent since the last reset. mcptest's own requests are not in it."""
+        __tracebackhide__ = True
+        return RequestLog(**self._wire.call("requests"))
 
     def reset(self, *, deep: bool = False) -> Report:
         """Puts the data back to the seeded state. The fixture has done so before the test."""

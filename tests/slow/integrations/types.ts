@@ -20,6 +20,11 @@ test.for([1])(
     expectTypeOf(expect(await mcptest.changes()).toHaveChangedOnly(event.id)).toEqualTypeOf<undefined>();
     expectTypeOf(expect(mcptest.changes()).resolves.toHaveChangedOnly()).toExtend<Promise<unknown>>();
 
+    expectTypeOf((await mcptest.fault({ backend: "smtp", loseReply: true })).hits).toEqualTypeOf<number>();
+    expectTypeOf((await mcptest.requests()).omitted).toEqualTypeOf<number>();
+
+    // @ts-expect-error A fault has no such key.
+    await mcptest.fault({ backend: "ocis", code: 503 });
     // @ts-expect-error An event has no such field.
     await mcptest.add.event({ title: "Dentist" });
     // @ts-expect-error That is a field of a contact.
