@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Account } from "../../dist/index.js";
 import { event } from "../support/clients.js";
 import { Project } from "../support/project.js";
-import { startProxy } from "../support/proxy.js";
+import { startProxy } from "../support/scripted-proxy.js";
 import { clientsOf, readTree } from "../support/read-back.js";
 import { startOcis, startRadicale } from "../support/servers.js";
 

@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { driveIdOf, type Client } from "../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../support/project.js";
-import { startProxy } from "../support/proxy.js";
+import { startProxy } from "../support/scripted-proxy.js";
 import { clientsOf } from "../support/read-back.js";
 import { eventually, linkTo, shareFolder, sharedBy, startOcis } from "../support/servers.js";
 
@@ -71,7 +71,7 @@ test("the questions for shares and favourites are sent without waiting for the h
   const account = await project.open();
   await account.verify();
   proxy.requests.length = 0;
-  proxy.fault = () => "stall";
+  proxy.fault = () => ({ hang: true });
   const stop = new AbortController();
   const verified = account.verify({ signal: stop.signal });
   await eventually(() => proxy.requests.length === 3);

@@ -4,7 +4,7 @@ import { startStandIn, type StandInOptions } from "../../sandbox/ocis-stand-in/s
 import { asAdmin, ADMIN_PASSWORD, temporaryFolder } from "../ocis-stand-in/support.js";
 import { Client } from "../support/clients.js";
 import { ALL_OFF, changesOf, Project } from "../support/project.js";
-import { startProxy } from "../support/proxy.js";
+import { startProxy } from "../support/scripted-proxy.js";
 import { readTree } from "../support/read-back.js";
 
 const FEW_ITEMS = { presets: [], seeds: "seeds.mjs" };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { event } from "../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../support/project.js";
-import { startProxy } from "../support/proxy.js";
+import { startProxy } from "../support/scripted-proxy.js";
 import { clientsOf, readRadicale, readTree } from "../support/read-back.js";
 import { startRadicale } from "../support/servers.js";
 

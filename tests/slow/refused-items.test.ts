@@ -8,7 +8,7 @@ import { openAccount, type Report } from "../../dist/index.js";
 import { mail, note } from "../../dist/seeds/builders.js";
 import { calendarOf, eventOf, UNKNOWN_ALARM } from "../own-data/exports.js";
 import { ALL_OFF, changesOf, Project } from "../support/project.js";
-import { startProxy } from "../support/proxy.js";
+import { startProxy } from "../support/scripted-proxy.js";
 import { clientsOf, readDrive, readJoplin } from "../support/read-back.js";
 import { freePort, serveProfile, startOcis } from "../support/servers.js";
 import { NO_COUNTS } from "./large/watching.js";

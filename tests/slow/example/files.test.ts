@@ -4,7 +4,7 @@ import { createTransport } from "nodemailer";
 import PDFDocument from "pdfkit";
 import sharp from "sharp";
 import { afterAll, afterEach, expect, test } from "vitest";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { INBOX, notice, range, startSeeded } from "./seeded.js";
 import { startServer, type Json } from "./server.js";
 
@@ -123,7 +123,7 @@ test("a search stops after 400 folders, and not before", async () => {
 
 test("a search whose time is up gives what it has found", async () => {
   await using proxy = await startProxy(config.ocis_url);
-  proxy.fault = (line) => (line.includes("/testdata/audio") ? "stall" : undefined);
+  proxy.fault = (line) => (line.includes("/testdata/audio") ? { hang: true } : undefined);
   await server.configure({ ocis_url: proxy.url, limits: { fileSearchSeconds: 12 } });
   expect(await server.json("files/search_files", { query: "audio", folder: "testdata" })).toMatchObject({
     items: [{ path: "testdata/audio" }],

@@ -3,7 +3,7 @@ import { rm, symlink } from "node:fs/promises";
 import { get } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { readDrive, readRadicale } from "../../support/read-back.js";
 import { startSeeded } from "./seeded.js";
 import { startServer, type Json } from "./server.js";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { card, event } from "../../support/clients.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { INBOX, notice, range, startSeeded } from "./seeded.js";
 import { EXAMPLE, startServer } from "./server.js";
 

@@ -157,7 +157,7 @@ test("a run that is killed among the items' own writes is followed by one that w
   await radicale.recreateUntil((request, kill) => {
     if (!/^PUT .*\.ics$/.test(request) || ++written <= 120) return undefined;
     kill();
-    return "stall";
+    return { hang: true };
   });
   expect(await storedText(radicale, "calendar-test")).toContain("Placeholder");
   const writes = writesIn(await radicale.during(() => radicale.project.must("reset")));

@@ -16,7 +16,7 @@ async function expectSeeded({ project, stored }: Watched): Promise<void> {
 test("a long load tells how far it has come", async () => {
   await using radicale = await watchedRadicale(FEW);
   radicale.proxy.fault = (request) =>
-    request.endsWith("/large-calendar/") && request.startsWith("PUT") ? "stall" : undefined;
+    request.endsWith("/large-calendar/") && request.startsWith("PUT") ? { hang: true } : undefined;
   const [lines, stop] = [[] as string[], new AbortController()];
   const progress = (line: string) => void (lines.push(line) && line.includes("loading") && stop.abort());
   const account = await radicale.project.open();
@@ -69,7 +69,7 @@ describe("a server's limits", () => {
 
   test("a load whose answer is lost is not sent again", async () => {
     await using radicale = await watchedRadicale(FEW);
-    radicale.proxy.fault = (request) => (request.startsWith("PUT") ? "drop" : undefined);
+    radicale.proxy.fault = (request) => (request.startsWith("PUT") ? { loseReply: true } : undefined);
     expect(await load(radicale)).toEqual({ warnings: [], bulk: 1, single: 0 });
   });
 });
@@ -102,7 +102,7 @@ describe("after a kill", () => {
     await radicale.recreateUntil((request, kill) => {
       if (isBulk(request) || !radicale.proxy.requests.some(isBulk)) return undefined;
       kill();
-      return "stall";
+      return { hang: true };
     });
     expect(await resume(radicale)).toEqual([]);
   });
@@ -132,7 +132,7 @@ describe("after a kill", () => {
     const home = await radicale.home();
     const { text } = await home.must("GET", "large-calendar/");
     await home.must("DELETE", "large-calendar/");
-    await radicale.recreateUntil((request, kill) => (isBulk(request) ? (kill(), "stall") : undefined));
+    await radicale.recreateUntil((request, kill) => (isBulk(request) ? (kill(), { hang: true }) : undefined));
 
     // The proxy has swallowed the load. It lands here, once the next run says that it waits.
     const record = await radicale.project.read(RECORD);
@@ -150,7 +150,7 @@ describe("after a kill", () => {
 
   test("a load that never arrived is sent again", async () => {
     await using radicale = await watchedRadicale(FEW);
-    await radicale.recreateUntil((request, kill) => (isBulk(request) ? (kill(), "stall") : undefined));
+    await radicale.recreateUntil((request, kill) => (isBulk(request) ? (kill(), { hang: true }) : undefined));
     expect(await resume(radicale)).toContain(BULK);
   });
 });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ALL_OFF, Project } from "../../support/project.js";
-import { startProxy, type Fault } from "../../support/proxy.js";
+import { startProxy, type Fault } from "../../support/scripted-proxy.js";
 import { clientsOf } from "../../support/read-back.js";
 import { startRadicale, type RadicaleOptions } from "../../support/servers.js";
 

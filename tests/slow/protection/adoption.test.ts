@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { event, joplinClient } from "../../support/clients.js";
 import { changesOf, type Project } from "../../support/project.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { readDrive, readJoplin, readRadicale, readTree, type Snapshot } from "../../support/read-back.js";
 import {
   REAL_PASSWORD,

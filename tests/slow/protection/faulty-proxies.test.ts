@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { resultOf, type Project } from "../../support/project.js";
-import { startProxy, type Fault } from "../../support/proxy.js";
+import { startProxy, type Fault } from "../../support/scripted-proxy.js";
 import { readAccount, type Snapshot } from "../../support/read-back.js";
 import { eventually } from "../../support/servers.js";
 import { startSharedMachine, type SharedMachine } from "../../support/shared-machine.js";
@@ -53,13 +53,14 @@ test("behind proxies that drop, stall and answer 429 and 5xx, the account comes 
   await project.must("destroy", "--yes");
   await using proxies = await behindProxies(15);
   const FAULTS: Fault[] = [
-    "drop",
-    { status: 429, headers: { "retry-after": "0" } },
+    { loseReply: true },
+    { status: 429, retryAfter: 0 },
     { status: 500 },
     { status: 502 },
-    "drop",
+    { loseReply: true },
     { status: 503 },
   ];
+  const HANG = { hang: true };
   const injected = new Set<Fault>();
   for (const proxy of [proxies.radicale, proxies.ocis]) {
     const rolls = fc.sample(fc.noBias(fc.nat(FAULTS.length * 4)), { seed: 7, numRuns: 2000 });
@@ -69,7 +70,7 @@ test("behind proxies that drop, stall and answer 429 and 5xx, the account comes 
       const count = faults.get(request) ?? 0;
       // A POST is not repeated, and the next test is about that.
       if (request.startsWith("POST") || count === MOST_FAULTS_A_REQUEST) return undefined;
-      const fault = request.startsWith("PUT") && stalls-- > 0 ? "stall" : FAULTS[rolls.pop()!];
+      const fault = request.startsWith("PUT") && stalls-- > 0 ? HANG : FAULTS[rolls.pop()!];
       if (!fault) return undefined;
       injected.add(fault);
       faults.set(request, count + 1);
@@ -77,7 +78,7 @@ test("behind proxies that drop, stall and answer 429 and 5xx, the account comes 
     };
   }
   await project.must("recreate");
-  expect(injected).toEqual(new Set([...FAULTS, "stall"]));
+  expect(injected).toEqual(new Set([...FAULTS, HANG]));
   proxies.radicale.fault = proxies.ocis.fault = () => undefined;
   expect(await readBack()).toEqual(seeded);
 });
@@ -86,7 +87,7 @@ test("a POST whose answer is lost is not repeated, and the report says which tar
   await project.must("destroy", "--yes");
   await using proxies = await behindProxies(20);
   const makesUser = (request: string) => /^POST .*users$/.test(request);
-  proxies.ocis.fault = (request) => (makesUser(request) ? "drop" : undefined);
+  proxies.ocis.fault = (request) => (makesUser(request) ? { loseReply: true } : undefined);
   const { code, json, stderr } = await project.run("recreate", "--json");
   expect([code, json.targets.map(({ status }) => status)]).toEqual([
     4,
@@ -99,7 +100,7 @@ test("a POST whose answer is lost is not repeated, and the report says which tar
 });
 
 test.each<[string, Fault, number, string]>([
-  ["never answers", "stall", 4, "did not answer"],
+  ["never answers", { hang: true }, 4, "did not answer"],
   ["stays down", { status: 503 }, 4, "503"],
   [
     "shows a login page",
@@ -117,7 +118,7 @@ test.each<[string, Fault, number, string]>([
 
 test("Ctrl-C ends a run that is waiting for a server, and leaves no lock", async () => {
   await using proxies = await behindProxies(3600);
-  proxies.ocis.fault = () => "stall";
+  proxies.ocis.fault = () => ({ hang: true });
   const child = project.spawn(["recreate", "--json"]);
   const result = resultOf(child);
   await eventually(async () => proxies.ocis.requests.length === 1);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { event } from "../../support/clients.js";
 import { ALL_OFF, changesOf, Project } from "../../support/project.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { clientsOf, readDrive, readRadicale, readTree } from "../../support/read-back.js";
 import { loginLine, startOcis, startRadicale } from "../../support/servers.js";
 import { debianRadicale, pinnedRadicale } from "../../support/tools.js";

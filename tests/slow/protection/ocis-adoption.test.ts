@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { driveIdOf, setProperty } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { readDrive } from "../../support/read-back.js";
 import { REAL_PASSWORD, linkTo, shareFolder, sharedBy, startOcis } from "../../support/servers.js";
 

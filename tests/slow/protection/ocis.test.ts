@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { setProperty } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { clientsOf, readDrive } from "../../support/read-back.js";
 import { REAL_PASSWORD, shareFolder, startOcis } from "../../support/servers.js";
 

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Connection, Status } from "../../../dist/index.js";
 import { imapView, logIn } from "../../support/imap.js";
 import { ALL_OFF, CHECKOUT, Project, resultOf, temporaryFolder } from "../../support/project.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { freePort, joplinCommand, startOcis, startRadicale } from "../../support/servers.js";
 import { TEST_SETUP } from "../../support/tools.js";
 

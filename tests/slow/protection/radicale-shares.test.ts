@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Client, event } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { clientsOf, readTree } from "../../support/read-back.js";
 import { eventually, loginLine, startRadicale } from "../../support/servers.js";
 
@@ -159,7 +159,7 @@ test("the question for shares does not wait for the listing, nor the listing for
   await using project = await Project.create({ ...ALL_OFF, radicale: { ...server.config, url: proxy.url } });
   await project.must("recreate");
   proxy.requests.length = 0;
-  proxy.fault = () => "stall";
+  proxy.fault = () => ({ hang: true });
   const child = project.spawn(["verify"], { stdio: "ignore" });
   await eventually(() => proxy.requests.length >= 2);
   child.kill("SIGKILL");

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { hashPassword } from "../../../provisioners/radicale/password-hash.js";
 import { event } from "../../support/clients.js";
 import { ALL_OFF, Project, changesOf } from "../../support/project.js";
-import { startProxy } from "../../support/proxy.js";
+import { startProxy } from "../../support/scripted-proxy.js";
 import { clientsOf, readTree } from "../../support/read-back.js";
 import { REAL_PASSWORD, loginLine, startRadicale } from "../../support/servers.js";
 import { oldRadicale, pinnedRadicale } from "../../support/tools.js";

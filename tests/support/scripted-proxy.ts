@@ -1,10 +1,19 @@
+// mcptest's own requests go past an account's proxy. To fail those, a test runs the same relay in its own process.
 import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import type { AddressInfo } from "node:net";
+import { HttpRelay } from "../../faults/http.js";
+import { Passage } from "../../faults/ledger.js";
 
-/** "drop" passes the request on and loses the answer. "stall" never answers. */
-export type Fault = "drop" | "stall" | { status: number; headers?: Record<string, string>; body?: string };
+/** What a server might say, where no real one can be brought to. */
+interface Forged {
+  readonly status: number;
+  readonly headers?: Record<string, string>;
+  readonly body: string;
+}
+
+export type Fault = NonNullable<Passage["fault"]> | Forged;
 
 export interface ProxyOptions {
   /** Serves the target below this path, as a reverse proxy does. */
@@ -13,10 +22,12 @@ export interface ProxyOptions {
   tls?: https.ServerOptions;
 }
 
-/** An HTTP proxy in front of one loopback server. It logs each request, and can fail any. */
+/** The fault proxy before one loopback server, with a function that chooses each request's fault. */
 export async function startProxy(target: string, { prefix = "", headers = {}, tls }: ProxyOptions = {}) {
+  const relay = new HttpRelay({ target, trust: { insecure: true } });
   const proxy = {
     url: "",
+    /** With their queries, which the product's log leaves out. */
     requests: [] as string[],
     /** The Authorization header of each of those. */
     logins: [] as (string | undefined)[],
@@ -31,28 +42,13 @@ export async function startProxy(target: string, { prefix = "", headers = {}, tl
     proxy.requests.push(line);
     proxy.logins.push(request.headers.authorization);
     const fault = request.url!.startsWith(prefix) ? proxy.fault(line) : { status: 404 };
-    if (fault === "stall") return void request.resume();
-    if (typeof fault === "object") {
-      return void request
-        .resume()
-        .on("end", () => response.writeHead(fault.status, fault.headers).end(fault.body));
+    if (fault && "body" in fault) {
+      request.resume().on("end", () => response.writeHead(fault.status, fault.headers).end(fault.body));
+      return;
     }
-    const options = {
-      method: request.method,
-      headers: { ...request.headers, ...headers },
-      rejectUnauthorized: false,
-      agent: false,
-    };
-    const onward = (target.startsWith("https") ? https : http).request(
-      target + request.url!.slice(prefix.length),
-      options,
-      (answer) => {
-        if (fault === "drop") answer.resume().on("end", () => response.destroy());
-        else answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
-      },
-    );
-    onward.on("error", () => response.destroy());
-    request.on("error", () => onward.destroy()).pipe(onward);
+    request.url = request.url!.slice(prefix.length);
+    request.rawHeaders = Object.entries({ ...request.headers, ...headers }).flat() as string[];
+    relay.pass(request, response, new Passage(fault, undefined));
   };
   const server = tls ? https.createServer(tls, listener) : http.createServer(listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
