@@ -16,7 +16,7 @@ export const verdict = (isMet: boolean): string => (isMet ? "met" : "MISSED");
 export function judged(samples: Samples, [work, baseline, goal]: Row): string[] {
   const [time, usual] = [samples.median(work), samples.median(baseline)];
   if ("msMoreAtMost" in goal) {
-    const outcome = [`${(time - usual).toFixed(0)} ms more`, `at most ${goal.msMoreAtMost} ms more`];
+    const outcome = [`${duration(time - usual)} more`, `at most ${goal.msMoreAtMost} ms more`];
     return [
       work,
       duration(time),

@@ -1,12 +1,13 @@
-// npm run bench [-- [base|large|imap|smoke] [ROUNDS]]. With MCPTEST_OCIS_COMMAND set, it runs on the real oCIS.
+// npm run bench [-- [base|large|imap|proxy|smoke] [ROUNDS]]. With MCPTEST_OCIS_COMMAND set, it runs on the real oCIS.
 import { cpus } from "node:os";
 import { benchBase } from "./base.js";
 import { benchImap } from "./imap.js";
 import { benchLarge } from "./large.js";
 import { check } from "./measure.js";
+import { benchProxy } from "./proxy.js";
 import { benchSmoke } from "./smoke.js";
 
-const PARTS = { base: benchBase, large: benchLarge, imap: benchImap, smoke: benchSmoke };
+const PARTS = { base: benchBase, large: benchLarge, imap: benchImap, proxy: benchProxy, smoke: benchSmoke };
 
 const args = process.argv.slice(2);
 const [count, ...others] = args.filter((arg) => !Object.hasOwn(PARTS, arg));
