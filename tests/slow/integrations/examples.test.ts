@@ -13,7 +13,7 @@ let examples: InstalledExamples;
 beforeAll(async () => {
   examples = await InstalledExamples.create();
   await examples.install();
-  for (const suite of ["vitest", "sync-client"])
+  for (const suite of ["vitest", "sync-client", "retry"])
     await writeFile(
       join(examples.folder, suite, "journal.config.mjs"),
       `import config from "./vitest.config.js";
@@ -65,15 +65,17 @@ describe.for(["pytest", "vitest"] as const)("the %s example with two workers", (
   });
 });
 
-test("the suites of the guide pass with two workers, each on its own account", async () => {
+test("the suites of the guides pass with two workers, each on its own account", async () => {
   const shipped = parse(await readFile(join(CHECKOUT, "examples/mcptest.yaml"), "utf8"));
-  // Neither suite needs Joplin or mail, and a backend can be turned off only once its account is gone.
+  // No suite needs Joplin, and a backend can be turned off only once its account is gone.
   await examples.must([examples.mcptest, "destroy", "--yes"]);
-  await examples.configure({ ...shipped, joplin: false, mail: false });
+  await examples.configure({ ...shipped, joplin: false });
   onTestFinished(async () => void (await examples.must([examples.mcptest, "destroy", "--yes"])));
   for (const [tests, ...command] of [
     ["2", examples.pytest, "mcp-server", "-n2", "-p", "journal"],
     ["4", "npm", "run", "sync-client", "--", "--maxWorkers=2", "--config=journal.config.mjs"],
+    ["2", examples.pytest, "retry", "-n2", "-p", "journal"],
+    ["2", "npm", "run", "retry", "--", "--maxWorkers=2", "--config=journal.config.mjs"],
   ]) {
     expect(await examples.must(command)).toContain(`${tests} passed`);
     expect(new Set((await journal()).map(({ user }) => user))).toEqual(new Set(["mcptest-w1", "mcptest-w2"]));
@@ -150,7 +152,7 @@ test("the Vitest examples pass the type checker, and wrong calls do not", async 
   const types = ["--types", "node", "--typeRoots", join(CHECKOUT, "node_modules/@types")];
   await cp(new URL("types.ts", import.meta.url), join(examples.folder, "types.ts"));
   const files = ["types.ts"];
-  for (const suite of ["vitest", "sync-client"])
+  for (const suite of ["vitest", "sync-client", "retry"])
     for (const name of await readdir(join(examples.folder, suite)))
       if (name.endsWith(".ts")) files.push(`${suite}/${name}`);
   const tsc = [join(CHECKOUT, "node_modules/.bin/tsc"), ...options, ...types];
