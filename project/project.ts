@@ -5,6 +5,7 @@ import type { FixturePlan, FixtureRequest, Project, SetupRequest, Starting } fro
 import { State } from "../core/engine/state.js";
 import type { Kind } from "../core/manifest/schema.js";
 import { BACKENDS, backendNames } from "../provisioners/index.js";
+import { PROXY } from "../core/operations/proxy.js";
 import { processIn, processesIn } from "../sandbox/processes.js";
 import { backendsOf, personConfig, workerConfig } from "./config/config.js";
 import type { Config, Connection } from "./config/types.js";
@@ -59,7 +60,7 @@ export class WiredProject implements Project {
     if (this.host) return this.host.proxy();
     const { WiredProxy } = await import("./proxy.js");
     return new WiredProxy({
-      folder: join(this.state.sandbox, `faults-${this.config.user}`),
+      folder: join(this.state.sandbox, `${PROXY}-${this.config.user}`),
       timeoutMs: this.config.timeoutMs,
       targets: async () => this.justStarted ?? this.targets(),
       secrets: async () => Object.values((await this.credentials.load()) ?? {}),

@@ -1,6 +1,9 @@
 import type { Project } from "../engine/project.js";
 import type { Run } from "../engine/run.js";
 
+/** Its name in reports, and the start of its folder's. */
+export const PROXY = "faults";
+
 /** Before the repair, so that no write which a fault has held back lands after it. */
 export async function clearProxy(project: Project, { dryRun }: Run): Promise<void> {
   if (project.config.faults && !dryRun) await (await project.proxy()).reset();

@@ -3,6 +3,7 @@ import type { Report } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
 import { selector, type Selection } from "../engine/session.js";
 import { findWorkers } from "./find-workers.js";
+import { PROXY } from "./proxy.js";
 
 export type StopOptions = RunOptions & Selection;
 
@@ -27,7 +28,7 @@ async function endProcesses(project: Project, run: Run, options: StopOptions): P
   );
   const ending = [...processes]
     .map(([key, process]) => ({
-      name: project.targetNames.find((name) => `${key}-`.startsWith(`${name}-`)) ?? key,
+      name: [...project.targetNames, PROXY].find((name) => `${key}-`.startsWith(`${name}-`)) ?? key,
       process,
     }))
     .filter(({ name }) => isSelected(name))

@@ -226,7 +226,7 @@ test("after a stop, a reset starts the proxy on the same ports", async () => {
   const running = async () => (await account.status()).targets.find(({ name }) => name === "faults")?.running;
   const connection = JSON.stringify(account.connection);
   expect(await running()).toBe(true);
-  await project.must("stop");
+  expect((await project.must("stop")).changes.map(({ target }) => target)).toContain("faults");
   expect(await running()).toBe(false);
   await expect(account.requests()).rejects.toMatchObject({ code: "unreachable" });
   await project.must("reset");
@@ -258,7 +258,27 @@ test("the account's people feel its faults, and a worker does not", async () => 
     statuses.push(await statusOf(calendarOf(one)));
   expect(statuses).toEqual([503, 207, 500, 500]);
   expect([(await worker.requests()).length, (await account.requests()).length]).toEqual([2, 2]);
-  expect((await account.reset()).changes).toEqual([]);
+  const { changes, targets } = await account.reset();
+  expect(changes).toEqual([]);
+  // Both accounts read this key now.
+  expect((await serverConfig()).radicale_url).toBe(targets.find(({ name }) => name === "radicale")!.address);
+});
+
+test("in a shared config.json, the account's own entries lead through the proxy, and nothing else", async () => {
+  const anna = { url: "http://127.0.0.1:1", password: "hers" };
+  await using shared = await Project.create(
+    { ...ALL_OFF, radicale: {}, presets: [], faults: true, serverConfig: { file: "shared.json" } },
+    { generated: false },
+  );
+  await shared.write("shared.json", JSON.stringify({ radicale_url: anna.url, radicale_users: { anna } }));
+  await shared.must("recreate");
+  const { url, password } = (await shared.open()).connection.radicale;
+  expect(JSON.parse(await shared.read("shared.json"))).toMatchObject({
+    radicale_url: anna.url,
+    radicale_users: { anna, mcptest: { url, password } },
+  });
+  await shared.must("fault", "add", "radicale", "--status", "503");
+  expect((await fetch(url)).status).toBe(503);
 });
 
 test("destroy ends the proxy", async () => {
