@@ -1,12 +1,8 @@
 // Written out, so that editors show plain types. A test holds them to the list of backends.
 import type { ProjectConfig } from "../../core/engine/project.js";
 import type { JoplinConnection, JoplinSection } from "../../provisioners/joplin/backend.js";
-import type {
-  ImapConnection,
-  MailConnection,
-  MailSection,
-  SmtpConnection,
-} from "../../provisioners/mail/backend.js";
+import type { MailConnection, MailSection } from "../../provisioners/mail/backend.js";
+import type { ImapConnection, SmtpConnection } from "../../provisioners/mail/connection.js";
 import type { OcisConnection, OcisSection } from "../../provisioners/ocis/backend.js";
 import type { RadicaleConnection, RadicaleSection } from "../../provisioners/radicale/backend.js";
 import type { OAuthClient, ServerConfigSection } from "../../provisioners/server-config/backend.js";

@@ -143,12 +143,12 @@ async function editedAlone(
       : { ...now, path, id: before.id };
   }
   const { placement, bytes } = await edit(before, edits, setting);
-  // A store may spell a mailbox's name in its own way.
-  const isRefiled = placement.kind === "mail" && (edits as Fields).mailbox !== undefined;
-  const path = isRefiled
-    ? placement.path.replace(/.*(?=\/(cur|new)\/)/s, () => placeOf(now) ?? "")
-    : placement.path;
-  if (placement.kind !== "note") return { ...before, path, bytes, etag: undefined };
+  if (placement.kind !== "note") {
+    // A store may spell a mailbox's name in its own way.
+    const mailbox = (edits as Fields).mailbox === undefined ? undefined : placeOf(now);
+    const path = placement.path.replace(/.*(?=\/(cur|new)\/)/s, (given) => mailbox ?? given);
+    return { ...before, path, bytes, etag: undefined };
+  }
   const notebookUid = placement.notebookUid ?? now.note?.notebookUid;
   return {
     ...before,

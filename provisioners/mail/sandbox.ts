@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SupervisedServer, type ServerSpec } from "../../sandbox/supervised-server.js";
 import type { Service, SetUpAccount, Site } from "../backend.js";
-import type { ImapConnection, MailSection, SmtpConnection } from "./backend.js";
 import { CERTIFICATE_FILE, ensureIdentity, identityIn } from "./certificate.js";
+import type { ImapConnection, SmtpConnection } from "./connection.js";
 import type { Evidence } from "./data.js";
 import { loginOf } from "./logins.js";
 
@@ -18,7 +18,7 @@ type Starter = (folder: string, port: number) => Pick<ServerSpec, "install" | "p
 
 /** Each account has servers of its own, so that a reset disconnects no other worker's clients. */
 export async function mailServers(
-  section: MailSection,
+  section: { readonly imap?: { readonly command?: readonly string[] }; readonly smtp?: boolean },
   root: string,
   site: Site,
   labels: Readonly<Record<Protocol, string>>,
