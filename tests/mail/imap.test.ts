@@ -146,6 +146,15 @@ test("a UID that is used again comes with a higher UIDVALIDITY, also in a mailbo
     expect([second > first, third > second]).toEqual([true, true]);
 });
 
+test("a mailbox that takes the name of another does not have its UIDVALIDITY", async () => {
+  await using client = await logIn(account.connection);
+  await client.mailboxDelete("Trash");
+  await client.mailboxRename("Drafts", "Trash");
+  await account.reset({ only: ["mail"] });
+  for (const { validity } of [seeded, await imapView(account.connection)])
+    expect([...new Set(Object.values(validity))]).toEqual(Object.values(validity));
+});
+
 test("a mail from add.mail reaches a client in IDLE, unseen and under its imapUid", async () => {
   await using client = await logIn(account.connection);
   await client.mailboxOpen("INBOX");

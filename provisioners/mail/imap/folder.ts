@@ -52,8 +52,8 @@ export class DovecotFolder {
       await rm(this.placeOf(mailbox, part), { recursive: true, force: true });
   }
 
-  /** A UIDVALIDITY that no mailbox has had, and above which Dovecot goes on counting. */
-  async raiseValidity(accounts: readonly string[]): Promise<number> {
+  /** The last of `count` UIDVALIDITYs in a row that no mailbox has had. Dovecot goes on counting above it. */
+  async raiseValidity(accounts: readonly string[], count = 1): Promise<number> {
     const file = join(this.path, LAST_VALIDITY);
     const counters: string[] = [];
     for (const control of accounts.map((account) => this.placeOf(account)))
@@ -61,7 +61,7 @@ export class DovecotFolder {
         if (name.startsWith(`${COUNTER}.`)) counters.push(join(control, name));
     const used = counters.map((path) => parseInt(path.slice(-8), 16) || 0);
     const last = Math.max(Number(await unlessMissing(readFile(file, "utf8"))) || 0, ...used);
-    const validity = Math.max(last + 1, Math.floor(Date.now() / 1000));
+    const validity = Math.max(last, Math.floor(Date.now() / 1000)) + count;
     await writeAtomically(file, String(validity));
     for (const path of counters) await rm(path, { force: true });
     for (const account of accounts) await this.countFrom(account, validity);

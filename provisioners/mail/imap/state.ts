@@ -95,13 +95,16 @@ export class ImapState {
   /** For a paused Dovecot. */
   async repair(): Promise<void> {
     const { folder, accounts } = this;
-    const validity = await folder.raiseValidity(accounts);
     for (const { path } of await this.wrongMailboxes()) await folder.forget(path);
-    // Those below them are forgotten too. The UID list comes last, as the sign that a mailbox is done.
-    for (const { path, keywords } of this.mailboxes.filter((mailbox) => !folder.uidsIn(mailbox.path))) {
+    // Those below them are forgotten too.
+    const forgotten = this.mailboxes.filter(({ path }) => !folder.uidsIn(path));
+    // Each gets its own, since a client can give one mailbox the name of another.
+    let validity = await folder.raiseValidity(accounts, forgotten.length);
+    for (const { path, keywords } of forgotten) {
       if (keywords?.length)
         await writeAtomically(join(folder.placeOf(path), KEYWORDS_FILE), keywordsText(keywords));
-      await writeAtomically(join(folder.placeOf(path), UID_LIST), uidListText(this.listOf(path), validity));
+      // The UID list comes last, as the sign that a mailbox is done.
+      await writeAtomically(join(folder.placeOf(path), UID_LIST), uidListText(this.listOf(path), validity--));
     }
     for (const account of await this.wrongLinks()) {
       const link = this.linkOf(account);
