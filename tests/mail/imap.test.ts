@@ -106,6 +106,20 @@ describe("a reset undoes", () => {
     ["MOVE", (client) => client.messageMove("1:2", "Trash", uid)],
     ["EXPUNGE", (client) => client.messageDelete("1:*")],
     ["a new mailbox", (client) => client.mailboxCreate("Büro/2027")],
+    [
+      "mailboxes that are named like Dovecot's files",
+      async (client) => {
+        await client.mailboxDelete("Trash");
+        for (const name of [
+          "Drafts/dovecot-keywords",
+          "Trash/dovecot-uidlist",
+          "dovecot-uidvalidity.ffffffff",
+        ])
+          await client.mailboxCreate(name).then(() => client.append(name, MAIL));
+        return true;
+      },
+    ],
+    ["a renamed INBOX", (client) => client.mailboxRename("INBOX", "Old")],
     ["a renamed mailbox", (client) => client.mailboxRename("Sent", "Archive/Old")],
     ["a deleted mailbox", (client) => client.mailboxDelete("Trash")],
     ["an ended subscription", (client) => client.mailboxUnsubscribe("Sent")],

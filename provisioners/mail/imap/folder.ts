@@ -16,6 +16,11 @@ export const RAW_NAMES_FILE = "names-in-utf8";
 /** Dovecot's counter for the mailboxes that clients make. It counts by renaming an empty file beside it. */
 const COUNTER = "dovecot-uidvalidity";
 
+/** A client can name a mailbox like one of Dovecot's files, which puts a folder in its place. */
+export function isFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+}
+
 /** What Dovecot keeps apart from the Maildirs. Each login has `mail`, `control` and `index` in its home. */
 export class DovecotFolder {
   private readonly lists = new Map<string, { stamp: string; list: UidList }>();
@@ -39,7 +44,7 @@ export class DovecotFolder {
   uidsIn(mailbox: string): UidList | undefined {
     const path = join(this.placeOf(mailbox), UID_LIST);
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return undefined;
+    if (!stats?.isFile()) return undefined;
     const stamp = [stats.ino, stats.size, stats.ctimeMs].join();
     if (this.lists.get(path)?.stamp !== stamp)
       this.lists.set(path, { stamp, list: parseUidList(readFileSync(path, "utf8")) });
@@ -58,7 +63,7 @@ export class DovecotFolder {
     const counters: string[] = [];
     for (const control of accounts.map((account) => this.placeOf(account)))
       for (const name of (await unlessMissing(readdir(control))) ?? [])
-        if (name.startsWith(`${COUNTER}.`)) counters.push(join(control, name));
+        if (name.startsWith(`${COUNTER}.`) && isFile(join(control, name))) counters.push(join(control, name));
     const used = counters.map((path) => parseInt(path.slice(-8), 16) || 0);
     const last = Math.max(Number(await unlessMissing(readFile(file, "utf8"))) || 0, ...used);
     const validity = Math.max(last, Math.floor(Date.now() / 1000)) + count;

@@ -12,7 +12,7 @@ import { inheritOwner, makeFolder, writeAtomically } from "../../../core/support
 import { readFile, readlink } from "../../../core/support/quick-fs.js";
 import { accountsIn, loginOf } from "../logins.js";
 import { KEYWORDS_FILE, keywordsText, mailboxesOf, type Mailbox } from "../seeded.js";
-import { RAW_NAMES_FILE, type DovecotFolder } from "./folder.js";
+import { isFile, RAW_NAMES_FILE, type DovecotFolder } from "./folder.js";
 import { hasRawNames } from "./names.js";
 import { PAUSE_FILE } from "./pause.js";
 import { isSameList, UID_LIST, uidListOf, uidListText, type UidList } from "./uid-list.js";
@@ -152,7 +152,8 @@ export class ImapState {
 /** The order of the lines means nothing, and changes when a client unsubscribes and subscribes again. */
 async function holds(path: string, text: string): Promise<boolean> {
   const sorted = (lines: string): string => lines.split("\n").sort().join("\n");
-  return sorted((await unlessMissing(readFile(path, "utf8"))) ?? "") === sorted(text);
+  const found = isFile(path) ? await unlessMissing(readFile(path, "utf8")) : undefined;
+  return sorted(found ?? "") === sorted(text);
 }
 
 async function those<T>(all: readonly T[], fits: (one: T) => Promise<boolean>): Promise<T[]> {
