@@ -12,7 +12,7 @@ import { walk } from "../../core/support/folder-tree.js";
 import { assertContained, foldersAbove, isWithin, resolveLinks } from "../../core/support/paths.js";
 import { makeOneFolder } from "./data.js";
 import { DovecotFolder, RAW_NAMES_FILE } from "./imap/folder.js";
-import { storedMailbox } from "./imap/names.js";
+import { assertServable, storedMailbox } from "./imap/names.js";
 import { readMessage } from "./message-file.js";
 import { foldersOf } from "./seeded.js";
 import type { ImapSettings, MailSettings } from "./settings.js";
@@ -98,6 +98,7 @@ class MailStore implements Store {
     const path = this.asServed(given);
     const location = await this.locate(path);
     const { mailbox = "", key = "" } = messageAt(path) ?? {};
+    if (this.dovecot) assertServable(mailbox);
     await this.assertInside(`${mailbox}/tmp`);
     if (!(await unlessMissing(write(location).then(() => true)))) {
       for (const folder of foldersOf(mailbox)) await makeOneFolder(join(this.root, folder));

@@ -11,12 +11,16 @@ async function withFolders(...folders: string[]): Promise<Project> {
 }
 
 test("names in plain text are served as they are, and reading renames none", async () => {
-  await using project = await withFolders("Büro & Co", "v1.2/Übrig");
+  await using project = await withFolders("Büro & Co", "subscriptions", "v1.2/Übrig");
   await using account = await project.open();
   await account.recreate();
   const { mailboxes } = await imapView(account.connection, account.connection.imap.users.work);
   const mails = account.manifest.ofKind("mail");
-  expect(mails.map(({ imapMailbox }) => imapMailbox).sort()).toEqual(["Büro & Co", "v1.2/Übrig"]);
+  expect(mails.map(({ imapMailbox }) => imapMailbox).sort()).toEqual([
+    "Büro & Co",
+    "subscriptions",
+    "v1.2/Übrig",
+  ]);
   for (const { imapMailbox = "", imapUid } of mails)
     expect(mailboxes[imapMailbox]).toMatchObject({ subscribed: true, mails: [{ uid: imapUid }] });
   expect((await account.verify()).changes).toEqual([]);
@@ -25,6 +29,7 @@ test("names in plain text are served as they are, and reading renames none", asy
 test.each([
   [["Büro", "Entw&APw-rfe"], 'Rename it to "B&APw-ro"'],
   [["Inbox"], 'Rename it to "INBOX"'],
+  [["~Later"], 'Rename it to "Later"'],
 ])("%j gets an error that gives the name to use", async (folders, hint) => {
   await using project = await withFolders(...folders);
   expect((await project.run("recreate")).stderr).toContain(hint);

@@ -119,6 +119,10 @@ describe("a reset undoes", () => {
         return true;
       },
     ],
+    [
+      "APPEND to a mailbox named subscriptions",
+      async (client) => (await client.mailboxCreate("subscriptions")) && client.append("subscriptions", MAIL),
+    ],
     ["a renamed INBOX", (client) => client.mailboxRename("INBOX", "Old")],
     ["a renamed mailbox", (client) => client.mailboxRename("Sent", "Archive/Old")],
     ["a deleted mailbox", (client) => client.mailboxDelete("Trash")],
@@ -168,6 +172,14 @@ test("a mailbox that takes the name of another does not have its UIDVALIDITY", a
   for (const { validity } of [seeded, await imapView(account.connection)])
     expect([...new Set(Object.values(validity))]).toEqual(Object.values(validity));
 });
+
+test.each(["~Later", "a\tb", "dovecot-uidvalidity"])(
+  "add.mail turns down %j, which no client could open",
+  async (mailbox) => {
+    await expect(account.add.mail({ mailbox })).rejects.toThrow("cannot be served over IMAP");
+    expect(await differences()).toEqual([]);
+  },
+);
 
 test("a mail from add.mail reaches a client in IDLE, unseen and under its imapUid", async () => {
   await using client = await logIn(account.connection);

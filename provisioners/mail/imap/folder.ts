@@ -13,6 +13,8 @@ import { parseUidList, UID_LIST, uidLine, uidListOf, uidListText, type UidList }
 export const LAST_VALIDITY = "uidvalidity";
 /** In the home of a login whose folder names are in UTF-8. */
 export const RAW_NAMES_FILE = "names-in-utf8";
+/** Under its usual name, it would stand in the way of a mailbox called "subscriptions". */
+export const SUBSCRIPTIONS_FILE = "dovecot-subscriptions";
 /** Dovecot's counter for the mailboxes that clients make. It counts by renaming an empty file beside it. */
 const COUNTER = "dovecot-uidvalidity";
 

@@ -12,7 +12,7 @@ import { inheritOwner, makeFolder, writeAtomically } from "../../../core/support
 import { readFile, readlink } from "../../../core/support/quick-fs.js";
 import { accountsIn, loginOf } from "../logins.js";
 import { KEYWORDS_FILE, keywordsText, mailboxesOf, type Mailbox } from "../seeded.js";
-import { isFile, RAW_NAMES_FILE, type DovecotFolder } from "./folder.js";
+import { isFile, RAW_NAMES_FILE, SUBSCRIPTIONS_FILE, type DovecotFolder } from "./folder.js";
 import { hasRawNames } from "./names.js";
 import { PAUSE_FILE } from "./pause.js";
 import { isSameList, UID_LIST, uidListOf, uidListText, type UidList } from "./uid-list.js";
@@ -50,7 +50,7 @@ export class ImapState {
       const names = paths
         .filter((path) => accountOf(path) === account)
         .map((path) => path.split("/").slice(1));
-      this.texts.set(join(folder.placeOf(account), "subscriptions"), {
+      this.texts.set(join(folder.placeOf(account), SUBSCRIPTIONS_FILE), {
         text: `V\t2\n\n${names.map((name) => `${name.join("\t")}\n`).join("")}`,
         item: `subscriptions of ${account}`,
       });

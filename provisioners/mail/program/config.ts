@@ -1,5 +1,6 @@
 import { SPECIAL_FOLDERS } from "../../../core/manifest/maildir.js";
 import { CERTIFICATE_FILE, KEY_FILE } from "../certificate.js";
+import { SUBSCRIPTIONS_FILE } from "../imap/folder.js";
 import type { Identity } from "./identity.js";
 
 export interface Setup extends Identity {
@@ -66,7 +67,7 @@ function before24({ run, uid, gid, variables }: Setup): string {
 ssl_cert = <${run}/tls/${CERTIFICATE_FILE}
 ssl_key = <${run}/tls/${KEY_FILE}
 disable_plaintext_auth = no
-mail_location = maildir:~/mail:LAYOUT=fs:INBOX=~/mail/INBOX:INDEX=~/index:CONTROL=~/control%{userdb:folder_names}
+mail_location = maildir:~/mail:LAYOUT=fs:INBOX=~/mail/INBOX:INDEX=~/index:CONTROL=~/control:SUBSCRIPTIONS=${SUBSCRIPTIONS_FILE}%{userdb:folder_names}
 passdb {
   driver = passwd-file
   args = ${run}/own/passwd
@@ -95,6 +96,7 @@ mail_path = ~/mail
 mail_inbox_path = ~/mail/INBOX
 mail_index_path = ~/index
 mail_control_path = ~/control
+mailbox_subscriptions_filename = ${SUBSCRIPTIONS_FILE}
 mailbox_list_layout = fs
 mailbox_list_drop_noselect = no
 passdb passwd-file {
