@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createTransport, type SendMailOptions } from "nodemailer";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import type { Account } from "../../dist/index.js";
+import { PAUSE_FILE } from "../../provisioners/mail/imap/pause.js";
 import { logIn } from "../support/imap.js";
 import { ALL_OFF, changesOf, Project } from "../support/project.js";
 
@@ -75,6 +76,21 @@ test.for<[string, SendMailOptions, object, number]>([
     responseCode,
   });
   expect([await account.sent(), await account.changes()]).toEqual([[], []]);
+});
+
+test("a mail that is sent during a reset arrives after it", async () => {
+  await project.write(`.mcptest/sandbox/mail-mcptest+imap/${PAUSE_FILE}`, "");
+  await Promise.all([send({ to: account.connection.email, subject: "Late" }), project.must("reset")]);
+  expect(await account.sent()).toMatchObject([{ subject: "Late" }]);
+  expect(await account.changes()).toMatchObject([{ action: "created" }]);
+});
+
+test("a reset leaves a mail whose envelope is yet to be written", async () => {
+  const name = ".mcptest/sandbox/mail-mcptest+smtp/sent/1";
+  await project.write(`${name}.eml`, "Subject: Late\r\n\r\n");
+  await account.reset();
+  await project.write(`${name}.json`, JSON.stringify({ from: "", to: ["a@example.org"] }));
+  expect(await account.sent()).toMatchObject([{ subject: "Late" }]);
 });
 
 test("a client that rejects the certificate does not end the server", async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { McptestError, systemCode } from "../../../core/support/errors.js";
@@ -24,6 +25,11 @@ export async function whilePaused({ folder, pid }: ImapSettings, work: () => Pro
     if (master !== undefined) signal(master, "SIGCONT");
     await rm(join(folder, PAUSE_FILE), { force: true });
   }
+}
+
+/** Mail that arrived meanwhile would keep the reset from settling. A killed reset is not waited for long. */
+export async function afterPause(folder: string): Promise<void> {
+  await poll(() => Promise.resolve(!existsSync(join(folder, PAUSE_FILE))), { everyMs: 5, forMs: 30_000 });
 }
 
 async function pause(master: number): Promise<void> {

@@ -41,27 +41,25 @@ export async function planSmtp(
     inboxes: [...own, [OWNER.address, accounts[0] ?? ""]],
   } satisfies SmtpAccount);
   const isKnown = (await unlessMissing(readFile(join(folder, ACCOUNT_FILE), "utf8"))) === text;
-  const sent = await sentFiles(folder);
+  const sent = await envelopeFiles(folder);
   return {
     changes: [
       ...(isKnown ? [] : [{ action: "update", item: "SMTP logins" } as const]),
-      ...sent
-        .filter(isEnvelope)
-        .map((_, index) => ({ action: "delete", item: `sent mail ${index + 1}` }) as const),
+      ...sent.map((_, index) => ({ action: "delete", item: `sent mail ${index + 1}` }) as const),
     ],
     async apply() {
       if (!isKnown) await writeAtomically(join(folder, ACCOUNT_FILE), text, { mode: 0o600 });
-      // Backwards, so that each envelope goes before its mail.
-      for (const file of sent.toReversed()) await unlessMissing(unlink(file));
+      for (const file of sent.flatMap((envelope) => [envelope, mailOf(envelope)]))
+        await unlessMissing(unlink(file));
     },
   };
 }
 
 /** Oldest first. */
 export async function sentIn(folder: string): Promise<Envelope[]> {
-  const envelopes = (await sentFiles(folder)).filter(isEnvelope).map(async (file) => ({
+  const envelopes = (await envelopeFiles(folder)).map(async (file) => ({
     ...(JSON.parse(await readFile(file, "utf8")) as Omit<Envelope, "file">),
-    file: file.replace(/json$/, "eml"),
+    file: mailOf(file),
   }));
   return Promise.all(envelopes);
 }
@@ -80,9 +78,13 @@ export async function noteSent(
   return name;
 }
 
-async function sentFiles(folder: string): Promise<string[]> {
+/** A mail without one is still being recorded. */
+async function envelopeFiles(folder: string): Promise<string[]> {
   const names = (await unlessMissing(readdir(join(folder, SENT_FOLDER)))) ?? [];
-  return names.sort().map((name) => join(folder, SENT_FOLDER, name));
+  return names
+    .filter((name) => name.endsWith(".json"))
+    .sort()
+    .map((name) => join(folder, SENT_FOLDER, name));
 }
 
-const isEnvelope = (file: string): boolean => file.endsWith(".json");
+const mailOf = (envelope: string): string => envelope.replace(/json$/, "eml");

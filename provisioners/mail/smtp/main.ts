@@ -15,6 +15,7 @@ import { pathOfMessage } from "../../../core/manifest/maildir.js";
 import { messageOf } from "../../../core/support/errors.js";
 import { sha256 } from "../../../core/support/hash.js";
 import { identityIn } from "../certificate.js";
+import { afterPause } from "../imap/pause.js";
 import { ACCOUNT_FILE, noteSent, type SmtpAccount } from "./folder.js";
 
 const LARGEST_MAIL = 25 * 2 ** 20;
@@ -47,6 +48,7 @@ async function take(stream: SMTPServerDataStream, { envelope }: SMTPServerSessio
 
   const { user, root, imapFolder, inboxes } = await readAccount();
   const imap = imapFolder === undefined ? undefined : { folder: imapFolder };
+  if (imap) await afterPause(imap.folder);
   const store = await (await import("../store.js")).openStore({ root, imap }, { user });
   const name = await noteSent(folder, { from, to }, bytes);
   const own = inboxes.filter(([address]) => to.some((one) => one.toLowerCase() === address));
