@@ -202,6 +202,33 @@ test("a failed test shows what it changed, in the output and the JUnit file, and
   }
 });
 
+test("each worker sends and reads its own mail, and sent() starts empty", async () => {
+  const source = String.raw`
+    import imaplib, smtplib, ssl
+
+    @pytest.mark.parametrize("subject", ["First", "Second"])
+    def test_sends(mcptest, subject):
+        assert mcptest.sent() == []
+        smtp, imap = mcptest.connection.smtp, mcptest.connection.imap
+        assert mcptest.user in imap.user
+        tls = ssl.create_default_context(cafile=smtp.ca_file)
+        message = f"Subject: {subject}\r\n\r\n.Hello\r\n".encode()
+        with smtplib.SMTP_SSL(smtp.host, smtp.tls_port, "localhost", context=tls) as client:
+            client.login(smtp.user, smtp.password)
+            client.sendmail("ada@example.org", [imap.user, "hidden@example.net"], message)
+
+        [mail] = mcptest.sent()
+        assert (mail.from_, mail.to) == ("ada@example.org", [imap.user, "hidden@example.net"])
+        assert (mail.subject, mail.file.read_bytes()) == (subject, message)
+        with imaplib.IMAP4_SSL(imap.host, imap.tls_port, ssl_context=tls) as client:
+            client.login(imap.users["mcp-test-mail"], imap.password)
+            client.select()
+            assert client.fetch("*", "BODY[]")[1][0][1] == message`;
+  const project = await mailProject({ mail: { imap: true, smtp: true } });
+  const args = ["-n2", "--dist=each"];
+  expect(await expectExit(0, await startPytest(project, source, { args }))).toContain("4 passed");
+});
+
 test("a worker has its own account and client, also in a session fixture", async () => {
   const [project, other] = [await mailProject({ serverConfig: {} }), await mailProject()];
   await other.must("recreate");
