@@ -65,12 +65,13 @@ export class Planner {
   /** For `--dry-run`, which cannot always look, since that may take the very changes which it leaves out. */
   async preview(member: Member): Promise<void> {
     const { run, manifest } = this;
-    const unknown = (reason: string): Plan => {
-      run.reporter.warn(`${member.label} ${reason}, so its data was not compared.`);
+    const unknown = (reason: string, { label } = member): Plan => {
+      run.reporter.warn(`${label} ${reason}, so its data was not compared.`);
       return NOTHING_TO_DO;
     };
-    const { changes } = (await isDown(member))
-      ? unknown("is not running")
+    const stopped = await stoppedPartOf(member);
+    const { changes } = stopped
+      ? unknown("is not running", stopped)
       : await this.plan(member).catch((error: unknown) => {
           if (!(error instanceof McptestError) || error.code !== "login") throw error;
           return unknown("does not accept the login yet");
@@ -95,6 +96,14 @@ export class Planner {
   }
 }
 
-export async function isDown({ server, app }: Member): Promise<boolean> {
+/** The member under the name and address of the server that is down. Undefined if all run. */
+export async function stoppedPartOf(member: Member): Promise<Member | undefined> {
+  if (!(await isDown(member))) return undefined;
+  for (const part of member.parts ?? [])
+    if (await isDown(part)) return { ...member, label: part.label, address: part.address };
+  return member;
+}
+
+export async function isDown({ server, app }: Pick<Member, "server" | "app">): Promise<boolean> {
   return (await server?.isUp()) === false || (await app?.isUp()) === false;
 }

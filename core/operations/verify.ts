@@ -12,7 +12,7 @@ import {
   type Selection,
 } from "../engine/session.js";
 import type { Manifest } from "../manifest/manifest.js";
-import { isDown, Planner, type PlanOptions } from "./planner.js";
+import { Planner, stoppedPartOf, type PlanOptions } from "./planner.js";
 
 export interface VerifyOptions
   extends Omit<RunOptions, "dryRun">, Selection, SeedOptions, ItemOptions, Pick<PlanOptions, "deep"> {}
@@ -54,7 +54,8 @@ function compare(
       const [members, planner] = await choose(run, session.members);
       await run.finish(members, async (member) => {
         assertRecorded(project, session, member);
-        if (await isDown(member)) throw notRunning(member);
+        const stopped = await stoppedPartOf(member);
+        if (stopped) throw notRunning(stopped);
         await planner.carryOut(member);
       });
     }),

@@ -53,6 +53,11 @@ test("stop ends both, with a client logged in, and a reset starts them on the sa
   await project.must("stop");
   expect(await running()).toEqual([]);
   expect(await areFree(portsOf(connection))).toEqual([true, true, true, true]);
+  expect((await project.run("verify")).stderr).toContain(
+    `IMAP server does not run at imap://127.0.0.1:${connection.imap.port}`,
+  );
+  expect((await project.run("reset", "--dry-run")).stderr).toContain("IMAP server is not running");
+  expect(await running()).toEqual([]);
   await project.must("reset");
   expect(await imapView(connection)).toEqual(seeded);
 });
