@@ -35,6 +35,12 @@ export function unfold(text: string): string {
   return text.replace(/\r?\n[ \t]/g, "");
 }
 
+/** Whether two mails differ at most in their line ends. */
+export function haveSameLines(one: Buffer, other: Buffer): boolean {
+  const linesOf = (bytes: Buffer): string => bytes.toString("latin1").replaceAll("\r\n", "\n").trimEnd();
+  return linesOf(one) === linesOf(other);
+}
+
 export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   const group = groups.get(key);
   if (group) group.push(value);

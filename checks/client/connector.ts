@@ -8,6 +8,7 @@ import { endpointOf, type Access, type Endpoint } from "./endpoint.js";
 import { Shape } from "./input-schema.js";
 import { Link, type Limits } from "./link.js";
 import { ServerOutput } from "./stdio.js";
+import { accountsReachedBy, withinAccounts } from "../mapping/mail-accounts.js";
 import type { Values } from "../mapping/placeholders.js";
 import { Profile } from "../mapping/profile.js";
 import type { Setting } from "../mapping/setting.js";
@@ -16,19 +17,44 @@ import type { Subject } from "../mapping/subjects.js";
 
 /** A connector within one run: its scratch folder, its connection and what it has printed. */
 export class Connector extends Profile {
-  readonly output = new ServerOutput();
+  readonly output: ServerOutput;
   /** The subjects for which it has shown a seeded marker or a planted value. */
-  readonly shown = new Set<Subject>();
+  readonly shown: Set<Subject>;
+  /** Its manifest has only the mail that this login sees. */
+  readonly setting: Setting;
+  /** The connector with its usual login, which is mostly this one. */
+  readonly main: Connector;
   tools: readonly Tool[] = [];
+  private readonly otherLogins = new Map<string, Connector>();
   private scratch?: string;
   private ownEndpoint?: Endpoint;
   private current?: Link;
 
   constructor(
     { name, config }: Profile,
-    readonly setting: Setting,
+    readonly wholeSetting: Setting,
+    other?: { readonly main: Connector; readonly mailAccount: string },
   ) {
     super(name, config);
+    const accounts = other ? [other.mailAccount] : accountsReachedBy(this, wholeSetting);
+    this.setting = accounts ? withinAccounts(wholeSetting, this, accounts) : wholeSetting;
+    this.main = other?.main ?? this;
+    this.output = other?.main.output ?? new ServerOutput();
+    this.shown = other?.main.shown ?? new Set();
+  }
+
+  /** The same server, with that account's login as `{imap.user}`. */
+  loggedInTo(mailAccount: string): Connector {
+    const other =
+      this.otherLogins.get(mailAccount) ??
+      new Connector(this, this.wholeSetting, { main: this, mailAccount });
+    this.otherLogins.set(mailAccount, other);
+    return other;
+  }
+
+  /** The folder that a command runs in. */
+  get home(): string {
+    return join(this.scratch ?? "", "home");
   }
 
   get filesDir(): string {
@@ -70,7 +96,7 @@ export class Connector extends Profile {
   }
 
   toolNamed(name: string): Tool | undefined {
-    return this.tools.find((tool) => tool.name === name);
+    return this.main.tools.find((tool) => tool.name === name);
   }
 
   get link(): Link {
@@ -79,16 +105,16 @@ export class Connector extends Profile {
   }
 
   endpointWith(access: Access, values: Values): Endpoint {
-    return endpointOf(access, values, join(this.scratch ?? "", "home"), this.setting);
+    return endpointOf(access, values, this.home, this.setting);
   }
 
   /** Also after a crash or a hang, so that one fault does not fail every later check. */
   async connect(limits: Limits): Promise<void> {
     if (this.current?.isUsable) return;
-    await this.disconnect();
+    for (const login of [this.main, ...this.main.otherLogins.values()]) await login.disconnect();
     if (this.scratch === undefined) {
       this.scratch = await realpath(await mkdtemp(join(tmpdir(), "mcptest-check-")));
-      await mkdir(join(this.scratch, "home"));
+      await mkdir(this.home);
       if (this.usesFolder) await copyFiles(this.setting.manifest, this.filesDir);
     }
     this.current = await Link.open(this.endpoint, limits, this.output);
@@ -105,6 +131,7 @@ export class Connector extends Profile {
   }
 
   async close(): Promise<void> {
+    for (const other of this.otherLogins.values()) await other.close();
     await this.disconnect();
     if (this.scratch) await rm(this.scratch, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -49,6 +49,26 @@ export class Shape {
     return new Shape(this.root, schemas);
   }
 
+  /** The value, with each number as text where only text is taken. Tools differ in that for a UID. */
+  fitted<T>(value: T): T;
+  fitted(value: unknown): unknown {
+    if (isRecord(value))
+      return Object.fromEntries(
+        Object.entries(value).map(([key, one]) => [key, this.property(key).fitted(one)]),
+      );
+    if (Array.isArray(value)) {
+      const entry = new Shape(
+        this.root,
+        this.possible.map(({ items }) => items),
+      );
+      return value.map((one: unknown) => entry.fitted(one));
+    }
+    if (typeof value !== "number") return value;
+    const types = this.possible.flatMap(({ type }) => type);
+    const takesNumber = types.includes("integer") || types.includes("number");
+    return types.includes("string") && !takesNumber ? String(value) : value;
+  }
+
   private get possible(): Schema[] {
     return this.partsBy(["allOf", "anyOf", "oneOf", "then", "else"]);
   }

@@ -103,9 +103,9 @@ export class Trial implements Limits {
       throw new Unchecked(`The item has no {${unnamed}}.`).because(
         `Name the item by another placeholder than {${unnamed}}, which some items lack.`,
       );
-    const args = fillFields(mapping.args ?? {}, values);
-    const { required } = new Shape(connector.toolNamed(mapping.tool)?.inputSchema);
-    const lacking = required.find((name) => !(name in args));
+    const shape = new Shape(connector.toolNamed(mapping.tool)?.inputSchema);
+    const args = shape.fitted(fillFields(mapping.args ?? {}, values));
+    const lacking = shape.required.find((name) => !(name in args));
     if (lacking)
       throw new Unchecked(
         `${mapping.tool} requires "${lacking}", for which this check has no value.`,

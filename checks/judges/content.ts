@@ -3,6 +3,7 @@ import type { ExpectOf } from "../../core/manifest/expect/index.js";
 import { sha256 } from "../../core/support/hash.js";
 import type { Item } from "../../core/manifest/schema.js";
 import { Failure, Unchecked } from "../verdict.js";
+import { haveSameLines } from "../text.js";
 import type { Binary, Reply } from "../client/reply.js";
 import type { Connector } from "../client/connector.js";
 import { judgeArchive, judgeDocument, judgeText } from "./documents.js";
@@ -57,7 +58,15 @@ export async function judgeFile(
 
   if (TEXTS.includes(expect.type) || (mediaType === "image/svg+xml" && reply.binaries.length === 0)) {
     if (exact && (item.deliveredAsFile !== undefined || expect.type === "mail")) return "The same bytes.";
-    return judgeText(reply, item, await setting.manifest.read(item));
+    const original = await setting.manifest.read(item);
+    // IMAP gives an attached mail with CRLF, however it is stored.
+    if (expect.type === "mail" && reply.binaries.some(({ bytes }) => haveSameLines(bytes, original)))
+      return "The same lines.";
+    if (exact && !/\S/.test(reply.text))
+      throw new Failure("The text came back as raw bytes.", "Text content", reply).because(
+        "A text comes as raw bytes, which a model cannot read.",
+      );
+    return judgeText(reply, item, original);
   }
   if (expect.type === "archive" && reply.binaries.length === 0) return judgeArchive(reply, expect);
   if (DOCUMENTS.includes(expect.type) && config.documents !== "bytes") {

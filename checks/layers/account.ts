@@ -7,6 +7,8 @@ import { changesOf, draftOf, laterTimes, proofDraftOf } from "../stores/drafts.j
 import { windowOf } from "./scopes.js";
 import { operationOf, type Subject } from "../mapping/subjects.js";
 import { randomWord, type Trial } from "../client/trial.js";
+import { FILING_OPERATIONS } from "./mail/filing.js";
+import { firstSendChecks } from "./mail/sending.js";
 import { readVerbsOf } from "./sample.js";
 import { findOne, plant, sentFields, write } from "./writes.js";
 
@@ -22,18 +24,19 @@ export function accountChecks(connector: Connector): Check[] {
     const run: Check["run"] = (trial) => first(trial, subject);
     return verb ? [{ id: `account/${subject}.${verb}`, gate: "protection", run }] : [];
   });
-  return [...plantedChecks(connector), ...firstWrites];
+  return [...plantedChecks(connector), ...firstWrites, ...firstSendChecks(connector)];
 }
 
 /** The half of that proof in which the connector only reads. */
 export function plantedChecks(connector: Connector): Check[] {
-  const writing = connector.subjects.filter((subject) =>
-    (["create", "update", "delete"] as const).some((verb) => connector.maps(operationOf(subject, verb))),
-  );
+  const writing = connector.subjects.filter((subject) => connector.writes(subject));
+  // A server that only sends has nothing to read. Its first mail is its proof.
+  const onlySends = (subject: Subject): boolean =>
+    subject === "mail" && !FILING_OPERATIONS.some((one) => connector.maps(one));
   const hasWritingCase = Object.values(connector.config.cases ?? {}).some((one) => one.tool && !one.readOnly);
   const gate = writing.length > 0 || hasWritingCase ? "protection" : "setup";
   const subjects = connector.subjects.filter(
-    (one) => writing.includes(one) || readVerbsOf(connector, one).length > 0,
+    (one) => (writing.includes(one) && !onlySends(one)) || readVerbsOf(connector, one).length > 0,
   );
   if (subjects.length === 0 && hasWritingCase) {
     const detail = "A case may write, and no operation can show which account the server reaches.";

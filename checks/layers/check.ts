@@ -1,3 +1,4 @@
+import type { Connector } from "../client/connector.js";
 import type { Trial } from "../client/trial.js";
 
 export interface Check {
@@ -10,6 +11,8 @@ export interface Check {
   readonly gate?: "setup" | "marker" | "protection";
   /** How many times the usual time limit it gets. */
   readonly timeFactor?: number;
+  /** The connector under another login than its usual one. */
+  readonly connector?: Connector;
   /** Gives a few words on what was seen, or throws a Failure or an Unchecked. */
   run(trial: Trial): Promise<string>;
 }

@@ -15,6 +15,7 @@ import { eventListChecks } from "./events.js";
 import { impossibleWriteChecks } from "./impossible-writes.js";
 import { listChecks } from "./lists.js";
 import { loginChecks } from "./login.js";
+import { mailChecks, otherAccountChecks } from "./mail/index.js";
 import { oddInputChecks } from "./odd-input.js";
 import { readChecks } from "./reads.js";
 import { readSample, sampledBy } from "./sample.js";
@@ -34,7 +35,7 @@ const connectCheck: Check = {
 export function setupChecks(connector: Connector): Check[] {
   const unmapped = OPERATION_NAMES.filter(
     (one) => !connector.maps(one) && connector.subjects.includes(connector.subjectOf(one)),
-  );
+  ).filter((one) => one !== "mail.send" || "smtp.host" in connector.values);
   const run = (): Promise<never> =>
     Promise.reject(new NotMapped("Not mapped.").because("Map the operation under `ops`."));
   return [connectCheck, toolsCheck, ...unmapped.map((id) => ({ id, run }))];
@@ -87,6 +88,11 @@ export function functionalChecks(connector: Connector): Check[] {
       ...writeChecks(connector, subject),
       ...timeFormChecks(connector, subject),
     ]),
+    ...mailChecks(connector, false),
+    ...otherAccountChecks(connector, (other) =>
+      // Once is enough, and an id must not repeat.
+      seededChecks(other, "mail", false).filter(({ id }) => id !== "mail.search/many-hits"),
+    ),
     ...loginChecks(connector),
     ...(connector.config.protocolVersions ? [] : [versionsCheck]),
     ...caseChecks(connector, "writing"),
@@ -94,19 +100,27 @@ export function functionalChecks(connector: Connector): Check[] {
 }
 
 export function edgeChecks(connector: Connector): Check[] {
-  return connector.subjects.flatMap((subject) => {
+  const own = connector.subjects.flatMap((subject) => {
     const checks = [
       ...seededChecks(connector, subject, true),
       ...oddInputChecks(connector, subject),
       ...impossibleWriteChecks(connector, subject),
+      ...(subject === "mail" ? mailChecks(connector, true) : []),
       ...itemsOf(connector.setting.manifest, subject)
         .filter(isCopied)
         .flatMap((item) => [...writeChecks(connector, subject, item), ...moveChecks(connector, item)]),
     ];
-    return sampledBy(connector).includes(subject)
-      ? checks.map((check) => thenStillAnswers(check, subject))
-      : checks;
+    return eachStillAnswering(connector, subject, checks);
   });
+  const ofOther = (other: Connector): Check[] =>
+    eachStillAnswering(other, "mail", seededChecks(other, "mail", true));
+  return [...own, ...otherAccountChecks(connector, ofOther)];
+}
+
+function eachStillAnswering(connector: Connector, subject: Subject, checks: Check[]): Check[] {
+  return sampledBy(connector).includes(subject)
+    ? checks.map((check) => thenStillAnswers(check, subject))
+    : checks;
 }
 
 /** Whether a copy of the item is changed and deleted. A plain note has nothing that a draft lacks. */

@@ -3,7 +3,8 @@ import { Failure } from "../verdict.js";
 import type { Check } from "./check.js";
 import type { Connector } from "../client/connector.js";
 import { draftOf } from "../stores/drafts.js";
-import { NOT_FOUND, forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";
+import { forbidStackTrace, requirePassages, requireRefusal } from "../judges/items.js";
+import { saysMissing } from "../judges/outcomes.js";
 import { scopeOf } from "./scopes.js";
 import { SCRATCH_FOLDER, fileAddress } from "../stores/folder.js";
 import { operationOf, type Subject, type Verb } from "../mapping/subjects.js";
@@ -86,7 +87,7 @@ async function readMissing(trial: Trial, subject: Subject): Promise<string> {
   await (await trial.store(subject)).remove(stored);
   const reply = await trial.call(operationOf(subject, "read"), stored.address);
   forbidStackTrace(reply);
-  if (!reply.refusal && NOT_FOUND.test(reply.withoutEchoes())) return "It says that there is no such item.";
+  if (!reply.refusal && saysMissing(reply)) return "It says that there is no such item.";
   return requireRefusal(reply, "an item that does not exist");
 }
 

@@ -10,7 +10,7 @@ import { coveredWith } from "./scopes.js";
 import type { Subject } from "../mapping/subjects.js";
 import type { Trial } from "../client/trial.js";
 import { listingOf } from "./asking.js";
-import { judgeSample, sampleCall, sampledBy, type ReadVerb } from "./sample.js";
+import { judgeSample, readVerbsOf, sampleCall, sampledBy, type ReadVerb } from "./sample.js";
 
 /** A real account may have a "Max Mustermann", but not two more of ours beside him. */
 const TELLING_TITLES = 3;
@@ -82,7 +82,16 @@ async function readMarked(trial: Trial, subject: Subject): Promise<string> {
       `The connector "${connector.name}" reaches no seeded ${subject} with a marker, so nothing can show that it works.`,
       "Add base to the presets, or a seed of your own with a marker, and run `mcptest reset`.",
     );
-  const [operation, inputs, item] = await sampleCall(trial, subject);
+  // On another account the sample's UID is that of a real mail, which a read would mark as seen.
+  const isBlind = subject === "mail" && connector.uses("mail.read", "item.imapUid");
+  const first = isBlind ? readVerbsOf(connector, subject)[1] : undefined;
+  const detail = await readTelling(trial, subject, first);
+  return first ? readTelling(trial, subject) : detail;
+}
+
+async function readTelling(trial: Trial, subject: Subject, verb?: ReadVerb): Promise<string> {
+  const { connector } = trial;
+  const [operation, inputs, item] = await sampleCall(trial, subject, verb);
   const reply = await trial.answer(operation, inputs);
   const detail = judgeSample(connector, operation, reply, item);
   // A list of events is for one window of time, which says more than a title does.

@@ -95,6 +95,8 @@ export async function requireNothingWritten(
 
 /** Creates, changes and deletes go only to items with a marker of this run. */
 export function writeChecks(connector: Connector, subject: Subject, original?: Item): Check[] {
+  // Those of mail are in mail/.
+  if (subject === "mail") return [];
   const runs = { create: original ? undefined : create, update, delete: remove };
   return (["create", "update", "delete"] as const).flatMap((verb): Check[] => {
     const [operation, run] = [operationOf(subject, verb), runs[verb]];

@@ -54,7 +54,7 @@ function usage(message: string, hint: string): McptestError {
 
 function withPlaceholders(text: string, values: Values): string {
   const whole = Object.keys(values).find(
-    (name) => /^user$|\.port$/.test(name) && String(values[name]) === text,
+    (name) => /^(imap\.)?user$|\.(port|tlsPort)$/.test(name) && String(values[name]) === text,
   );
   if (whole) return `{${whole}}`;
   const names = new Map(

@@ -4,6 +4,7 @@ import { placeholdersIn } from "../mapping/placeholders.js";
 import type { Subject } from "../mapping/subjects.js";
 import { formsOf, settledForms, type Goal } from "./forms.js";
 import type { Intent } from "./intent.js";
+import { isMailWrite } from "./mail.js";
 import { argumentsOf, isNeeded, type Parameter } from "./parameters.js";
 import { FIELDS, roleOf, rolesFor, type Role } from "./roles.js";
 import { NARROWING, nounOf, type Noun } from "./vocabulary.js";
@@ -49,8 +50,11 @@ export function candidatesFor(intents: readonly Intent[], goal: Goal): Candidate
     .sort((a, b) => cost(a) - cost(b));
 }
 
-function isAbout({ noun, verb, extras, words, summary }: Intent, goal: Goal): boolean {
+function isAbout(intent: Intent, goal: Goal): boolean {
+  const { noun, verb, extras, words, summary } = intent;
   const { subject, operation } = goal;
+  const ofMail = isMailWrite(intent, goal.verb);
+  if (ofMail !== undefined) return ofMail;
   if (["create", "update", "delete"].includes(goal.verb)) {
     // No write is tried, so its name must leave no doubt.
     const puts =
@@ -58,7 +62,10 @@ function isAbout({ noun, verb, extras, words, summary }: Intent, goal: Goal): bo
     const overwrites = verb === "create" && operation === "files.update" && /overwrit/i.test(summary);
     return (verb === goal.verb || puts || overwrites) && noun === subject && extras.length === 0;
   }
-  if (extras.some((word) => NARROWING.test(word) || nounOf(word) === "other")) return false;
+  // A list of mail has no more than the headers anyway.
+  const narrows = (word: string): boolean =>
+    NARROWING.test(word) && !(/^mail\.(list|search)/.test(operation) && /^(meta|header)/.test(word));
+  if (extras.some((word) => narrows(word) || nounOf(word) === "other")) return false;
   if (operation.startsWith("attachments."))
     return noun === "attachments" || (goal.verb === "list" && noun === subject && verb === "read");
   if (goal.verb === "read" ? verb !== "read" : verb === undefined) return false;
@@ -80,7 +87,7 @@ function slotsOf({ parameters }: Intent, goal: Goal): Slot[] | undefined {
   );
   for (const parameter of byNeed) {
     const role = roleOf(parameter, subject, wanted);
-    if (role && !taken.has(role) && fitsType(parameter, role)) taken.set(role, parameter);
+    if (role && !taken.has(role) && fitsType(parameter, role, subject)) taken.set(role, parameter);
   }
   const roles = [...taken.keys()];
   const filled = [...taken]
@@ -102,10 +109,13 @@ function vagueness({ words, path }: Parameter): number {
   return Number(/^(text|name|filter)$/.test(words.join(" "))) + Number(path.includes(0));
 }
 
-function fitsType({ type }: Parameter, role: Role): boolean {
+function fitsType({ type }: Parameter, role: Role, subject: Subject): boolean {
   if (["limit", "daysBack", "daysAhead"].includes(role)) return /integer|number/.test(type);
+  if (role === "item" && subject === "mail") return /string|integer|number/.test(type);
   if (role === "allDay") return type === "boolean";
-  return type === "string" || ["confirm", "dryRun", "everything", "attachment"].includes(role);
+  return (
+    type === "string" || ["confirm", "dryRun", "everything", "attachment", "flag", "switch"].includes(role)
+  );
 }
 
 /** Whether the arguments say enough for the operation, so that a write cannot hit more than its one item. */
@@ -129,7 +139,9 @@ function suffices({ intent, slots }: Candidate, { operation, subject, verb }: Go
         !intent.parameters.some((one) => roleOf(one, subject, ["query"])))
     );
   }
-  if (verb === "read" || verb === "delete") return namesItem;
+  if (verb === "read" || verb === "delete" || verb === "flag") return namesItem;
+  if (verb === "move") return namesItem && has("destination");
+  if (verb === "send") return has("to") && has("subject") && has("body");
   if (verb === "update") return namesItem && has(...FIELDS[subject]);
   if (subject === "files") return namesItem && has("content");
   return has("title", "name", "familyName") && (subject !== "events" || has("start"));

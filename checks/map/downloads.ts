@@ -108,7 +108,9 @@ export async function draftAttachments(probe: Probe, draft: Draft, subject: "mai
   const list = await find("list", listTests.slice(0, 1), read !== undefined);
   for (const proof of [list, read]) if (proof) draft.add(proof);
   if ((list ?? read) && subject === "notes") draft.traits.attachmentsOf = subject;
-  if (read && read.reply.binaries.some(({ mediaType }) => mediaType === "application/pdf"))
+  const pdf = readTests.find(({ inputs }) => /\.pdf$/i.test(String(inputs?.["attachment.name"])));
+  const ofPdf = read && pdf && (await probe.call("attachments.read", read.mapping, pdf.item, pdf.inputs));
+  if (ofPdf?.binaries.some(({ mediaType }) => mediaType === "application/pdf"))
     draft.traits.documents = "bytes";
 }
 

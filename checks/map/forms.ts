@@ -1,8 +1,9 @@
 // The values that an argument may want for its role, the likeliest first. `undefined` leaves it out.
 import { OPERATIONS, type Operation } from "../../project/config/connector-operations.js";
 import { DAY_MS } from "../judges/stamps.js";
-import { placeholdersIn } from "../mapping/placeholders.js";
+import { placeholdersIn, type Values } from "../mapping/placeholders.js";
 import type { Subject, Verb } from "../mapping/subjects.js";
+import { mailFormsOf } from "./mail.js";
 import type { Parameter } from "./parameters.js";
 import type { Role } from "./roles.js";
 
@@ -11,6 +12,12 @@ export interface Goal {
   readonly subject: Subject;
   readonly verb: Verb;
   readonly usesFolder: boolean;
+  /** The placeholders that hold everywhere. */
+  readonly values: Values;
+  /** Whether a mail has a UID, and whether that is the likeliest way to name it. */
+  readonly uids?: "likely" | "possible";
+  /** What the server's own settings call its account. */
+  readonly accountNames: readonly string[];
   /** How far from today the seeded events lie. */
   readonly reach: { readonly daysBack: number; readonly daysAhead: number };
   /** Whether the samples lie in several collections, and so show if a call that names none covers them all. */
@@ -19,6 +26,7 @@ export interface Goal {
 
 /** For a server that takes no window as wide as the seeded events lie. */
 const NARROWER_DAYS = [180, 30];
+const UID = "{item.imapUid}";
 const HINTS = {
   url: /\b(ur[li]|href)\b/i,
   path: /\b(path|pfad)\b/i,
@@ -28,7 +36,7 @@ const HINTS = {
 
 /** @param roles Those of all the tool's arguments. */
 export function formsOf(parameter: Parameter, role: Role, roles: readonly Role[], goal: Goal): unknown[] {
-  const offered: readonly string[] = [...OPERATIONS[goal.operation], "files.dir", "mail.root", "user"];
+  const offered: readonly string[] = [...OPERATIONS[goal.operation], ...Object.keys(goal.values)];
   const forms = allForms(parameter, role, roles, goal).filter((form) =>
     placeholdersIn(form).every((name) => offered.includes(name)),
   );
@@ -71,11 +79,12 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
       if (subject === "files" && roles.includes("path")) return ifNeeded();
       if (subject === "notes") return ["{item.id}", "{attachment.id}"];
       const id = subject === "mail" || subject === "files" ? "id" : "uid";
+      if (subject === "mail" && parameter.type !== "string") return goal.uids ? [UID] : [];
       const forms = [...byHints(parameter, { id, url: "url", path: "path" }), "name", "uid"];
-      return [
-        ...forms.map((form) => `{item.${form}}`),
-        ...(subject === "mail" ? ["{mail.root}/{item.path}"] : []),
-      ];
+      const named = forms.map((form) => `{item.${form}}`);
+      if (subject !== "mail") return named;
+      if (goal.uids === "likely") return [UID, "{item.uid}"];
+      return [...named, "{mail.root}/{item.path}", ...(goal.uids ? [UID] : [])];
     }
     case "attachment":
       if (/integer|number/.test(parameter.type)) return ["{attachment.index}", "{attachment.number}"];
@@ -103,7 +112,9 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
     case "limit":
       return orNone("{limit}");
     case "account":
-      return subject === "mail" ? orNone("{account}") : ifNeeded("{user}", "default");
+      if (subject !== "mail") return ifNeeded("{user}", "default");
+      if (goal.uids !== "likely") return orNone("{account}");
+      return ifNeeded(...goal.accountNames, "{imap.user}", "default", "{account}");
     case "user":
       return ifNeeded("{user}");
     case "timeZone":
@@ -121,7 +132,7 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
         ? []
         : ["{content}"];
     default:
-      return [`{${role}}`];
+      return mailFormsOf(parameter, role) ?? [`{${role}}`];
   }
 }
 

@@ -9,7 +9,7 @@ import { addressOf } from "../layers/asking.js";
 import { toolsCheck } from "../layers/contract/mapping.js";
 import { queryFor } from "../layers/queries.js";
 import { scopeOf } from "../layers/scopes.js";
-import type { Values } from "../mapping/placeholders.js";
+import { placeholdersIn, type Values } from "../mapping/placeholders.js";
 import { Profile } from "../mapping/profile.js";
 import type { Setting } from "../mapping/setting.js";
 import { Failure, NoAnswer, Unchecked } from "../verdict.js";
@@ -54,6 +54,8 @@ export class Probe {
     const { tool } = mapping;
     const namesakes = this.intents.filter((intent) => intent.tool.name === tool);
     if (namesakes.some(whyMayWrite) || this.silent.has(tool)) return undefined;
+    // On another account a UID is that of a real mail, which a read would mark as seen.
+    if (placeholdersIn(mapping).includes("item.imapUid") && !connector.shown.has("mail")) return undefined;
     config.ops = { [operation]: mapping };
     config.attachmentsOf = item.kind === "note" ? "notes" : "mail";
     try {

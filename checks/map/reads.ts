@@ -5,7 +5,7 @@ import type { Mapping } from "../../project/config/connector-schema.js";
 import type { Reply } from "../client/reply.js";
 import { randomWord } from "../client/trial.js";
 import { listingOf } from "../layers/asking.js";
-import type { Values } from "../mapping/placeholders.js";
+import { placeholdersIn, type Values } from "../mapping/placeholders.js";
 import { operationOf, type Subject, type Verb } from "../mapping/subjects.js";
 import { candidatesFor, mappingOf, variantsOf, type Candidate } from "./candidates.js";
 import type { Draft, Proof } from "./draft.js";
@@ -21,10 +21,18 @@ export interface Test {
 }
 
 export function goalOf({ connector }: Probe, subject: Subject, verb: Verb): Goal {
-  const { setting, usesFolder } = connector;
+  const { setting, usesFolder, values, config } = connector;
   const hasSeveralPlaces = samplesOf(setting, subject).length > 1;
   const operation = operationOf(subject, verb);
-  return { operation, subject, verb, usesFolder, hasSeveralPlaces, reach: reachOf(setting.manifest) };
+  const takesLogin = placeholdersIn([config.command, config.env, config.headers]).some((name) =>
+    name.startsWith("imap."),
+  );
+  const uids = takesLogin ? "likely" : "imap.host" in values ? "possible" : undefined;
+  const accountNames = Object.entries(config.env ?? {}).flatMap(([key, value]) =>
+    /ACCOUNT(_?(NAME|ID))?$/i.test(key) ? String(value) : [],
+  );
+  const reach = reachOf(setting.manifest);
+  return { operation, subject, verb, usesFolder, values, uids, accountNames, hasSeveralPlaces, reach };
 }
 
 export async function draftReads(probe: Probe, draft: Draft, subject: Subject): Promise<void> {

@@ -11,6 +11,15 @@ const MOMENT = "( ?(date ?time|date|time|at|iso|datum|zeit))?";
 const ROLES = {
   confirm: whole("confirm(ed|ation)?( \\w+)?|(are you )?sure|bestaetig\\w+"),
   dryRun: whole("dry ?run"),
+  to: whole("to( (address(es)?|e?mails?))?|recipients?( (address(es)?|e?mails?))?|empfaenger"),
+  cc: whole("cc( \\w+)?"),
+  bcc: whole("bcc( \\w+)?"),
+  sender: whole("(from|sender)( (address|e?mail))?|absender"),
+  subject: whole("subject|betreff"),
+  enclosure: whole("(attachments?|files?)( paths?)?"),
+  destination: whole("(destination|dest|target|to|new|ziel)( ?(folder|mailbox|ordner))?( (name|path))?"),
+  flag: whole("(add )?flags?( to add)?|(is )?(flagged|starred)"),
+  switch: whole("operation|action|op|mode|add|set|value|enabled?"),
   etag: whole("e ?tag|if match"),
   limit: whole(
     "limit|max(imum)?( (results|items|count|events|notes|messages))?|count|top|page size|per page|anzahl",
@@ -34,13 +43,15 @@ const ROLES = {
   calendar: whole(`(calendar|cal|kalender|collection|(task )?list)s?${REFERENCE}`),
   addressbook: whole(`(addressbook|book|adressbuch|collection)s?${REFERENCE}`),
   notebook: whole(`(notebook|notizbuch|(parent )?folder|parent)${REFERENCE}`),
-  folder: whole(`(folder|dir|directory|mailbox|parent|ordner|verzeichnis|root|base)${REFERENCE}`),
+  folder: whole(
+    `((source |src |from )?(folder|mailbox)|dir|directory|parent|ordner|verzeichnis|root|base)${REFERENCE}`,
+  ),
   account: whole(`(account|konto)${REFERENCE}`),
   user: whole("user( ?(name|id))?"),
   attachment: whole("(attachment|resource|anhang)( \\w+)?|index|number|part|file ?name"),
   path: whole("(remote |relative )?(file ?)?path|pfad|file|datei"),
   fileName: whole("(file ?|datei)?name"),
-  item: whole("(item |object )?(id|uid|uuid|url|uri|href|path|key|identifier|file ?name)"),
+  item: whole("(item |object )?(ids?|uids?|uuid|url|uri|href|path|key|identifier|file ?name)"),
   givenName: whole("(given|first)( ?name)?|vorname"),
   familyName: whole("(family|last|sur)( ?name)?|nachname"),
   name: whole("((full|display|formatted) ?)?name|fn"),
@@ -76,6 +87,8 @@ export const FIELDS: Record<Subject, Role[]> = {
   mail: [],
 };
 
+const LETTER: Role[] = ["to", "cc", "bcc", "sender", "subject", "body", "enclosure"];
+
 /** A value's own key within a section such as `start: { dateTime }` or `emails: [{ value }]`. */
 const VALUE_KEY = /^(value|address|number|date ?time)$/;
 
@@ -88,6 +101,9 @@ export function rolesFor(subject: Subject, verb: Verb, ofAttachment: boolean): R
   if (verb === "search") return [...common, ...window, "limit", "query"];
   if (verb === "read") return [...common, ...file, "item", "everything"];
   const write: Role[] = [...common, ...file, "confirm", "dryRun"];
+  if (verb === "send") return ["account", "confirm", "dryRun", ...LETTER];
+  if (verb === "flag") return [...write, "item", "flag", "switch"];
+  if (verb === "move") return [...write, "item", "destination"];
   if (verb === "create") return [...write, ...FIELDS[subject]];
   return [...write, "item", "etag", ...(verb === "update" ? FIELDS[subject] : [])];
 }

@@ -32,7 +32,7 @@ export function whyMayWrite(intent: Intent): string | undefined {
   return intent.parameters.some(mayCauseWrite) ? "one of its arguments suggests a change" : undefined;
 }
 
-function isNamedAsRead({ words, summary }: Intent): boolean {
+export function isNamedAsRead({ words, summary }: Intent): boolean {
   if (words.some((word) => isWriteVerb(word) || CONJUNCTION.test(word))) return false;
   const verb = words.findIndex(isReadVerb);
   if (verb >= 0) return !words.slice(0, verb).some((word) => MAY_BE_VERB.test(word));

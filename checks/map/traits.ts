@@ -54,10 +54,11 @@ export async function learnErrorText(probe: Probe, draft: Draft): Promise<void> 
 
 /** A missing item, or else a missing collection and a start that is no time. */
 function nonsenseFor(placeholders: readonly string[], collection: Values): Values {
-  const missing = (name: string): string => {
+  const missing = (name: string): string | number => {
     // A made-up address stays within the account, so that it leads the server nowhere else.
     const [, form] = /\.(url|path)$/.exec(name) ?? [];
     const home = collection[`calendar.${form}`] ?? collection[`addressbook.${form}`] ?? "";
+    if (name === "item.imapUid") return 2 ** 31 - 1;
     return name.endsWith(".id") ? randomBytes(16).toString("hex") : `${home}${randomWord()}`;
   };
   const inAccount = placeholders.filter(

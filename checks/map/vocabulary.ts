@@ -22,7 +22,9 @@ export function wordsOf(text: string): string[] {
 }
 
 /** `put` makes an item or replaces it. */
-const VERBS: Record<Verb | "put", RegExp> = {
+export type NamedVerb = Exclude<Verb, "send" | "flag" | "move"> | "put";
+
+const VERBS: Record<NamedVerb, RegExp> = {
   list: oneOf("lists? ls browses? enumerates? liste[nt]? auflisten"),
   search: oneOf("search(es)? finds? query queries lookup grep glob (durch)?such(e|en|t) finde[nt]?"),
   read: oneOf(`gets? reads? fetch(es)? shows? views? retrieves? returns? cat downloads? displays?
@@ -71,15 +73,15 @@ export const MAY_BE_VERB =
 export const FILLER =
   oneOf(`a an the by in from for of to with id uid url path name one single item items entry
   entries object objects details? full text contents? range date dates time between tool mcp api my
-  cal dav caldav carddav webdav joplin radicale ocis maildir fs im nach`);
+  cal dav caldav carddav webdav joplin radicale ocis maildir imap fs im nach`);
 
 /** A read with one of these in its name gives only some items, or only a part of one. */
 export const NARROWING = oneOf(`today todays tomorrow upcoming next recent latest week month overdue unread
   completed deleted trash trashed starred flagged info stat metadata meta headers? properties count stats size
   tree batch bulk multiple free busy freebusy availability conflicts? allowed birthdays? heute woche`);
 
-export function verbOf(word: string): Verb | "put" | undefined {
-  return (Object.keys(VERBS) as (Verb | "put")[]).find((verb) => VERBS[verb].test(word));
+export function verbOf(word: string): NamedVerb | undefined {
+  return (Object.keys(VERBS) as NamedVerb[]).find((verb) => VERBS[verb].test(word));
 }
 
 export function nounOf(word: string): Noun | undefined {

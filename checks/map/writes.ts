@@ -4,17 +4,32 @@ import { OPERATION_NAMES } from "../../project/config/connector-operations.js";
 import { SUBJECTS, type Subject } from "../mapping/subjects.js";
 import { candidatesFor, mappingOf, type Slot } from "./candidates.js";
 import type { Draft, Proof } from "./draft.js";
+import type { Goal } from "./forms.js";
+import type { Intent } from "./intent.js";
 import type { Probe } from "./probe.js";
 import { goalOf } from "./reads.js";
+import { isNamedAsRead } from "./safety.js";
 
 export function draftWrites(probe: Probe, draft: Draft, subject: Subject): void {
   const proofs = draft.proofs.filter(
     ({ item, operation }) => item.kind === SUBJECTS[subject].kind && operation.startsWith(subject),
   );
-  for (const verb of ["create", "update", "delete"] as const) {
+  for (const verb of ["create", "update", "delete", "send", "flag", "move"] as const) {
+    if (verb === "send" && !("smtp.host" in probe.connector.values)) continue;
     const goal = goalOf(probe, subject, verb);
-    const [candidate] = OPERATION_NAMES.includes(goal.operation) ? candidatesFor(probe.intents, goal) : [];
-    if (!candidate) continue;
+    if (OPERATION_NAMES.includes(goal.operation)) addUntried(goal, probe.intents);
+  }
+  // A read of a mail may mark it as seen. A tool that owns up to that, and destroys nothing, was not called.
+  const marking = probe.intents.filter(
+    ({ tool: { annotations } }) =>
+      annotations?.readOnlyHint === false && annotations.destructiveHint === false,
+  );
+  if (subject === "mail" && !draft.ops["mail.read"])
+    addUntried(goalOf(probe, subject, "read"), marking.filter(isNamedAsRead));
+
+  function addUntried(goal: Goal, intents: readonly Intent[]): void {
+    const [candidate] = candidatesFor(intents, goal);
+    if (!candidate) return;
     draft.ops[goal.operation] = mappingOf(
       candidate,
       candidate.slots.map((slot) => formFor(slot, proofs)),

@@ -6,7 +6,8 @@ import { leavesOf } from "../text.js";
 /** By dotted name, such as `radicale.url`. */
 export type Values = Readonly<Record<string, string | number | boolean | null | undefined>>;
 
-const NAME = String.raw`[A-Za-z][\w.]*`;
+/** Only the name of a mail account may have a hyphen. */
+const NAME = String.raw`(?:imap\.users\.[^{}]+|[A-Za-z][\w.]*)`;
 /** One pass for all of them, so that nothing that was filled in is read again. */
 const TOKEN = new RegExp(String.raw`\$\$\{|\$\{(?:\w+\})?|\{(\{${NAME}\})\}|\{(${NAME})\}`, "g");
 const WHOLE = new RegExp(String.raw`^\{(${NAME})\}$`);

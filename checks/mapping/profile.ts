@@ -15,6 +15,14 @@ export class Profile {
     return placeholdersIn(this.config).includes("files.dir");
   }
 
+  get usesImap(): boolean {
+    return placeholdersIn(this.config).some((name) => /^(imap\.|item\.imap)/.test(name));
+  }
+
+  get namesMailByUid(): boolean {
+    return placeholdersIn(this.config).includes("item.imapUid");
+  }
+
   get subjects(): Subject[] {
     return [...new Set(OPERATION_NAMES.filter((one) => this.maps(one)).map((one) => this.subjectOf(one)))];
   }
@@ -27,7 +35,9 @@ export class Profile {
 
   /** The backends that it is tested on, or is told of. */
   get backends(): string[] {
-    const named = placeholdersIn(this.config).map((name) => name.split(".")[0]);
+    const named = placeholdersIn(this.config).map(
+      (name) => name.replace(/^(imap|smtp)\./, "mail.").split(".")[0],
+    );
     return Object.entries(SUBJECTS)
       .filter(([subject, { backend }]) => {
         const isTested =
@@ -48,6 +58,11 @@ export class Profile {
 
   maps(operation: Operation): boolean {
     return this.mappingsOf(operation).length > 0;
+  }
+
+  writes(subject: Subject): boolean {
+    const verbs = ["create", "update", "delete", "flag", "move", "send"] as const;
+    return verbs.some((verb) => this.maps(operationOf(subject, verb)));
   }
 
   uses(operation: Operation, placeholder: string): boolean {

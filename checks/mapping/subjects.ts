@@ -14,11 +14,11 @@ export const SUBJECTS = {
 } as const satisfies Record<string, { kind: Kind; backend: string }>;
 
 export type Subject = keyof typeof SUBJECTS;
-export type Verb = "list" | "search" | "read" | "create" | "update" | "delete";
+export type Verb = "list" | "search" | "read" | "create" | "update" | "delete" | "send" | "flag" | "move";
 
 export const READ_VERBS = ["read", "list", "search"] as const;
 
-/** Mail has no operations that write, so those are never mapped. */
+/** Not every subject has every verb. One that it lacks is never mapped. */
 export function operationOf(subject: Subject, verb: Verb): Operation {
   return `${subject}.${verb}` as Operation;
 }

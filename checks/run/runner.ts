@@ -91,7 +91,10 @@ export class Runner {
     const limitMs = connector.setting.timeoutMs * (check.timeFactor ?? 1);
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), limitMs);
-    const trial = new Trial(connector, AbortSignal.any([this.run.signal, deadline.signal]));
+    const trial = new Trial(
+      check.connector ?? connector,
+      AbortSignal.any([this.run.signal, deadline.signal]),
+    );
     setMaxListeners(0, trial.signal);
     try {
       const found = await this.attempt(trial, layer, check, limitMs);
@@ -115,7 +118,7 @@ export class Runner {
     try {
       await connector.connect(trial);
       const detail = connector.setting.secrets.redact(await check.run(trial));
-      this.silences.delete(connector);
+      this.silences.delete(connector.main);
       return { status: "passed", detail };
     } catch (thrown) {
       this.run.signal.throwIfAborted();
@@ -150,7 +153,7 @@ export class Runner {
     return costs;
   }
 
-  private react(connector: Connector, check: Check, error: unknown): void {
+  private react({ main: connector }: Connector, check: Check, error: unknown): void {
     const silences = error instanceof NoAnswer ? (this.silences.get(connector) ?? 0) + 1 : 0;
     this.silences.set(connector, silences);
     if (check.gate === "marker" && error instanceof Failure)

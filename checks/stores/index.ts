@@ -3,11 +3,11 @@ import type { Store } from "../../core/engine/store.js";
 import type { Task } from "../../core/support/reporter.js";
 import { JoplinApi } from "../../provisioners/joplin/api.js";
 import type { Setting } from "../mapping/setting.js";
-import { SUBJECTS, folderOf, type Subject } from "../mapping/subjects.js";
+import { SUBJECTS, type Subject } from "../mapping/subjects.js";
 import type { StoreAdapter } from "./adapter.js";
 import { DriveAdapter } from "./drive.js";
 import { SCRATCH_FOLDER } from "./folder.js";
-import { MaildirAdapter, scratchPathOf } from "./maildir.js";
+import { MaildirAdapter } from "./maildir.js";
 import { makeshiftMailbox, makeshiftNotebook } from "./makeshift.js";
 import { NoteAdapter } from "./notes.js";
 
@@ -40,7 +40,7 @@ export async function backendAdapter(
     case "mail": {
       const makeshift =
         manifest.containers("mailbox").length > 0 ? undefined : makeshiftMailbox(connection.mail.root);
-      return new MaildirAdapter(open, folderOf(folderOf(scratchPathOf(manifest))), makeshift);
+      return new MaildirAdapter(open, manifest, makeshift);
     }
     default: {
       const { calendarUrl, addressbookUrl } = connection.radicale;

@@ -7,6 +7,8 @@ export type DavPlacement = Pick<ItemOf<"event" | "task" | "contact">, "kind" | "
 export interface FilePlacement extends Pick<ItemOf<"file" | "mail">, "kind" | "path"> {
   /** By default now. */
   readonly modified?: string;
+  /** For a new mail that is served over IMAP. By default it gets the next UID. */
+  readonly leastUid?: number;
 }
 
 export interface NoteAttachment extends Pick<Note["attachments"][number], "uid" | "title" | "mediaType"> {

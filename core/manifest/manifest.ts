@@ -85,6 +85,11 @@ export class Manifest {
     return manifest;
   }
 
+  /** A view with other entries, for a client that reaches only a part of the account. It is never saved. */
+  withOnly(entries: Lists): Manifest {
+    return new Manifest(this.folder, { head: this.data, size: entries.items.length, entries: () => entries });
+  }
+
   get referenceDate(): string {
     return this.data.referenceDate;
   }

@@ -9,7 +9,17 @@ const CALENDAR = ["calendar.url", "calendar.path", "calendar.name", "calendar.ti
 const ADDRESS_BOOK = ["addressbook.url", "addressbook.path", "addressbook.name", "addressbook.title"];
 const NOTEBOOK = ["notebook.id", "notebook.title", "notebook.path"];
 const MAILBOX = ["account", "folder"];
-const MESSAGE = ["item.id", "item.uid", "item.name", "item.path", ...MAILBOX];
+const MESSAGE = [
+  "item.id",
+  "item.uid",
+  "item.name",
+  "item.path",
+  "item.imapUid",
+  "item.imapMailbox",
+  ...MAILBOX,
+];
+const LETTER = ["to", "cc", "bcc", "subject", "body"];
+const ENCLOSURE = ["attachment.path", "attachment.name", "attachment.base64", "attachment.mediaType"];
 
 /** What a connector can be asked to do, and the placeholders that each operation's arguments may hold. */
 export const OPERATIONS = {
@@ -46,6 +56,10 @@ export const OPERATIONS = {
   "mail.list": [...MAILBOX, "limit"],
   "mail.search": ["query", ...MAILBOX, "limit"],
   "mail.read": MESSAGE,
+  "mail.send": [...LETTER, ...ENCLOSURE, "account"],
+  "mail.flag": MESSAGE,
+  "mail.move": [...MESSAGE, "destination"],
+  "mail.delete": MESSAGE,
   "attachments.list": MESSAGE,
   "attachments.read": [
     ...MESSAGE,

@@ -55,11 +55,16 @@ const download = call.extend({
   mediaTypes: z.array(text).optional().describe("The types that this tool is for, such as text/*"),
 });
 
-export type Mapping = z.infer<typeof search> & z.infer<typeof download>;
+const flagging = call.extend({
+  sets: z.enum(["flagged", "seen"]).optional().describe("The flag that the call sets"),
+});
+
+export type Mapping = z.infer<typeof search> & z.infer<typeof download> & z.infer<typeof flagging>;
 
 function mappingOf(operation: Operation): z.ZodType<Mapping | Mapping[]> {
   if (operation.endsWith(".search")) return search;
   if (operation.endsWith(".list")) return listing;
+  if (operation === "mail.flag") return flagging;
   if (operation !== "files.read" && operation !== "attachments.read") return call;
   return z.union([download, z.array(download).min(1, "must not be empty")], {
     error: "must be a section with `tool` and `args`, or a list of them",
@@ -136,6 +141,7 @@ const connector = related(
       .describe("The most characters that a reply may have"),
     documents: z.enum(["text", "bytes"]).optional().describe("How PDF and Office files come back"),
     attachmentsOf: z.enum(["mail", "notes"]).optional().describe("Whose attachments the tools give"),
+    mailAccount: text.optional().describe("The one mail account that the server is logged in to"),
     protocolVersions: z
       .array(z.iso.date("must be a version such as 2025-11-25"))
       .min(1, "must not be empty")

@@ -36,14 +36,14 @@ class MailStore implements Store {
   ) {}
 
   /** As a delivery agent does, it writes into tmp/ and renames, so that no reader meets half a message. */
-  async put({ path: given, modified }: FilePlacement, bytes: Buffer): Promise<Stored> {
+  async put({ path: given, modified, leastUid }: FilePlacement, bytes: Buffer): Promise<Stored> {
     const options = {
       modified: modified === undefined ? undefined : new Date(modified),
       inExistingFolder: true,
     };
-    const path = await this.arrive(given, (location) =>
-      writeAtomically(location, bytes, { ...options, by: join(location, "../../tmp") }),
-    );
+    const write = (location: string): Promise<void> =>
+      writeAtomically(location, bytes, { ...options, by: join(location, "../../tmp") });
+    const path = await this.arrive(given, write, leastUid);
     return readMessage(this.root, this.dovecot, path, bytes);
   }
 
@@ -94,7 +94,11 @@ class MailStore implements Store {
   }
 
   /** Has `write` put a mail in its place, and gives its path. */
-  private async arrive(given: string, write: (location: string) => Promise<void>): Promise<string> {
+  private async arrive(
+    given: string,
+    write: (location: string) => Promise<void>,
+    leastUid?: number,
+  ): Promise<string> {
     const path = this.asServed(given);
     const location = await this.locate(path);
     const { mailbox = "", key = "" } = messageAt(path) ?? {};
@@ -104,7 +108,7 @@ class MailStore implements Store {
       for (const folder of foldersOf(mailbox)) await makeOneFolder(join(this.root, folder));
       await write(location);
     }
-    await this.dovecot?.enlist(mailbox, key);
+    await this.dovecot?.enlist(mailbox, key, leastUid);
     return path;
   }
 

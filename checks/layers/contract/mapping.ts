@@ -7,6 +7,7 @@ import type { Check } from "../check.js";
 import { oauthOf } from "../../client/endpoint.js";
 import type { Connector } from "../../client/connector.js";
 import { placeholdersIn } from "../../mapping/placeholders.js";
+import { mailProblemOf } from "../mail/mapping.js";
 import { argumentProblems } from "./arguments.js";
 
 /** Mistakes that need no server to be found. */
@@ -25,6 +26,8 @@ export function validateMapping(connector: Connector): void {
         close ? `Did you mean {${close}}?` : `It may hold {${known.join("}, {")}}.`,
       );
   };
+  const mailProblem = mailProblemOf(connector);
+  if (mailProblem) fail(...mailProblem);
   requireKnown("", [
     config.command,
     config.env,
@@ -38,12 +41,13 @@ export function validateMapping(connector: Connector): void {
     requireKnown(`.ops.${operation}`, connector.mappingsOf(operation), OPERATIONS[operation]);
     const used = placeholdersIn(connector.mappingsOf(operation));
     const namesItem = used.some(
-      (one) => /^(item\.(?!etag)|path$)/.test(one) || (one === "name" && operation.startsWith("files.")),
+      (one) =>
+        /^(item\.(?!etag|imapMailbox)|path$)/.test(one) || (one === "name" && operation.startsWith("files.")),
     );
-    if (/\.(update|delete)$|^files\.create$/.test(operation) && !namesItem)
+    if (/\.(update|delete|flag|move)$|^files\.create$/.test(operation) && !namesItem)
       fail(
         `.ops.${operation}\` does not name the item, so it could hit one that the run did not make`,
-        "Use {item.uid}, {item.id} or {path} in its arguments.",
+        `Use {item.uid}, {item.id} or ${operation.startsWith("mail.") ? "{item.imapUid}" : "{path}"} in its arguments.`,
       );
   }
   for (const backend of connector.backends) {

@@ -82,7 +82,7 @@ export class DovecotFolder {
   }
 
   /** The UID of a mail that has just arrived. Dovecot lets others append to its list, under its lock. */
-  async enlist(mailbox: string, key: string): Promise<number> {
+  async enlist(mailbox: string, key: string, least = 1): Promise<number> {
     const path = join(this.placeOf(mailbox), UID_LIST);
     if (!this.uidsIn(mailbox)) {
       const validity = await this.raiseValidity([accountOf(mailbox)]);
@@ -97,8 +97,9 @@ export class DovecotFolder {
       }
       try {
         const { next = 1, uids } = this.uidsIn(mailbox) ?? {};
-        if (!uids?.has(key)) appendFileSync(path, uidLine(key, next));
-        return uids?.get(key) ?? next;
+        const uid = uids?.get(key) ?? Math.max(next, least);
+        if (!uids?.has(key)) appendFileSync(path, uidLine(key, uid));
+        return uid;
       } finally {
         rmSync(`${path}.lock`);
       }

@@ -1,7 +1,7 @@
 // The manifest stands in for a MIME parser where it knows the message.
 import { Buffer } from "node:buffer";
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { contentOf } from "./content.mjs";
 import { FAULT, env, items, listing, matches } from "./shared.mjs";
 
@@ -15,7 +15,14 @@ function messagesIn({ account, folder }) {
       const { subject = /^Subject: (.*)/m.exec(source)?.[1], from, date, text = [source] } = expect ?? {};
       const body = FAULT === "half-text" ? text.slice(0, 1) : text;
       const lines = [subject, from?.address, ...(date ? [`Date: ${date}`] : []), ...body];
-      return { key: name.split(":")[0], subject, source, text: lines.join("\n"), expect };
+      return {
+        file: join(path, name),
+        key: name.split(":")[0],
+        subject,
+        source,
+        text: lines.join("\n"),
+        expect,
+      };
     });
   });
 }
@@ -51,6 +58,20 @@ export const mailTools = {
       .map(lineOf)
       .join("\n"),
   "mail.read": (place) => messageAt(place).text,
+  "mail.flag"(place) {
+    const { file } = messageAt(place);
+    renameSync(file, file.replace(/:2,(.*)$/, FAULT === "replaces-flags" ? ":2,F" : ":2,F$1"));
+    return "Done";
+  },
+  "mail.move"({ destination, ...place }) {
+    const { file } = messageAt(place);
+    renameSync(file, join(env.MAIL_ROOT, place.account, destination, "cur", basename(file)));
+    return "Done";
+  },
+  "mail.delete"(place) {
+    rmSync(messageAt(place).file);
+    return "Done";
+  },
   "attachments.list": (place) => listing(messageAt(place).expect.attachments.map(({ name }) => name)),
   "attachments.read": ({ index, ...place }) =>
     contentOf(attachmentsIn(messageAt(place))[FAULT === "first-attachment" ? 0 : index]),
