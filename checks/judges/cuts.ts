@@ -57,6 +57,13 @@ export function saysCut(
   return false;
 }
 
+/** The number in a field such as `total: 2500`, by which a page tells how many items there are. */
+export function totalOf(reply: Reply): number {
+  return Number(
+    /^\W*total(?:_?(?:count|results|items|hits))?\W*: *(\d+)$/im.exec(reply.forms.join("\n"))?.[1] ?? 0,
+  );
+}
+
 /** Whether a field or a word of the server's own marks the entry so, as in "cancelled: true" or "(cancelled)". */
 export function isMarked(entry: string, words: RegExp, itemText: string): boolean {
   const own = itemText

@@ -5,7 +5,7 @@ import type { Reply } from "../client/reply.js";
 import { requireReach } from "../mapping/collections.js";
 import type { Connector } from "../client/connector.js";
 import { Census } from "../judges/census.js";
-import { saysCut } from "../judges/cuts.js";
+import { saysCut, totalOf } from "../judges/cuts.js";
 import { judgeEntry } from "../judges/entries.js";
 import { Listing } from "../judges/listing.js";
 import type { Values } from "../mapping/placeholders.js";
@@ -70,7 +70,9 @@ export function requireAllOrNotice(
   const quotes = (words: string): boolean =>
     shown.some((item) => census.textOf(item).includes(words) || item.path.includes(words));
   const lacks = `The reply lacks ${some(missing.map(({ id }) => id))}`;
-  if (!saysCut(reply, connector.config.capText, quotes))
+  // A total that would have fitted on the page excuses nothing.
+  const isPage = totalOf(reply) > Math.max(shown.length, Math.min(USUAL_LIMIT, connector.mostOf(operation)));
+  if (!isPage && !saysCut(reply, connector.config.capText, quotes))
     throw new Failure(
       `${lacks}, and does not say that it was cut.`,
       `${some(missing.map(titleOf))}, or a notice that fits \`capText\``,
