@@ -1,7 +1,7 @@
 // The values that an argument may want for its role, the likeliest first. `undefined` leaves it out.
 import { OPERATIONS, type Operation } from "../../project/config/connector-operations.js";
 import { DAY_MS } from "../judges/stamps.js";
-import { placeholdersIn, type Values } from "../mapping/placeholders.js";
+import { placeholdersIn } from "../mapping/placeholders.js";
 import type { Subject, Verb } from "../mapping/subjects.js";
 import { mailFormsOf } from "./mail.js";
 import type { Parameter } from "./parameters.js";
@@ -12,12 +12,10 @@ export interface Goal {
   readonly subject: Subject;
   readonly verb: Verb;
   readonly usesFolder: boolean;
-  /** The placeholders that hold everywhere. */
-  readonly values: Values;
   /** Whether a mail has a UID, and whether that is the likeliest way to name it. */
   readonly uids?: "likely" | "possible";
   /** What the server's own settings call its account. */
-  readonly accountNames: readonly string[];
+  readonly accountNames?: readonly string[];
   /** How far from today the seeded events lie. */
   readonly reach: { readonly daysBack: number; readonly daysAhead: number };
   /** Whether the samples lie in several collections, and so show if a call that names none covers them all. */
@@ -26,6 +24,7 @@ export interface Goal {
 
 /** For a server that takes no window as wide as the seeded events lie. */
 const NARROWER_DAYS = [180, 30];
+const OF_ACCOUNT = ["files.dir", "mail.root", "user", "imap.user", "smtp.user"];
 const UID = "{item.imapUid}";
 const HINTS = {
   url: /\b(ur[li]|href)\b/i,
@@ -36,7 +35,7 @@ const HINTS = {
 
 /** @param roles Those of all the tool's arguments. */
 export function formsOf(parameter: Parameter, role: Role, roles: readonly Role[], goal: Goal): unknown[] {
-  const offered: readonly string[] = [...OPERATIONS[goal.operation], ...Object.keys(goal.values)];
+  const offered: readonly string[] = [...OPERATIONS[goal.operation], ...OF_ACCOUNT];
   const forms = allForms(parameter, role, roles, goal).filter((form) =>
     placeholdersIn(form).every((name) => offered.includes(name)),
   );
@@ -114,7 +113,7 @@ function allForms(parameter: Parameter, role: Role, roles: readonly Role[], goal
     case "account":
       if (subject !== "mail") return ifNeeded("{user}", "default");
       if (goal.uids !== "likely") return orNone("{account}");
-      return ifNeeded(...goal.accountNames, "{imap.user}", "default", "{account}");
+      return ifNeeded(...(goal.accountNames ?? []), "{imap.user}", "default", "{account}");
     case "user":
       return ifNeeded("{user}");
     case "timeZone":

@@ -32,7 +32,7 @@ export function goalOf({ connector }: Probe, subject: Subject, verb: Verb): Goal
     /ACCOUNT(_?(NAME|ID))?$/i.test(key) ? String(value) : [],
   );
   const reach = reachOf(setting.manifest);
-  return { operation, subject, verb, usesFolder, values, uids, accountNames, hasSeveralPlaces, reach };
+  return { operation, subject, verb, usesFolder, uids, accountNames, hasSeveralPlaces, reach };
 }
 
 export async function draftReads(probe: Probe, draft: Draft, subject: Subject): Promise<void> {

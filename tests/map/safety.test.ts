@@ -60,11 +60,13 @@ test.for([
   expect(doubtOf(one)).toBeUndefined();
 });
 
-function draftOf(verb: "update" | "delete", ...tools: Tool[]) {
+function draftOf(verb: Goal["verb"], ...tools: Tool[]) {
+  const subject = ["send", "flag", "move"].includes(verb) ? "mail" : "events";
   const reach = { daysBack: 1, daysAhead: 1 };
   const goal: Goal = {
-    operation: `events.${verb}`,
-    subject: "events",
+    operation: `${subject}.${verb}` as Goal["operation"],
+    subject,
+    uids: "likely",
     verb,
     reach,
     usesFolder: false,
@@ -96,5 +98,25 @@ test("takes no field of an attendee for the event's", () => {
   const attendees = { type: "array", items: { type: "object", properties: { name: TEXT, id: TEXT } } };
   expect(draftOf("update", tool("update_event", "", { uid: TEXT, attendees, location: TEXT }))).toEqual([
     { tool: "update_event", args: { uid: "{item.uid}", location: "{location}" } },
+  ]);
+});
+
+test("maps no write of mail that is about a folder, a draft or all mail", () => {
+  const [uid, letter] = [{ type: "integer" }, { to: TEXT, subject: TEXT, body: TEXT }];
+  const tools = [
+    tool("move_folder", "Moves a folder.", { id: TEXT, destination: TEXT }),
+    tool("move_all_emails", "Moves mail.", { uid, destination: TEXT }),
+    tool("move_email", "Moves a mail.", { uid, target_folder: TEXT }),
+    tool("send_draft", "Sends a draft.", letter),
+    tool("send_email", "Sends a mail.", { ...letter, from: TEXT }),
+    tool("get_flags", "Gets a mail's flags.", { uid }),
+    tool("remove_flag", "Removes a mail's flag.", { uid }),
+    tool("star_message", "Stars a mail.", { uid, starred: { type: "boolean" } }),
+  ];
+  const args = { to: "{to}", subject: "{subject}", body: "{body}", from: "{smtp.user}" };
+  expect((["move", "send", "flag"] as const).flatMap((verb) => draftOf(verb, ...tools))).toEqual([
+    { tool: "move_email", args: { uid: "{item.imapUid}", target_folder: "{destination}" } },
+    { tool: "send_email", args },
+    { tool: "star_message", args: { uid: "{item.imapUid}", starred: true } },
   ]);
 });
