@@ -14,6 +14,7 @@ import { WiredProject } from "./project/project.js";
 
 export type {
   CallCost,
+  CallRequests,
   CheckedConnector,
   CheckLayer,
   CheckOptions,

@@ -61,4 +61,7 @@ export class Unchecked extends Verdict {}
 /** The reply is what allows none. Where most of an operation's replies are such, the run is incomplete. */
 export class Unreadable extends Unchecked {}
 
+/** No fault reaches the connector, although one could. The run is incomplete. */
+export class NotProxied extends Unchecked {}
+
 export class NotMapped extends Unchecked {}

@@ -24,6 +24,8 @@ export class Connector extends Profile {
   readonly setting: Setting;
   /** The connector with its usual login, which is mostly this one. */
   readonly main: Connector;
+  /** The services of the fault proxy that have had a request from it. */
+  readonly reached = new Set<string>();
   tools: readonly Tool[] = [];
   private readonly otherLogins = new Map<string, Connector>();
   private scratch?: string;

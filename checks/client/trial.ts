@@ -31,6 +31,9 @@ interface Purpose {
 export interface Exchange extends Purpose {
   readonly reply: Reply;
   readonly replyChars: number;
+  /** By the clock of the fault proxy's log. */
+  readonly startedAt: number;
+  readonly endedAt: number;
 }
 
 /** One check under way: its calls, its time limit, and the items that it leaves to clear. */
@@ -39,7 +42,8 @@ export class Trial implements Limits {
   lastReply?: Reply;
   latency?: CheckResult["latency"];
   readonly exchanges: Exchange[] = [];
-  readonly timeoutMs: number;
+  /** For each call that begins from now on. */
+  timeoutMs: number;
   private readonly scratch: { subject: Subject; marker: string; place?: string }[] = [];
 
   /** @param otherLink A connection to use in place of the connector's own. */
@@ -142,12 +146,14 @@ export class Trial implements Limits {
     const { name, config, setting } = this.connector;
     setting.reporter.detail(`${name}: ${call.name}`);
     [this.lastCall, this.lastReply] = [call, undefined];
+    const startedAt = Date.now();
     const answer = await this.link.ask(request, this);
     const whole = await withLinkedContent(answer, purpose.operation, (uri) =>
       this.link.ask((client, options) => readResource(client, uri, options), this),
     );
+    const endedAt = Date.now();
     const reply = new Reply(call, whole, config);
-    this.exchanges.push({ ...purpose, reply, replyChars: lengthOf(answer) });
+    this.exchanges.push({ ...purpose, reply, replyChars: lengthOf(answer), startedAt, endedAt });
     [this.lastCall, this.lastReply] = [call, reply];
     if (!this.otherLink && !this.connector.isProven)
       for (const subject of subjectsShownBy(reply, setting.manifest)) this.connector.shown.add(subject);

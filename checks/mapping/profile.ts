@@ -23,6 +23,11 @@ export class Profile {
     return placeholdersIn(this.config).includes("item.imapUid");
   }
 
+  get budget(): { readonly replyChars?: number; readonly requests?: number } {
+    const { budget = {} } = this.config;
+    return typeof budget === "number" ? { replyChars: budget } : budget;
+  }
+
   get subjects(): Subject[] {
     return [...new Set(OPERATION_NAMES.filter((one) => this.maps(one)).map((one) => this.subjectOf(one)))];
   }

@@ -6,6 +6,7 @@ import type { Target } from "../../core/engine/target.js";
 import type { Config, Connection } from "../../project/config/types.js";
 import { tokenIn } from "../../provisioners/server-config/client.js";
 import { flatten, withHostsAndPorts, type Values } from "./placeholders.js";
+import type { ProxyControl } from "./proxy.js";
 import { isSecretName, type Secrets } from "../../core/support/secrets.js";
 
 /** What all connectors of one run share. */
@@ -24,6 +25,8 @@ export interface Setting extends Task {
   readonly timeoutMs: number;
   readonly update: boolean;
   readonly quoteUnproven?: boolean;
+  /** With `faults: true`. */
+  readonly proxy?: ProxyControl;
 }
 
 export async function settingOf(parts: Omit<Setting, "folder" | "values">): Promise<Setting> {

@@ -7,6 +7,7 @@ import {
   headlineOf,
   latenciesOf,
   noticesOf,
+  requestsOf,
   outcomeOf,
   sectionsOf,
   statusOf,
@@ -126,6 +127,12 @@ function overview(section: Section, groups: readonly Group[]): Markup {
         ({ call, replyChars }) => html`<b>${replyChars.toLocaleString("en")}</b><code>${call}</code>`,
       ),
     )}
+    ${panel(
+      "Costliest calls, in requests to the backends",
+      section.busiestCalls.map(
+        ({ call, requests }) => html`<b>${requests.toLocaleString("en")}</b><code>${call}</code>`,
+      ),
+    )}
   </section>`;
 }
 
@@ -141,6 +148,7 @@ function row(result: CheckResult, cause: number | undefined): Markup {
   const evidence = fields([
     ["result", detail],
     ...latenciesOf(result),
+    ...requestsOf(result),
     ...evidenceIn(result),
     ...others,
     ["run", facts],

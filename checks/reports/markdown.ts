@@ -6,6 +6,7 @@ import {
   idsOf,
   latenciesOf,
   noticesOf,
+  requestsOf,
   sectionsOf,
   tally,
   type Group,
@@ -48,10 +49,10 @@ function sectionBlocks(section: Section): string[] {
       ...(unmapped.length > 0 ? [`Operations that are not mapped: ${unmapped.map(code).join(", ")}`] : []),
       ...(unusedTools.length > 0 ? [`Unused tools: ${unusedTools.map(code).join(", ")}`] : []),
     ]),
-    ...list(
-      "Costliest calls",
-      costliestCalls.map(({ call, replyChars }) => `${counted(replyChars, "character")}: ${code(call)}`),
-    ),
+    ...list("Costliest calls", [
+      ...costliestCalls.map(({ call, replyChars }) => `${counted(replyChars, "character")}: ${code(call)}`),
+      ...section.busiestCalls.map(({ call, requests }) => `${counted(requests, "request")}: ${code(call)}`),
+    ]),
   ];
 }
 
@@ -61,7 +62,7 @@ function causeBlocks({ cause, example, results }: Group, index: number): string[
     `### ${index + 1}. ${prose(cause)} (${counted(results.length, "check")})`,
     `${code(example.id)} in the ${example.layer} layer:`,
     fenced(example.detail),
-    ...[...latenciesOf(example), ...evidenceIn(example)].map(([name, text]) =>
+    ...[...latenciesOf(example), ...requestsOf(example), ...evidenceIn(example)].map(([name, text]) =>
       text.includes("\n") || text.length > 100
         ? `${label(name)}:\n\n${fenced(text)}`
         : `${label(name)}: ${code(text)}`,

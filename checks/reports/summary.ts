@@ -1,5 +1,5 @@
 // What every report says, in the order in which a maintainer needs it.
-import type { CheckReport, CheckResult, Latency } from "../../core/operations/check-report.js";
+import type { CallRequests, CheckReport, CheckResult, Latency } from "../../core/operations/check-report.js";
 import { append } from "../text.js";
 
 export const STATUSES = ["passed", "failed", "known", "unchecked", "not mapped"] as const;
@@ -23,6 +23,7 @@ export interface Section {
   readonly unmapped: readonly string[];
   readonly unusedTools: readonly string[];
   readonly costliestCalls: CheckReport["connectors"][number]["costliestCalls"];
+  readonly busiestCalls: readonly CallRequests[];
   readonly incomplete: CheckReport["incomplete"];
 }
 
@@ -30,10 +31,13 @@ export function sectionsOf(report: CheckReport): Section[] {
   return [...new Set(report.results.map(({ connector }) => connector))].map((name) => {
     const results = report.results.filter(({ connector }) => connector === name);
     const having = (status: Status): CheckResult[] => results.filter((one) => statusOf(one) === status);
-    const { unusedTools = [], costliestCalls = [] } =
-      report.connectors.find((one) => one.name === name) ?? {};
+    const {
+      unusedTools = [],
+      costliestCalls = [],
+      busiestCalls = [],
+    } = report.connectors.find((one) => one.name === name) ?? {};
     return {
-      ...{ name, results, unusedTools, costliestCalls },
+      ...{ name, results, unusedTools, costliestCalls, busiestCalls },
       failed: byCause(having("failed")),
       known: byCause(having("known")),
       unchecked: byCause(having("unchecked")),
@@ -96,6 +100,10 @@ export function latenciesOf({ latency }: CheckResult): [string, string][] {
     const measured = latency?.[side];
     return measured ? [[side, percentiles(measured)]] : [];
   });
+}
+
+export function requestsOf({ cost: { requests } }: CheckResult): [string, string][] {
+  return requests === undefined ? [] : [["requests", requests.toLocaleString("en")]];
 }
 
 export function evidenceIn(result: CheckResult): [string, string][] {

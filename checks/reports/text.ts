@@ -5,6 +5,7 @@ import {
   headlineOf,
   idsOf,
   latenciesOf,
+  requestsOf,
   sectionsOf,
   tally,
   type Group,
@@ -39,7 +40,11 @@ export function describe(report: CheckReport, extent: Extent = "causes"): string
 /** One check in full. */
 export function linesOf(result: CheckResult): string[] {
   const [summary = "", ...more] = result.detail.split("\n");
-  const fields = [...latenciesOf(result), ...(result.status === "passed" ? [] : evidenceIn(result))];
+  const fields = [
+    ...latenciesOf(result),
+    ...requestsOf(result),
+    ...(result.status === "passed" ? [] : evidenceIn(result)),
+  ];
   return [
     headOf(result, summary),
     ...more.map((line) => `    ${line}`),
@@ -117,13 +122,15 @@ function openLines({ known, unchecked, unmapped }: Section, extent: Extent): str
   return [...groups, ...(unmapped.length > 0 ? [`  not mapped: ${unmapped.join(", ")}`] : [])];
 }
 
-function aboutTools({ unusedTools, costliestCalls }: Section): string[] {
-  const costs = costliestCalls.map(
-    ({ id, call, replyChars }) => `${call.replace(/ \{.*/s, "")} ${replyChars.toLocaleString("en")} (${id})`,
-  );
+function aboutTools({ unusedTools, costliestCalls, busiestCalls }: Section): string[] {
+  const entry = ({ id, call }: { id: string; call: string }, amount: number): string =>
+    `${call.replace(/ \{.*/s, "")} ${amount.toLocaleString("en")} (${id})`;
+  const requests = busiestCalls.map((one) => entry(one, one.requests));
+  const costs = costliestCalls.map((one) => entry(one, one.replyChars));
   return [
     ...(unusedTools.length > 0 ? [`  unused tools: ${unusedTools.join(", ")}`] : []),
     ...(costs.length > 0 ? [`  costliest calls, in characters: ${costs.join(", ")}`] : []),
+    ...(requests.length > 0 ? [`  costliest calls, in requests: ${requests.join(", ")}`] : []),
   ];
 }
 

@@ -6,8 +6,22 @@ export function operationIn(id: string): string {
   return id.replace(/^time\//, "").replace(/\/.*/s, "");
 }
 
-/** The operations of which most replies allowed no verdict. Checks that never got as far as a reply do not count. */
 export function incompleteAmong(results: readonly CheckResult[]): IncompleteOperation[] {
+  const unreached = new Map(
+    results.filter(({ reason }) => reason === "proxy").map((one) => [one.connector, one]),
+  );
+  return [
+    ...unreadableAmong(results),
+    ...[...unreached.values()].map(({ connector, detail, cause = "" }) => ({
+      connector,
+      operation: "faults",
+      detail: `${detail} ${cause}`,
+    })),
+  ];
+}
+
+/** The operations of which most replies allowed no verdict. Checks that never got as far as a reply do not count. */
+function unreadableAmong(results: readonly CheckResult[]): IncompleteOperation[] {
   const asked = results.filter(({ status, reason }) => status !== "unchecked" || reason === "reply");
   return [...new Set(asked.map(({ connector }) => connector))].flatMap((connector) =>
     OPERATION_NAMES.flatMap((operation) => {

@@ -10,6 +10,7 @@ import type {
   CheckResult,
 } from "../../core/operations/check-report.js";
 import { McptestError } from "../../core/support/errors.js";
+import { silentReporter } from "../../core/support/reporter.js";
 import type { Project } from "../../core/engine/project.js";
 import { OperationError, type Report } from "../../core/engine/report.js";
 import { Run } from "../../core/engine/run.js";
@@ -24,14 +25,23 @@ import { withDrift } from "./drift.js";
 import { refuseLoad, requireSeeded, requireTargets, requireUp, warnOfPresets } from "./guards.js";
 import { incompleteAmong } from "./incomplete.js";
 import { edgeChecks, functionalChecks, proofChecks, setupChecks, smokeChecks } from "../layers/index.js";
+import { faultChecks } from "../layers/faults/index.js";
 import { loadChecks, mixedChecks, recoveryChecks } from "../layers/stress.js";
 import { choose } from "./options.js";
+import { RequestMeter } from "./request-meter.js";
 import { Runner } from "./runner.js";
 import { Secrets } from "../../core/support/secrets.js";
+import type { ProxyControl } from "../mapping/proxy.js";
 import { settingOf } from "../mapping/setting.js";
 import { fits } from "../text.js";
 
-const CHECKS = { smoke: smokeChecks, functional: functionalChecks, edge: edgeChecks, stress: loadChecks };
+const CHECKS = {
+  smoke: smokeChecks,
+  functional: functionalChecks,
+  edge: edgeChecks,
+  faults: faultChecks,
+  stress: loadChecks,
+};
 
 interface CheckedAccount {
   readonly connection: Connection;
@@ -41,7 +51,7 @@ interface CheckedAccount {
 }
 
 export async function check(
-  project: Project & { readonly config: Config },
+  project: { readonly config: Config; proxy(): Promise<ProxyControl> } & Project,
   account: CheckedAccount,
   options: CheckOptions,
 ): Promise<CheckReport> {
@@ -87,7 +97,8 @@ export async function check(
       reporter,
     };
     const { update = false, quoteUnproven } = options;
-    const setting = await settingOf({ ...parts, update, quoteUnproven });
+    const proxy = project.config.faults ? await project.proxy() : undefined;
+    const setting = await settingOf({ ...parts, update, quoteUnproven, proxy });
     const connectors = profiles.map((profile) => new Connector(profile, setting));
     connectors.forEach(validateMapping);
     for (const one of connectors) if (one.config.knownFailures) warnOfIdleEntries(one, everyCheck(one));
@@ -98,7 +109,10 @@ export async function check(
     if (!run.dryRun) await run.check(targets, requireUp);
     run.haltIfFailed();
 
-    const runner = new Runner(run, options);
+    // Where the proxy is down, this says so before any connector is blamed.
+    if (!run.dryRun) await proxy?.requests({ signal, reporter: silentReporter });
+
+    const runner = new Runner(run, options, proxy && new RequestMeter(proxy, turn !== undefined));
     try {
       await runLayers(runner, connectors, layers, run);
     } finally {
@@ -123,11 +137,16 @@ async function runLayers(
   run: Run,
 ): Promise<void> {
   // All have to end before the servers are closed, also when one throws.
-  const together = async (layer: CheckLayer, checksOf: typeof smokeChecks): Promise<void> => {
+  const atOnce = async (layer: CheckLayer, checksOf: typeof smokeChecks): Promise<void> => {
     const outcomes = await Promise.allSettled(
       connectors.map((one) => runner.runAll(one, layer, checksOf(one))),
     );
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  };
+  // The proxy's log does not say which connector a request is from.
+  const together: typeof atOnce = async (layer, checksOf) => {
+    if (!connectors.some(({ setting }) => setting.proxy)) return atOnce(layer, checksOf);
+    for (const one of connectors) await runner.runAll(one, layer, checksOf(one));
   };
   const firstWriting = layers.find((layer) => layer !== "smoke");
   for (const layer of layers) {
@@ -139,8 +158,10 @@ async function runLayers(
       if (layer === firstWriting) await runner.runAll(connector, layer, proofChecks(connector));
       await runner.runAll(connector, layer, CHECKS[layer](connector));
     }
-    if (layer === "stress")
-      for (const checksOf of [mixedChecks, recoveryChecks]) await together(layer, checksOf);
+    if (layer === "stress") {
+      await atOnce(layer, mixedChecks);
+      await together(layer, recoveryChecks);
+    }
     if (layer === layers.at(-1)) await together(layer, closingChecks);
   }
 }

@@ -6,7 +6,7 @@ import type { Config } from "../../project/config/types.js";
 import { backendNames } from "../../provisioners/index.js";
 import { Profile } from "../mapping/profile.js";
 
-const LAYERS: readonly CheckLayer[] = ["smoke", "functional", "edge", "stress"];
+const LAYERS: readonly CheckLayer[] = ["smoke", "functional", "edge", "faults", "stress"];
 const USUAL_SECONDS = 30;
 const MOST_SECONDS = 3600;
 
@@ -35,6 +35,16 @@ export function choose(config: Config, options: CheckOptions): Choice {
       "usage",
       `The time limit must be a number of seconds up to ${MOST_SECONDS}.`,
       "Correct --timeout.",
+    );
+  const counting = connectors.find((name) => {
+    const { budget } = config.connectors[name] ?? {};
+    return typeof budget === "object" && budget.requests !== undefined;
+  });
+  if (counting !== undefined && !config.faults)
+    throw new McptestError(
+      "config",
+      `The connector "${counting}" has a budget of requests, which only the fault proxy can count.`,
+      "Write `faults: true` in the config, and run `mcptest reset`.",
     );
   return {
     layers: LAYERS.filter((layer) => layers.includes(layer) || (update && layer === "smoke")),

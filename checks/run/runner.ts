@@ -9,7 +9,7 @@ import { McptestError } from "../../core/support/errors.js";
 import { explain } from "../../core/engine/explain.js";
 import type { Run } from "../../core/engine/run.js";
 import { commandLine } from "../../core/support/shell.js";
-import { Failure, NoAnswer, NotMapped, Unchecked, Unreadable } from "../verdict.js";
+import { Failure, NoAnswer, NotMapped, NotProxied, Unchecked, Unreadable } from "../verdict.js";
 import type { Check } from "../layers/check.js";
 import type { Connector } from "../client/connector.js";
 import { knownEntryOf, type KnownFailure } from "./known-failures.js";
@@ -17,6 +17,7 @@ import { lateAnswer } from "../client/errors.js";
 import { Costs } from "./costs.js";
 import { callsOf, causeOf, evidenceOf } from "./evidence.js";
 import { operationIn } from "./incomplete.js";
+import type { RequestMeter } from "./request-meter.js";
 import { fits } from "../text.js";
 import { Trial } from "../client/trial.js";
 
@@ -40,6 +41,7 @@ export class Runner {
   constructor(
     private readonly run: Run,
     private readonly options: CheckOptions,
+    private readonly meter?: RequestMeter,
   ) {}
 
   /** A known failure that passes fails, unless its entry is there for other checks' replies that allow no verdict. */
@@ -57,10 +59,15 @@ export class Runner {
 
   /** What the run has learnt of a connector beside its verdicts. It warns of replies that clients would cut. */
   conclude(connector: Connector): CheckedConnector {
-    const { costliest, warning } = this.costsOf(connector);
+    const { costliest, busiest, warning } = this.costsOf(connector);
     if (warning) this.run.reporter.warn(warning);
     const unusedTools = connector.unusedTools.map((name) => connector.setting.secrets.redact(name));
-    return { name: connector.name, unusedTools, costliestCalls: costliest };
+    return {
+      name: connector.name,
+      unusedTools,
+      costliestCalls: costliest,
+      ...(this.meter && { busiestCalls: busiest }),
+    };
   }
 
   async runAll(connector: Connector, layer: CheckLayer, checks: readonly Check[]): Promise<void> {
@@ -76,8 +83,9 @@ export class Runner {
             this.halted ??
             (layer === "smoke" ? this.stoppedInSmoke.get(connector) : undefined));
       const begun = performance.now();
+      const cost = { replyChars: 0, ...(connector.setting.proxy && { requests: 0 }) };
       const verdict: Verdict = skipped
-        ? { status: "unchecked", detail: skipped, cause: skipped, cost: { replyChars: 0 } }
+        ? { status: "unchecked", detail: skipped, cause: skipped, cost }
         : await this.judge(connector, layer, check);
       const durationMs = Math.round(performance.now() - begun);
       const result = { connector: connector.name, layer, id: check.id, ...verdict, durationMs };
@@ -97,14 +105,18 @@ export class Runner {
     );
     setMaxListeners(0, trial.signal);
     try {
-      const found = await this.attempt(trial, layer, check, limitMs);
+      const attempt = (): Promise<Finding> => this.attempt(trial, layer, check, limitMs);
+      const [found, counts] = this.meter ? await this.meter.measure(trial, attempt) : [await attempt()];
       // A costly reply is still an answer, so it stops nothing, even in a check that the others rest on.
-      const overBudget = this.costsOf(connector).add(trial, layer, check.id);
+      const overBudget = this.costsOf(connector).add(trial, layer, check.id, counts);
       const isOpen = found.status === "passed" || found.status === "unchecked";
       return {
         ...(overBudget && isOpen ? this.failed(trial, layer, check, overBudget) : found),
         latency: trial.latency,
-        cost: { replyChars: Math.max(0, ...trial.exchanges.map(({ replyChars }) => replyChars)) },
+        cost: {
+          replyChars: Math.max(0, ...trial.exchanges.map(({ replyChars }) => replyChars)),
+          ...(counts && { requests: counts.most }),
+        },
         ...(this.options.html !== undefined && { calls: callsOf(trial, check.id) }),
       };
     } finally {
@@ -220,6 +232,7 @@ function noVerdict(trial: Trial, { id }: Check, error: Unchecked, rerun: string)
   if (error instanceof NotMapped)
     return { status: "unchecked", reason: "unmapped", detail, cause: "Map the operation under `ops`." };
   const cause = causeOf(connector, error);
+  if (error instanceof NotProxied) return { status: "unchecked", reason: "proxy", detail, cause };
   if (!(error instanceof Unreadable)) return { status: "unchecked", detail, cause };
   const { call, reply, withheld } = evidenceOf(trial, id, error);
   const evidence = { reason: "reply", cause, call, reply, withheld, rerun } as const;

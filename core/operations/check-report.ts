@@ -1,7 +1,7 @@
 import type { ResetOptions } from "./reset.js";
 import type { Report } from "../engine/report.js";
 
-export type CheckLayer = "smoke" | "functional" | "edge" | "stress";
+export type CheckLayer = "smoke" | "functional" | "edge" | "faults" | "stress";
 
 /** Files to write the report to, also when the run ends in an error. A dry run writes none. */
 export interface ReportFiles {
@@ -48,8 +48,8 @@ export interface CheckResult {
   readonly id: string;
   /** "known": it failed, as `knownFailures` says. "unchecked": there is no verdict, and `detail` says why. */
   readonly status: "passed" | "failed" | "known" | "unchecked";
-  /** For some that are "unchecked": the operation is not mapped, or the server's reply allows no verdict. */
-  readonly reason?: "unmapped" | "reply";
+  /** For some that are "unchecked": the operation is not mapped, the reply allows no verdict, or no request passes the proxy. */
+  readonly reason?: "unmapped" | "reply" | "proxy";
   readonly detail: string;
   /**
    * Unless it has passed: one sentence on what the server does wrong, or on what would get it checked.
@@ -57,8 +57,12 @@ export interface CheckResult {
    */
   readonly cause?: string;
   readonly durationMs: number;
-  /** The characters of text in the check's longest reply. */
-  readonly cost: { readonly replyChars: number };
+  readonly cost: {
+    /** The characters of text in the check's longest reply. */
+    readonly replyChars: number;
+    /** With `faults: true`: the most requests that one of its calls has sent to the backends. */
+    readonly requests?: number;
+  };
   /** With the option `html`: the check's first calls. `reply` is missing where it may not be quoted. */
   readonly calls?: readonly { readonly call: string; readonly reply?: string }[];
   /** In the stress layer. `backend` is the same load without the connector. */
@@ -74,7 +78,7 @@ export interface CheckResult {
   readonly rerun?: string;
 }
 
-/** A mapped operation of which most replies allow no verdict. */
+/** A mapped operation of which most replies allow no verdict, or "faults" for a connector that no fault reaches. */
 export interface IncompleteOperation {
   readonly connector: string;
   readonly operation: string;
@@ -88,12 +92,18 @@ export interface CallCost {
   readonly replyChars: number;
 }
 
+export interface CallRequests extends Omit<CallCost, "replyChars"> {
+  readonly requests: number;
+}
+
 export interface CheckedConnector {
   readonly name: string;
   /** The server's tools that no operation and no case uses. */
   readonly unusedTools: readonly string[];
   /** The longest ordinary reply of each tool, for the three tools that lead. */
   readonly costliestCalls: readonly CallCost[];
+  /** With `faults: true`: the same by the requests that a call sends to the backends. */
+  readonly busiestCalls?: readonly CallRequests[];
 }
 
 export interface CheckReport extends Report {

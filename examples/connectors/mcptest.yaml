@@ -1,4 +1,5 @@
 # Every backend runs in the sandbox. CONNECTORS_PORT is the port that the server listens on.
+faults: true
 connectors:
   calendar:
     url: http://127.0.0.1:${CONNECTORS_PORT}/calendar

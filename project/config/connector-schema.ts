@@ -10,6 +10,8 @@ const pattern = text.refine((source) => {
   }
 }, "must be a regular expression");
 
+const atLeastOne = z.int().min(1, "must be at least 1");
+
 /** Intl throws on a name that it does not know. */
 const knownToIntl = (isKnown: (value: string) => boolean, message: string): z.ZodType<string> =>
   text.refine((value) => {
@@ -135,10 +137,14 @@ const connector = related(
     locale: locale.optional().describe("The language and region in which it prints dates"),
     timeZone: timeZone.optional().describe("The zone of the times that it prints without one"),
     budget: z
-      .int()
-      .min(1, "must be at least 1")
+      .union(
+        [atLeastOne, z.strictObject({ replyChars: atLeastOne.optional(), requests: atLeastOne.optional() })],
+        {
+          error: "must be a whole number of characters, or a section with `replyChars` and `requests`",
+        },
+      )
       .optional()
-      .describe("The most characters that a reply may have"),
+      .describe("The most characters that a reply may have, and the most requests that a call may send"),
     documents: z.enum(["text", "bytes"]).optional().describe("How PDF and Office files come back"),
     attachmentsOf: z.enum(["mail", "notes"]).optional().describe("Whose attachments the tools give"),
     mailAccount: text.optional().describe("The one mail account that the server is logged in to"),

@@ -21,7 +21,7 @@ export const check: Command = {
   name: "check",
   summary: "test the config's MCP servers against the known data, and exit with 2 if a check fails",
   listFlags: {
-    "--layer <name>": "smoke (the default), functional, edge or stress; repeatable",
+    "--layer <name>": "smoke (the default), functional, edge, faults or stress; repeatable",
     "--connector <name>": "only this connector; repeatable",
     "--id <pattern>": "only the checks with this id, where * is any text; repeatable",
   },

@@ -21,7 +21,7 @@ const limitsSchema = z.strictObject({
   calendarHits: count(30),
   parseSeconds: seconds(12),
   notePages: count(50),
-  backendSeconds: seconds(120),
+  backendSeconds: seconds(60),
 });
 
 export type Limits = z.infer<typeof limitsSchema>;
