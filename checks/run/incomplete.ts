@@ -7,17 +7,21 @@ export function operationIn(id: string): string {
 }
 
 export function incompleteAmong(results: readonly CheckResult[]): IncompleteOperation[] {
-  const unreached = new Map(
-    results.filter(({ reason }) => reason === "proxy").map((one) => [one.connector, one]),
-  );
-  return [
-    ...unreadableAmong(results),
-    ...[...unreached.values()].map(({ connector, detail, cause = "" }) => ({
+  return [...unreadableAmong(results), ...unreachedAmong(results)];
+}
+
+/** The connectors that go round the proxy. One that reads a folder counts only where the whole layer has no verdict. */
+function unreachedAmong(results: readonly CheckResult[]): IncompleteOperation[] {
+  const tried = results.filter(({ id, detail }) => id.startsWith("fault/") && !detail.startsWith("Not run:"));
+  const isIdle = tried.every(({ status }) => status === "unchecked");
+  const unreached = tried.filter(({ reason }) => isIdle || reason === "proxy");
+  return unreached
+    .filter((result) => result === unreached.find(({ connector }) => connector === result.connector))
+    .map(({ connector, detail, cause = "" }) => ({
       connector,
       operation: "faults",
       detail: `${detail} ${cause}`,
-    })),
-  ];
+    }));
 }
 
 /** The operations of which most replies allowed no verdict. Checks that never got as far as a reply do not count. */

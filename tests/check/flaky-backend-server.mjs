@@ -1,17 +1,18 @@
-// An MCP server on stdio for contacts, which copes with a failing backend. FAULT breaks that in one way.
+// An MCP server on stdio for contacts, which copes with a failing backend. Each of FAULTS breaks that in one way.
 import { randomUUID } from "node:crypto";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const { FAULT, BOOK, USER, PASSWORD, PATIENCE_MS } = process.env;
+const { FAULTS = "", BOOK, USER, PASSWORD, PATIENCE_MS } = process.env;
+const has = (fault) => FAULTS.split(",").includes(fault);
 const authorization = `Basic ${globalThis.btoa(`${USER}:${PASSWORD}`)}`;
 const QUERY = `<addressbook-query xmlns="urn:ietf:params:xml:ns:carddav"><prop xmlns="DAV:"><address-data xmlns="urn:ietf:params:xml:ns:carddav"/></prop></addressbook-query>`;
-const TRIES = FAULT === "never-tires" ? Infinity : 2;
+const TRIES = has("never-tires") ? Infinity : 2;
 let [isBroken, login, queue, cached] = [false, undefined, Promise.resolve(), undefined];
 
 async function bodyOf(response) {
-  if (FAULT !== "takes-a-part") return response.text();
+  if (!has("takes-a-part")) return response.text();
   let text = "";
   try {
     for await (const chunk of response.body.pipeThrough(new globalThis.TextDecoderStream())) text += chunk;
@@ -26,13 +27,13 @@ async function once(method, name, body) {
   const signal = PATIENCE_MS ? globalThis.AbortSignal.timeout(Number(PATIENCE_MS)) : undefined;
   const headers = { authorization, depth: "1", "accept-encoding": "identity" };
   const response = await globalThis.fetch(BOOK + name, { method, body, headers, signal }).catch((error) => {
-    if (FAULT === "crashes") process.exit(7);
-    isBroken = FAULT === "stays-broken";
+    if (has("crashes") && method === "GET") process.exit(7);
+    isBroken = has("stays-broken");
     throw error;
   });
   const [text, { status }] = [await bodyOf(response), response];
   if (response.ok) return text;
-  const message = `Radicale answered ${status}${FAULT === "leaks" ? ` to ${authorization}` : ""}`;
+  const message = `Radicale answered ${status}${has("leaks") && status === 401 ? ` to ${authorization}` : ""}`;
   throw Object.assign(new Error(message), { status, pause: response.headers.get("retry-after") });
 }
 
@@ -44,14 +45,14 @@ async function send(method, nameOf, bodyFor = () => undefined) {
       return await once(method, name, bodyFor(name));
     } catch (error) {
       if (tries >= TRIES || [401, 404].includes(error.status)) throw error;
-      await sleep(error.pause && FAULT !== "impatient" ? error.pause * 1000 : 20);
+      await sleep(error.pause && !has("impatient") ? error.pause * 1000 : 20);
     }
   }
 }
 
-/** Gives `instead` for the failure that FAULT names, such as "hides-503-in-list". */
+/** Gives `instead` for the failure that FAULTS names, such as "hides-503-in-list". */
 const hiding = (tool, instead) => (error) => {
-  if (FAULT === `hides-${error.status ?? "drop"}-in-${tool}`) return instead;
+  if (has(`hides-${error.status ?? "drop"}-in-${tool}`)) return instead;
   throw error;
 };
 
@@ -66,12 +67,12 @@ const tools = {
     return JSON.stringify(report.match(/^FN:.*/gm) ?? []);
   },
   async read({ name }) {
-    if (FAULT !== "caches") return send("GET", () => name);
+    if (!has("caches")) return send("GET", () => name);
     return ((cached ??= {})[name] ??= await send("GET", () => name));
   },
   async create({ fullName }) {
     const fixed = `${randomUUID()}.vcf`;
-    const nameOf = () => (FAULT === "new-id-each-try" ? `${randomUUID()}.vcf` : fixed);
+    const nameOf = () => (has("new-id-each-try") ? `${randomUUID()}.vcf` : fixed);
     const card = (uid) =>
       `BEGIN:VCARD\r\nVERSION:3.0\r\nUID:${uid}\r\nN:;;;;\r\nFN:${fullName}\r\nEND:VCARD\r\n`;
     await send("PUT", nameOf, card).catch(hiding("create"));
@@ -79,7 +80,7 @@ const tools = {
   },
   async update({ name, note }) {
     const card = await send("GET", () => name);
-    if (FAULT === "deletes-first") await send("DELETE", () => name);
+    if (has("deletes-first")) await send("DELETE", () => name);
     await send(
       "PUT",
       () => name,
@@ -98,12 +99,12 @@ async function call({ name, arguments: args }) {
   try {
     await (login ??= send("OPTIONS", () => ""));
   } catch (error) {
-    if (FAULT !== "remembers-failed-login") login = undefined;
+    if (!has("remembers-failed-login")) login = undefined;
     return said(error.message, true);
   }
-  const work = FAULT === "one-at-a-time" ? queue.then(() => tools[name](args)) : tools[name](args);
+  const work = has("one-at-a-time") ? queue.then(() => tools[name](args)) : tools[name](args);
   queue = work.catch(() => undefined);
-  return work.then(said, (error) => said(`Error: ${error.message}`, FAULT !== "errors-as-text"));
+  return work.then(said, (error) => said(`Error: ${error.message}`, !has("errors-as-text")));
 }
 
 const methods = {

@@ -35,7 +35,9 @@ test("passes a server that tries again, and leaves no fault and no item behind",
     "*/5*,*/4*,*/drop,*/truncate,*/lose-reply,*/first-call,*.list/retry-after,*.create/retry-after",
   );
   expect(having("failed")).toEqual({});
-  expect(Object.keys(having("unchecked"))).toEqual(["contacts.search"]);
+  expect(having("unchecked")).toEqual({
+    "fault/contacts.create/truncate": "No answer to this call has a body.",
+  });
   expect(having("passed")).toMatchObject({
     "fault/contacts.list/503": "2 errors, and then it answers as before.",
     "fault/contacts.list/retry-after": expect.stringMatching(/^1 true answer/),
@@ -47,7 +49,7 @@ test("passes a server that tries again, and leaves no fault and no item behind",
 });
 
 test("passes a server that tries until the outage is over, and one that gives up on a hang", async () => {
-  await use({ FAULT: "never-tires", PATIENCE_MS: "5000" });
+  await use({ FAULTS: "never-tires", PATIENCE_MS: "5000" });
   expect((await checkFaults("contacts.create/500,contacts/hang")).having("passed")).toMatchObject({
     "fault/contacts.create/500": expect.stringMatching(/^1 true answer/),
     "fault/contacts/hang": expect.stringMatching(
@@ -56,43 +58,59 @@ test("passes a server that tries until the outage is over, and one that gives up
   });
 });
 
-test.each([
-  ["hides-503-in-list", "contacts.list/503", /^REPORT \S+ got a 503\. .* none of the items/],
-  ["hides-401-in-list", "contacts.list/401", /none of the items/],
-  ["hides-500-in-create", "contacts.create/500", /no error, and the item is not in/],
-  ["hides-429-in-update", "contacts.update/429", /no error, and the item is as it was/],
-  ["hides-drop-in-remove", "contacts.delete/drop", /no error, and the item is still in/],
-  ["deletes-first", "contacts.update/503", /The item is gone/],
-  ["takes-a-part", "contacts.read/truncate", /was cut short/],
-  ["new-id-each-try", "contacts.create/lose-reply", /left 2 items/],
-  ["impatient", "contacts.create/retry-after", /Retry-After: 3, and the server was back after/],
-  ["stays-broken", "contacts.read/drop", /The fault is over, and the next call fails/],
-  ["remembers-failed-login", "contacts.list/first-call", /The fault is over, and the next call fails/],
-  ["leaks", "contacts.read/401", /password or a token/],
-  ["crashes", "contacts.read/drop", /exited with 7/],
-  ["one-at-a-time", "contacts/hang", /Meanwhile contacts.read got none/, "15"],
-  ["waits-for-ever", "contacts/hang", /contacts.list was still waiting after 15 s/, "6"],
-])(
-  "fails a server with the fault %s in %s, and in no later check",
-  async (FAULT, id, detail, timeout = "30") => {
-    await use({ FAULT });
-    const later = FAULT === "leaks" ? "" : ",contacts.delete/500";
-    const { code, having } = await checkFaults(id + later, `--timeout=${timeout}`);
-    expect(having("failed")).toEqual({ [`fault/${id}`]: expect.stringMatching(detail) });
+/** A run takes seconds, so each has as many faults as keep out of each other's way. */
+const RUNS: { timeout?: number; breaks: [fault: string, id: string, detail: RegExp][] }[] = [
+  {
+    breaks: [
+      ["hides-503-in-list", "contacts.list/503", /^REPORT \S+ got a 503\. .* none of the items/],
+      ["hides-401-in-list", "contacts.list/401", /none of the items/],
+      ["hides-500-in-create", "contacts.create/500", /no error, and the item is not in/],
+      ["hides-drop-in-remove", "contacts.delete/drop", /no error, and the item is still in/],
+      ["deletes-first", "contacts.update/503", /The item is gone/],
+      ["takes-a-part", "contacts.read/truncate", /was cut short/],
+      ["new-id-each-try", "contacts.create/lose-reply", /left 2 items/],
+      ["impatient", "contacts.create/retry-after", /Retry-After: 3, and the server was back after/],
+      ["remembers-failed-login", "contacts.list/first-call", /The fault is over, and the next call fails/],
+    ],
+  },
+  {
+    breaks: [
+      ["hides-429-in-update", "contacts.update/429", /no error, and the item is as it was/],
+      ["stays-broken", "contacts.read/drop", /The fault is over, and the next call fails/],
+      ["leaks", "contacts.read/401", /password or a token/],
+    ],
+  },
+  {
+    timeout: 6,
+    breaks: [
+      ["crashes", "contacts.read/drop", /exited with 7/],
+      ["waits-for-ever", "contacts/hang", /contacts.list was still waiting after 15 s/],
+    ],
+  },
+  { timeout: 15, breaks: [["one-at-a-time", "contacts/hang", /Meanwhile contacts.read got none/]] },
+];
+
+test.each(RUNS)(
+  "fails each fault of broken server %# in its own check, and no later one",
+  async ({ timeout = 30, breaks }) => {
+    await use({ FAULTS: breaks.map(([fault]) => fault).join() });
+    const ids = [...breaks.map(([, id]) => id), "contacts.delete/500"];
+    const { code, having } = await checkFaults(ids.join(), `--timeout=${timeout}`);
+    expect(having("failed")).toEqual(
+      Object.fromEntries(breaks.map(([, id, detail]) => [`fault/${id}`, expect.stringMatching(detail)])),
+    );
+    expect(having("passed")).toHaveProperty(["fault/contacts.delete/500"]);
     expect(code).toBe(2);
   },
 );
 
-test.each([
-  ["caches", /cache/],
-  ["errors-as-text", /errorText/],
-])("gives no verdict on a server that %s", async (FAULT, cause) => {
-  await use({ FAULT });
-  const { report } = await checkFaults("contacts.read/503");
-  expect(report.results.find(({ id }) => id === "fault/contacts.read/503")).toMatchObject({
-    status: "unchecked",
-    cause: expect.stringMatching(cause),
-  });
+test("gives no verdict on an answer from a cache, or on an error that is only text", async () => {
+  await use({ FAULTS: "caches,errors-as-text" });
+  const { report } = await checkFaults("contacts.read/503,contacts.list/503");
+  expect(report.results.filter(({ id }) => id.startsWith("fault/"))).toMatchObject([
+    { status: "unchecked", cause: expect.stringContaining("cache") },
+    { status: "unchecked", cause: expect.stringContaining("errorText") },
+  ]);
 });
 
 test("counts each call's requests in every report, and holds them to a budget", async () => {

@@ -41,13 +41,13 @@ export function faultChecks(connector: Connector): Check[] {
           ),
       },
     ];
-    return checks.map(({ id, run }) => ({
-      id,
+    return checks.map((check) => ({
+      id: check.id,
       timeFactor: TIME_FACTOR,
       async run(trial) {
         requireProxy(connector, subject);
         trial.timeoutMs *= PATIENCE;
-        return run(trial);
+        return check.run(trial);
       },
     }));
   });
