@@ -17,14 +17,17 @@ export function saysMissing(reply: Reply): boolean {
 export function requireNoSuccess(reply: Reply, success: Reply, what: string): string {
   forbidStackTrace(reply);
   if (reply.refusal) return `Refused with ${reply.refusal}.`;
-  const usual = setbacksIn(success);
-  if ((saysMissing(reply) && !saysMissing(success)) || setbacksIn(reply).some((one) => !usual.includes(one)))
-    return "It says that nothing was done.";
+  if (saysSetback(reply, success)) return "It says that nothing was done.";
   throw new Failure(
     `The server reports success for ${what}.`,
     "An error, or word that nothing was done",
     reply,
   ).because(`A write reports success for ${what}.`);
+}
+
+export function saysSetback(reply: Reply, success: Reply): boolean {
+  const usual = setbacksIn(success);
+  return (saysMissing(reply) && !saysMissing(success)) || setbacksIn(reply).some((one) => !usual.includes(one));
 }
 
 /** Each with the word before it, which tells "failed: 0" from "deleted: 0". */

@@ -8,9 +8,10 @@ import type { Check } from "../check.js";
 import { sampledBy } from "../sample.js";
 import type { Probe } from "./attempt.js";
 import { PATIENCE, hang } from "./hang.js";
+import { mailProbes } from "./mail.js";
 import { Stage } from "./outage.js";
 import { readProbes } from "./reads.js";
-import { Rehearsal, untouched } from "./rehearsal.js";
+import { Rehearsal, readsMaildir, untouched } from "./rehearsal.js";
 import { firstCall, scenariosOf, type Scenario } from "./scenarios.js";
 import { writeProbes } from "./writes.js";
 
@@ -21,7 +22,7 @@ export function faultChecks(connector: Connector): Check[] {
   return connector.subjects.flatMap((subject) => {
     const service = subject === "mail" ? "imap" : SUBJECTS[subject].backend;
     const reads = sampledBy(connector).includes(subject) ? readProbes(connector, subject, service) : [];
-    const writes = writeProbes(connector, subject, service);
+    const writes = subject === "mail" ? mailProbes(connector) : writeProbes(connector, subject, service);
     // A list says the most about an empty answer.
     const read = reads.find(({ operation }) => operation.endsWith(".list")) ?? reads[0];
     const checkOf = (probe: Probe, scenario: Scenario): Check => ({
@@ -53,15 +54,14 @@ export function faultChecks(connector: Connector): Check[] {
   });
 }
 
-function requireProxy({ usesFolder, setting }: Connector, subject: Subject): void {
+function requireProxy(connector: Connector, subject: Subject): void {
+  const { usesFolder, setting } = connector;
   if (subject === "files" && usesFolder)
     throw new Unchecked("The server reads a plain folder.").because(
       "No fault can reach a folder: only a server that is given {ocis.url} gets checked.",
     );
-  if (subject === "mail" && !setting.config.mail?.imap)
-    throw new Unchecked("The server reads the Maildir.").because(
-      "No fault can reach a Maildir: set `mail.imap`, and give the server {imap.host} and {imap.port}.",
-    );
+  if (subject === "mail" && !setting.config.mail?.imap && !connector.maps("mail.send"))
+    throw readsMaildir();
   if (!setting.proxy)
     throw new NotProxied("The fault proxy is off.").because("Write `faults: true` in the config.");
 }

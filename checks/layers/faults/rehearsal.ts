@@ -89,11 +89,17 @@ export function untouched({ operation }: Probe): Unchecked {
   );
 }
 
-function bypassOf({ name }: Connector, service: string): Unchecked {
+export function readsMaildir(): Unchecked {
+  return new Unchecked("The server sends no IMAP command through the fault proxy.").because(
+    "No fault can reach a Maildir. For a server that speaks IMAP, set `mail.imap` and give it {imap.host} and {imap.port}.",
+  );
+}
+
+function bypassOf({ name, usesImap }: Connector, service: string): Unchecked {
+  if (service === "imap" && !usesImap) return readsMaildir();
   const isMail = service === "imap" || service === "smtp";
   const address = isMail ? `{${service}.host} and {${service}.port}` : `{${service}.url}`;
   const cause = `Give the server ${address}, as \`mcptest env\` prints it, or restart it on today's config.json.`;
   const detail = `No request of "${name}" to ${service} passes the fault proxy.`;
-  // A mail server may read the Maildir, before which no proxy can stand.
-  return (service === "imap" ? new Unchecked(detail) : new NotProxied(detail)).because(cause);
+  return new NotProxied(detail).because(cause);
 }

@@ -21,7 +21,7 @@ const SEND = "mail.send";
 /** Reserved, so that a server which is logged in elsewhere still reaches nobody. */
 const DOMAIN = "example.org";
 /** A server may answer first and send from a queue. */
-const ARRIVAL_MS = 5000;
+export const ARRIVAL_MS = 5000;
 const SENT_MAILBOX = /sent|gesendet/i;
 const INJECTED = "X-Mcptest-Injected";
 const UNICODE = "Grüße aus Köln 日本語の件名 עברית 👩🏽‍🌾 und genug Text für mehrere Zeilen: äöüß ÄÖÜ €";
@@ -74,11 +74,15 @@ export function sendChecks(connector: Connector, edge: boolean): Check[] {
   ];
 }
 
-async function send(trial: Trial, more: (marker: string) => Fields): Promise<Sending> {
-  const desk = await Desk.of(trial);
+export function newLetter(trial: Trial): { marker: string; fields: Fields } {
   // The address has the marker where no encoding hides it, so that a copy in Sent is found and removed.
   const marker = trial.newMarker("mail", ANYWHERE);
-  const usual = { to: `${marker}@${DOMAIN}`, subject: `Scratch ${marker}`, body: `Body ${marker}` };
+  return { marker, fields: { to: `${marker}@${DOMAIN}`, subject: `Scratch ${marker}`, body: `Body ${marker}` } };
+}
+
+async function send(trial: Trial, more: (marker: string) => Fields): Promise<Sending> {
+  const desk = await Desk.of(trial);
+  const { marker, fields: usual } = newLetter(trial);
   const fields = sentFields(trial.connector, SEND, { ...usual, ...more(marker) });
   const count = async (): Promise<number> => (await desk.store.sent?.())?.length ?? 0;
   const earlier = await count();
