@@ -27,7 +27,9 @@ export function requireNoSuccess(reply: Reply, success: Reply, what: string): st
 
 export function saysSetback(reply: Reply, success: Reply): boolean {
   const usual = setbacksIn(success);
-  return (saysMissing(reply) && !saysMissing(success)) || setbacksIn(reply).some((one) => !usual.includes(one));
+  return (
+    (saysMissing(reply) && !saysMissing(success)) || setbacksIn(reply).some((one) => !usual.includes(one))
+  );
 }
 
 /** Each with the word before it, which tells "failed: 0" from "deleted: 0". */

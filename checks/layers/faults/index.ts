@@ -60,8 +60,7 @@ function requireProxy(connector: Connector, subject: Subject): void {
     throw new Unchecked("The server reads a plain folder.").because(
       "No fault can reach a folder: only a server that is given {ocis.url} gets checked.",
     );
-  if (subject === "mail" && !setting.config.mail?.imap && !connector.maps("mail.send"))
-    throw readsMaildir();
+  if (subject === "mail" && !setting.config.mail?.imap && !connector.maps("mail.send")) throw readsMaildir();
   if (!setting.proxy)
     throw new NotProxied("The fault proxy is off.").because("Write `faults: true` in the config.");
 }

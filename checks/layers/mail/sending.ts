@@ -77,7 +77,10 @@ export function sendChecks(connector: Connector, edge: boolean): Check[] {
 export function newLetter(trial: Trial): { marker: string; fields: Fields } {
   // The address has the marker where no encoding hides it, so that a copy in Sent is found and removed.
   const marker = trial.newMarker("mail", ANYWHERE);
-  return { marker, fields: { to: `${marker}@${DOMAIN}`, subject: `Scratch ${marker}`, body: `Body ${marker}` } };
+  return {
+    marker,
+    fields: { to: `${marker}@${DOMAIN}`, subject: `Scratch ${marker}`, body: `Body ${marker}` },
+  };
 }
 
 async function send(trial: Trial, more: (marker: string) => Fields): Promise<Sending> {
