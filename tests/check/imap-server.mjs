@@ -9,16 +9,26 @@ import { createTransport } from "nodemailer";
 import PostalMime from "postal-mime";
 import { z } from "zod";
 
-const { FAULT, TRACE, LOGIN, PASSWORD, IMAP_PORT, SMTP_PORT } = process.env;
-const server = (port) => ({ host: "127.0.0.1", port: Number(port), auth: { user: LOGIN, pass: PASSWORD } });
+const { FAULT, TRACE, LOGIN, PASSWORD, IMAP_PORT, SMTP_PORT, PATIENCE_MS } = process.env;
+const server = (port) => ({
+  host: "127.0.0.1",
+  port: Number(port),
+  auth: { user: LOGIN, pass: PASSWORD },
+  socketTimeout: PATIENCE_MS && Number(PATIENCE_MS),
+});
 const BY_UID = { uid: true };
 
 async function inMailbox(mailbox, work) {
   const imap = new ImapFlow({ ...server(IMAP_PORT), secure: false, doSTARTTLS: false, logger: false });
+  // The command that waits is told too.
+  imap.on("error", () => undefined);
   await imap.connect();
   try {
     await imap.mailboxOpen(FAULT === "always-inbox" ? "INBOX" : mailbox);
-    return await work(imap);
+    const result = await work(imap);
+    // This library's writes give false for a failure.
+    if (!imap.usable && FAULT !== "hides-outages") throw new Error("The connection was lost");
+    return result;
   } finally {
     imap.close();
   }
@@ -32,7 +42,10 @@ async function parsed(imap, uid) {
 
 function listed({ mailbox, query }) {
   return inMailbox(mailbox, async (imap) => {
-    const uids = await imap.search(query ? { text: query } : { all: true }, BY_UID);
+    const uids = await imap.search(query ? { text: query } : { all: true }, BY_UID).catch((error) => {
+      if (FAULT === "hides-outages") return [];
+      throw error;
+    });
     if (uids.length === 0) return "No mail";
     if (FAULT === "marks-read") await imap.messageFlagsAdd(uids, ["\\Seen"], BY_UID);
     const mails = await imap.fetchAll(uids, { envelope: true }, BY_UID);
@@ -70,7 +83,10 @@ async function send({ to, cc, bcc, subject, body, attachment_paths: paths = [] }
   if (FAULT !== "shows-bcc") raw = raw.replace(/^Bcc:.*\r?\n/m, "");
   if (FAULT === "raw-subject") raw = raw.replace(/^Subject:.*(\r?\n .*)*/m, `Subject: ${subject}`);
   const smtp = createTransport({ ...server(SMTP_PORT), ignoreTLS: true });
-  await smtp.sendMail({ envelope, raw });
+  await smtp.sendMail({ envelope, raw }).catch((error) => {
+    if (FAULT === "sends-again") return smtp.sendMail({ envelope, raw });
+    if (FAULT !== "hides-outages") throw error;
+  });
   if (FAULT === "sends-twice") await smtp.sendMail({ envelope, raw });
   const kept = FAULT === "copy-in-inbox" ? "INBOX" : "Sent";
   await inMailbox(kept, (imap) => imap.append(kept, raw, ["\\Seen"]));
