@@ -1,4 +1,6 @@
 import { relative } from "node:path";
+import { nameOf } from "../core/engine/report.js";
+import { PROXY, PROXY_LABEL } from "../core/operations/proxy.js";
 import { isWithin } from "../core/support/paths.js";
 import { printable } from "../core/support/printable.js";
 import type { Report, TargetChange, TargetReport } from "../index.js";
@@ -34,16 +36,9 @@ export function partOf({ targets }: Report, { only }: Options): string {
 }
 
 /** A target as reports call it, with the worker or the person whose it is. */
-export function nameOf({ label, worker, person }: Pick<TargetReport, "label" | "worker" | "person">): string {
-  const whose = [
-    ...(worker === undefined ? [] : [`worker ${worker}`]),
-    ...(person === undefined ? [] : [person]),
-  ];
-  return whose.length === 0 ? label : `${label} (${whose.join(", ")})`;
-}
-
 export function targetOf({ target, worker, person }: TargetChange, targets: readonly TargetReport[]): string {
-  return nameOf({ label: targets.find(({ name }) => name === target)?.label ?? target, worker, person });
+  const label = target === PROXY ? PROXY_LABEL : targets.find(({ name }) => name === target)?.label;
+  return nameOf({ label: label ?? target, worker, person });
 }
 
 export function listChanges(

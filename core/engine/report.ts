@@ -27,6 +27,15 @@ export interface TargetReport {
   readonly error?: ErrorReport;
 }
 
+/** A target's label, and whose it is. */
+export function nameOf({ label, worker, person }: Pick<TargetReport, "label" | "worker" | "person">): string {
+  const whose = [
+    ...(worker === undefined ? [] : [`worker ${worker}`]),
+    ...(person === undefined ? [] : [person]),
+  ];
+  return whose.length === 0 ? label : `${label} (${whose.join(", ")})`;
+}
+
 /** What an operation did, or in a dry run would do. It is also the JSON of the command line. */
 export interface Report {
   readonly format: 1;

@@ -1,6 +1,10 @@
 // How a mail in a Maildir appears over IMAP.
-import iconv from "iconv-lite";
+import { createRequire } from "node:module";
+import type Iconv from "iconv-lite";
 import { accountOf, messageAt } from "./maildir.js";
+
+/** Few names need it, so a run with nothing to do does not load it. */
+const iconv = (): typeof Iconv => createRequire(import.meta.url)("iconv-lite") as typeof Iconv;
 
 /** The name below the account, as it lies on the disk. */
 export function folderOf(mailbox: string): string {
@@ -9,11 +13,11 @@ export function folderOf(mailbox: string): string {
 
 /** A name on the disk is plain text, or in IMAP's modified UTF-7. */
 export function decodedFolder(name: string): string {
-  return /&[\w+,]*-/.test(name) ? iconv.decode(Buffer.from(name), "utf-7-imap") : name;
+  return /&[\w+,]*-/.test(name) ? iconv().decode(Buffer.from(name), "utf-7-imap") : name;
 }
 
 export function encodedFolder(name: string): string {
-  return iconv.encode(name, "utf-7-imap").toString();
+  return iconv().encode(name, "utf-7-imap").toString();
 }
 
 /** As people read it, with "/" between its levels. */

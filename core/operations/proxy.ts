@@ -3,6 +3,7 @@ import type { Run } from "../engine/run.js";
 
 /** Its name in reports, and the start of its folder's. */
 export const PROXY = "faults";
+export const PROXY_LABEL = "Fault proxy";
 
 /** Before the repair, so that no write which a fault has held back lands after it. */
 export async function clearProxy(project: Project, { dryRun }: Run): Promise<void> {

@@ -5,7 +5,7 @@ import { Fixtures } from "../engine/fixtures/fixtures.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { Project } from "../engine/project.js";
 import type { Ownership } from "../engine/provisioner.js";
-import type { Report, TargetChange } from "../engine/report.js";
+import { nameOf, type Report, type TargetChange } from "../engine/report.js";
 import { Run, type RunOptions } from "../engine/run.js";
 import { openSession, withAccount, type Member, type Selection } from "../engine/session.js";
 import { confirmAdoption, saveCopy } from "./adoption.js";
@@ -82,7 +82,7 @@ export function recreate(project: Project, options: RecreateOptions, checkOnly =
       for (const last of [false, true]) {
         const group = members.filter((member) => (member.last ?? false) === last);
         await run.finish(group, (member) =>
-          build(member, survey.ownershipOf(member), run, fixtures, options),
+          build(member, survey.ownershipOf(member), run, fixtures, options, project),
         );
       }
       await generated;
@@ -127,6 +127,7 @@ async function provision(
   run: Run,
   fixtures: Fixtures,
   options: LoadOptions,
+  { config: { worker, person } }: Project,
 ): Promise<void> {
   let hasNewSettings = false;
   try {
@@ -139,7 +140,8 @@ async function provision(
           run.reporter.progress(`${member.label}: ${action === "delete" ? "removing" : "replacing"} ${item}`);
       }
     }
-    if (ownership === "absent" && plan.changes.length > 0) run.reporter.progress(`Seeding ${member.label}`);
+    if (ownership === "absent" && plan.changes.length > 0)
+      run.reporter.progress(`Seeding ${nameOf({ label: member.label, worker, person })}`);
     await member.record.startOver(member.last ? undefined : fixtures.items);
     await run.carryOut(member.name, plan);
   } finally {

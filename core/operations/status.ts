@@ -5,7 +5,7 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { selector, type Selection } from "../engine/session.js";
 import type { Target } from "../engine/target.js";
 import { findWorkers } from "./find-workers.js";
-import { PROXY } from "./proxy.js";
+import { PROXY, PROXY_LABEL } from "./proxy.js";
 
 export interface TargetStatus extends Pick<TargetReport, "name" | "label" | "worker" | "person"> {
   /** Null for a sandbox server that has never run, and so has no port. */
@@ -50,7 +50,7 @@ export async function status(project: Project, options: StatusOptions): Promise<
 async function proxyStatusOf(project: Project): Promise<TargetStatus> {
   const pid = (await (await project.proxy()).pid()) ?? null;
   const provisioned = await project.state.hasRecords();
-  const names = { name: PROXY, label: "Fault proxy", worker: project.config.worker };
+  const names = { name: PROXY, label: PROXY_LABEL, worker: project.config.worker };
   return { ...names, address: null, sandbox: true, provisioned, running: pid !== null, pid };
 }
 

@@ -26,6 +26,7 @@ async function endProcesses(project: Project, run: Run, options: StopOptions): P
   const processes = new Map(
     (await Promise.all(all.map((one) => one.processes()))).flatMap((found) => [...found]),
   );
+  const labels = new Map((await Promise.all(all.map(labelsByPid))).flat());
   const ending = [...processes]
     .map(([key, process]) => ({
       name: [...project.targetNames, PROXY].find((name) => `${key}-`.startsWith(`${name}-`)) ?? key,
@@ -34,10 +35,18 @@ async function endProcesses(project: Project, run: Run, options: StopOptions): P
     .filter(({ name }) => isSelected(name))
     .map(async ({ name, process }) => {
       const pid = await process.pid();
-      const changes = pid === undefined ? [] : [{ action: "delete", item: `process ${pid}` } as const];
+      const label = labels.get(pid);
+      const item = label ? `${label}, process ${pid}` : `process ${pid}`;
+      const changes = pid === undefined ? [] : [{ action: "delete", item } as const];
       if (!run.dryRun) await process.stop(run);
       run.note(name, changes);
     });
   await Promise.all(ending);
   await run.finish(targets, () => Promise.resolve());
+}
+
+/** For the targets that have more than one server. */
+async function labelsByPid(project: Project): Promise<[number | undefined, string][]> {
+  const parts = (await project.targets()).flatMap(({ parts = [] }) => parts);
+  return Promise.all(parts.map(async ({ label, server, app }) => [await (server ?? app)?.pid(), label]));
 }

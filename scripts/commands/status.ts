@@ -1,6 +1,7 @@
+import { nameOf } from "../../core/engine/report.js";
 import type { TargetStatus } from "../../index.js";
 import type { Command } from "../command.js";
-import { nameOf, shorten, table } from "../render.js";
+import { shorten, table } from "../render.js";
 
 export const status: Command = {
   name: "status",

@@ -1,5 +1,6 @@
+import { nameOf } from "../../core/engine/report.js";
 import type { Command } from "../command.js";
-import { count, listChanges, nameOf } from "../render.js";
+import { count, listChanges } from "../render.js";
 
 export const verify: Command = {
   name: "verify",

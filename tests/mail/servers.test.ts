@@ -50,7 +50,10 @@ test("stop ends both, with a client logged in, and a reset starts them on the sa
   const connection = await connectionOf();
   expect(await running()).toEqual(["imap", "smtp"]);
   await using _ = await logIn(connection);
-  await project.must("stop");
+  const { changes } = await project.must("stop");
+  expect(changes.map(({ item }) => item.replace(/\d+/, "N"))).toEqual(
+    expect.arrayContaining(["IMAP server, process N", "SMTP server, process N"]),
+  );
   expect(await running()).toEqual([]);
   expect(await areFree(portsOf(connection))).toEqual([true, true, true, true]);
   expect((await project.run("verify")).stderr).toContain(
