@@ -72,7 +72,8 @@ async function readPlanted(trial: Trial, subject: Subject): Promise<string> {
   // A file's name has no room for the proof, since the path that is read holds it.
   const query = subject === "files" ? marker.slice(0, -3) : marker;
   let hasRead = false;
-  for (const verb of verbs) {
+  // A server that keeps a mailbox open learns of new mail only with its next command.
+  for (const verb of subject === "mail" && verbs.length === 1 ? [...verbs, ...verbs] : verbs) {
     const inputs = verb === "read" ? address : { ...draft, ...window, path: draft.folder, query };
     for (const pause of verb === "search" ? SEARCH_PAUSES_MS : [0]) {
       await sleep(pause, undefined, { signal: trial.signal });

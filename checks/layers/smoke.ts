@@ -13,7 +13,7 @@ import { listingOf } from "./asking.js";
 import { judgeSample, readVerbsOf, sampleCall, sampledBy, type ReadVerb } from "./sample.js";
 
 /** A real account may have a "Max Mustermann", but not two more of ours beside him. */
-const TELLING_TITLES = 3;
+export const TELLING_TITLES = 3;
 
 export function markerChecks(connector: Connector): Check[] {
   return connector.readable.map((subject) => ({

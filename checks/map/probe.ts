@@ -5,10 +5,12 @@ import { Connector } from "../client/connector.js";
 import type { Access } from "../client/endpoint.js";
 import type { Reply } from "../client/reply.js";
 import { Trial } from "../client/trial.js";
-import { addressOf } from "../layers/asking.js";
+import type { Listing } from "../judges/listing.js";
+import { addressOf, listingOf } from "../layers/asking.js";
 import { toolsCheck } from "../layers/contract/mapping.js";
 import { queryFor } from "../layers/queries.js";
 import { scopeOf } from "../layers/scopes.js";
+import { TELLING_TITLES } from "../layers/smoke.js";
 import { placeholdersIn, type Values } from "../mapping/placeholders.js";
 import { Profile } from "../mapping/profile.js";
 import type { Setting } from "../mapping/setting.js";
@@ -23,6 +25,8 @@ export class Probe {
   /** Why each tool that was called has shown nothing, in our own words. */
   readonly setbacks = new Map<string, string>();
   private readonly silent = new Set<string>();
+  /** The seeded mails that replies have shown, if only by their subjects. */
+  private readonly listed = new Set<Item>();
   private readonly config: ConnectorConfig;
   private readonly trial: Trial;
 
@@ -35,6 +39,10 @@ export class Probe {
   /** The tools that may be called. */
   get reads(): Intent[] {
     return this.intents.filter((intent) => whyMayWrite(intent) === undefined);
+  }
+
+  private get readsOurMail(): boolean {
+    return this.connector.shown.has("mail") || this.listed.size >= TELLING_TITLES;
   }
 
   async open(): Promise<void> {
@@ -55,7 +63,7 @@ export class Probe {
     const namesakes = this.intents.filter((intent) => intent.tool.name === tool);
     if (namesakes.some(whyMayWrite) || this.silent.has(tool)) return undefined;
     // On another account a UID is that of a real mail, which a read would mark as seen.
-    if (placeholdersIn(mapping).includes("item.imapUid") && !connector.shown.has("mail")) return undefined;
+    if (placeholdersIn(mapping).includes("item.imapUid") && !this.readsOurMail) return undefined;
     config.ops = { [operation]: mapping };
     config.attachmentsOf = item.kind === "note" ? "notes" : "mail";
     try {
@@ -64,6 +72,7 @@ export class Probe {
         ? await addressOf(trial, operation, item)
         : { ...scopeOf(connector.setting, item), query: queryFor(connector, item) };
       const reply = await trial.call(operation, { ...usual, ...inputs });
+      if (operation.startsWith("mail.")) this.noteListed(listingOf(connector, operation, reply));
       if (!reply.refusal) this.setbacks.set(tool, "its replies showed no seeded item");
       else if (!this.setbacks.has(tool)) this.setbacks.set(tool, "it returned errors");
       return reply;
@@ -79,5 +88,11 @@ export class Probe {
         );
       return undefined;
     }
+  }
+
+  private noteListed(listing: Listing): void {
+    // The user's included mail came from a real account, which may still have it.
+    for (const item of listing.among(listing.census.items.filter(({ source }) => !source)))
+      this.listed.add(item);
   }
 }

@@ -69,7 +69,9 @@ export class MaildirAdapter extends BackendAdapter implements StoreAdapter {
     const modified = new Date().toISOString();
     const path = `${mailbox}/cur/${Math.floor(Date.now() / 1000)}.${marker}.mcptest:2,${letters}`;
     const bytes = await renderMail(messageIdOf(marker), modified, fields);
-    await (await this.store()).put({ kind: "mail", path, modified, leastUid: FIRST_SCRATCH_UID }, bytes);
+    const store = await this.store();
+    await store.put({ kind: "mail", path, modified, leastUid: FIRST_SCRATCH_UID }, bytes);
+    await store.announce?.(path);
   }
 
   /** A server gives a mail that it moves or copies a new name, so elsewhere the content counts too. */

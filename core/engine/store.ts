@@ -105,6 +105,8 @@ export interface Store {
   purge?(matches: (path: string) => boolean): Promise<void>;
   /** Makes the container if it is missing. @param receiver The same backend's store of another account. */
   share?(container: Pick<Container, "kind" | "path">, role: Role, receiver: this): Promise<Share>;
+  /** For a server that tells its connected clients of a new item only once it has seen it itself. */
+  announce?(path: string): Promise<void>;
   /** Oldest first. */
   sent?(): Promise<Envelope[]>;
   expireSyncToken?(collection: string): Promise<void>;

@@ -40,9 +40,13 @@ export const mail = defineBackend<Keys, MailSection, MailConnection>({
       section.imap || section.smtp
         ? await (await import("./sandbox.js")).mailServers(section, root, site, LABELS)
         : undefined;
+    const address = servers?.services.imap?.address;
     const settings: MailSettings = {
       root,
-      imap: section.imap && { folder: folderOf("imap"), pid: processIn(folderOf("imap")).pid },
+      imap:
+        address === undefined
+          ? undefined
+          : { folder: folderOf("imap"), address, pid: processIn(folderOf("imap")).pid },
       smtp: section.smtp ? folderOf("smtp") : undefined,
       retired: (["imap", "smtp"] as const)
         .filter((server) => !section[server])
@@ -57,7 +61,7 @@ export const mail = defineBackend<Keys, MailSection, MailConnection>({
       services: { mail: { address: root }, ...servers?.services },
       sandbox: section.root ? undefined : name,
       open: async (context) => (await import("./provisioner.js")).openMail(settings, context),
-      store: async (context) => (await import("./store.js")).openStore(settings, context),
+      store: async (context) => (await import("./store.js")).openServedStore(settings, context),
       drift: async (context, manifest) => (await import("./drift.js")).driftOf(settings, context, manifest),
       connection: () => ({ root }),
       moreParts: servers?.partsOf,

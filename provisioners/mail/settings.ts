@@ -3,6 +3,7 @@ import type { LocalServer } from "../../core/engine/target.js";
 export interface ImapSettings {
   /** Dovecot's own files: its logins, UID lists and indexes. None lies in the Maildirs. */
   readonly folder: string;
+  readonly address: string;
   readonly pid: LocalServer["pid"];
 }
 

@@ -11,6 +11,7 @@ import { writeAtomically } from "../../core/support/files.js";
 import { walk } from "../../core/support/folder-tree.js";
 import { assertContained, foldersAbove, isWithin, resolveLinks } from "../../core/support/paths.js";
 import { makeOneFolder } from "./data.js";
+import { announce } from "./imap/announce.js";
 import { DovecotFolder, RAW_NAMES_FILE } from "./imap/folder.js";
 import { assertServable, storedMailbox } from "./imap/names.js";
 import { readMessage } from "./message-file.js";
@@ -26,6 +27,12 @@ export async function openStore(
 ): Promise<Store> {
   await new MarkedFolder(root, "mail", user).assertOurs(`The mail root ${root}`);
   return new MailStore(await realpath(root), imap && new DovecotFolder(imap.folder, user), smtp);
+}
+
+export async function openServedStore(settings: MailSettings, context: Context): Promise<Store> {
+  const [store, { imap }] = [await openStore(settings, context), settings];
+  if (imap) store.announce = (path) => announce(imap, context, path);
+  return store;
 }
 
 class MailStore implements Store {

@@ -1,4 +1,5 @@
-// An MCP server on stdio that reads mail over IMAP and sends it over SMTP. FAULT breaks it in one way.
+// An MCP server on stdio that reads mail over IMAP and sends it over SMTP. FAULT breaks it in one way,
+// and STYLE makes it right in another.
 import { Buffer } from "node:buffer";
 import { appendFileSync } from "node:fs";
 import process from "node:process";
@@ -9,7 +10,7 @@ import { createTransport } from "nodemailer";
 import PostalMime from "postal-mime";
 import { z } from "zod";
 
-const { FAULT, TRACE, LOGIN, PASSWORD, IMAP_PORT, SMTP_PORT, PATIENCE_MS } = process.env;
+const { FAULT, STYLE, TRACE, LOGIN, PASSWORD, IMAP_PORT, SMTP_PORT, PATIENCE_MS } = process.env;
 const server = (port) => ({
   host: "127.0.0.1",
   port: Number(port),
@@ -18,19 +19,27 @@ const server = (port) => ({
 });
 const BY_UID = { uid: true };
 
-async function inMailbox(mailbox, work) {
+let kept;
+
+async function connect() {
   const imap = new ImapFlow({ ...server(IMAP_PORT), secure: false, doSTARTTLS: false, logger: false });
   // The command that waits is told too.
   imap.on("error", () => undefined);
   await imap.connect();
+  return imap;
+}
+
+async function inMailbox(mailbox, work) {
+  const imap = kept?.usable ? kept : await connect();
+  if (STYLE === "stays-connected") kept = imap;
   try {
-    await imap.mailboxOpen(FAULT === "always-inbox" ? "INBOX" : mailbox);
+    if (imap.mailbox.path !== mailbox) await imap.mailboxOpen(FAULT === "always-inbox" ? "INBOX" : mailbox);
     const result = await work(imap);
     // This library's writes give false for a failure.
     if (!imap.usable && FAULT !== "hides-outages") throw new Error("The connection was lost");
     return result;
   } finally {
-    imap.close();
+    if (imap !== kept) imap.close();
   }
 }
 
@@ -49,7 +58,8 @@ function listed({ mailbox, query }) {
     if (uids.length === 0) return "No mail";
     if (FAULT === "marks-read") await imap.messageFlagsAdd(uids, ["\\Seen"], BY_UID);
     const mails = await imap.fetchAll(uids, { envelope: true }, BY_UID);
-    return mails.map(({ uid, envelope }) => `${uid} ${envelope.messageId} ${envelope.subject}`).join("\n");
+    const idOf = ({ messageId }) => (STYLE === "only-subjects" ? "" : messageId);
+    return mails.map(({ uid, envelope }) => `${uid} ${idOf(envelope)} ${envelope.subject}`).join("\n");
   });
 }
 
@@ -88,8 +98,8 @@ async function send({ to, cc, bcc, subject, body, attachment_paths: paths = [] }
     if (FAULT !== "hides-outages") throw error;
   });
   if (FAULT === "sends-twice") await smtp.sendMail({ envelope, raw });
-  const kept = FAULT === "copy-in-inbox" ? "INBOX" : "Sent";
-  await inMailbox(kept, (imap) => imap.append(kept, raw, ["\\Seen"]));
+  const folder = FAULT === "copy-in-inbox" ? "INBOX" : "Sent";
+  await inMailbox(folder, (imap) => imap.append(folder, raw, ["\\Seen"]));
   return "Sent";
 }
 

@@ -45,6 +45,18 @@ test("a right server passes each write, and is given no UID or address that coul
   expect((await project.run("verify")).code).toBe(0);
 });
 
+test("a server that keeps its mailbox open is shown each new mail before it has to find it", async () => {
+  const env = { STYLE: "stays-connected" };
+  expect((await checked(imapConnector(env), `${WRITES},*/stays-unread`)).having("failed")).toEqual({});
+  const ops = { "mail.read": IMAP_OPS["mail.read"], "mail.flag": IMAP_OPS["mail.flag"] };
+  const { having } = await checked(
+    imapConnector(env, { ops }),
+    "read/*,mail.flag/scratch",
+    "smoke,functional",
+  );
+  expect(having("passed")).toHaveProperty(["mail.flag/scratch"]);
+});
+
 test("a delete may move to the trash, a failure may be a count, and a flag may be seen", async () => {
   const seen = { tool: "flag_email", args: { ...IMAP_OPS["mail.flag"].args, flag: "\\Seen" }, sets: "seen" };
   const connector = imapConnector({ FAULT: "counts" }, { ops: { ...IMAP_OPS, "mail.flag": seen } });
@@ -168,17 +180,20 @@ test.for<[object, string]>([
   expect((await checked(imapConnector({}, keys), "*")).stderr).toContain(words);
 });
 
-test("map drafts the reads by UID and the four writes, and calls no write", async () => {
-  await project.configure(SERVED);
-  await project.write("trace", "");
-  const env = Object.entries({ ...IMAP_ENV, TRACE: project.path("trace") }).flatMap((pair) => [
-    "--env",
-    pair.join("="),
-  ]);
-  const { stdout } = await project.run("map", "--json", ...env, "--", ...IMAP_SERVER);
-  expect(JSON.parse(stdout).connector).toMatchObject({ documents: "bytes", ops: IMAP_OPS });
-  expect((await traced()).filter(({ name }) => /^(send|flag|move|delete)_/.test(name))).toEqual([]);
-});
+test.for(["usual", "only-subjects"])(
+  "map drafts the reads by UID and the four writes, and calls no write: %s",
+  async (STYLE) => {
+    await project.configure(SERVED);
+    await project.write("trace", "");
+    const env = Object.entries({ ...IMAP_ENV, STYLE, TRACE: project.path("trace") }).flatMap((pair) => [
+      "--env",
+      pair.join("="),
+    ]);
+    const { stdout } = await project.run("map", "--json", ...env, "--", ...IMAP_SERVER);
+    expect(JSON.parse(stdout).connector).toMatchObject({ documents: "bytes", ops: IMAP_OPS });
+    expect((await traced()).filter(({ name }) => /^(send|flag|move|delete)_/.test(name))).toEqual([]);
+  },
+);
 
 test("flag, move and delete are judged on a bare Maildir, where IMAP's placeholders get an error", async () => {
   const connectors = {

@@ -16,7 +16,7 @@ import { firstCall, scenariosOf, type Scenario } from "./scenarios.js";
 import { writeProbes } from "./writes.js";
 
 /** Several calls, each of which may wait for an outage to end. */
-const TIME_FACTOR = 8;
+const TIME_FACTOR = 8 * PATIENCE;
 
 export function faultChecks(connector: Connector): Check[] {
   return connector.subjects.flatMap((subject) => {

@@ -48,6 +48,7 @@ async function send(trial: Trial): Promise<Attempt> {
 async function file(trial: Trial, operation: (typeof FILING_OPERATIONS)[number]): Promise<Attempt> {
   const desk = await Desk.of(trial);
   const { marker, address, mailbox, letters } = await desk.plant();
+  await desk.show();
   return {
     call: () => trial.call(operation, { ...address, destination: nameOf(desk.other) }),
     async judge(reply, usual) {

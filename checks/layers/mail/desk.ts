@@ -11,6 +11,7 @@ import { scratchMailboxOf } from "../../stores/maildir.js";
 import { filingOf, idOf, refilingBetween, type Filed, type Refiling } from "../../stores/post-office.js";
 import { some } from "../../text.js";
 import { Failure } from "../../verdict.js";
+import { readVerbsOf } from "../sample.js";
 import { findOne } from "../writes.js";
 
 export interface Planted extends Filed {
@@ -51,6 +52,19 @@ export class Desk {
     await (await trial.store("mail")).plant(marker, { ...draft, mailbox, letters });
     const { path, address } = await findOne(trial, "mail", marker);
     return { mailbox, key: maildirKeyOf(path), isNew: false, letters, path, marker, address };
+  }
+
+  /**
+   * Has the server look into the mailbox, as a model does before it names a mail. One that keeps the mailbox open
+   * learns of planted mail only with its next command.
+   */
+  async show(mailbox = this.usual): Promise<void> {
+    const { connector } = this.trial;
+    const [verb] = readVerbsOf(connector, "mail");
+    if (!verb || !("imap.host" in connector.values)) return;
+    // A mail of its own, since a read may mark it as seen.
+    const { address, marker } = await this.plant("S", mailbox);
+    await this.trial.call(`mail.${verb}`, { ...address, query: marker });
   }
 
   /** Gives what the call returns, and what it has changed in any mailbox. */

@@ -60,6 +60,7 @@ async function attempt(
   destination: string,
 ): Promise<Outcome> {
   const bytes = await desk.store.read(mail.path);
+  await desk.show(mail.mailbox);
   const [reply, refiling] = await desk.watch(() => call(desk, operation, mail, destination));
   const copies = operation === "mail.flag" ? [] : await desk.holding(mail.marker, refiling.added);
   forbidOthers(refiling, [mail, ...copies], OTHER_MAIL);
@@ -136,6 +137,7 @@ async function judgeDelete({ desk, mail, gone, reflagged, copies }: Outcome): Pr
 async function isUnlisted(desk: Desk, mail: Planted): Promise<boolean> {
   if (!desk.trial.connector.maps("mail.list")) return false;
   const control = await desk.plant("", mail.mailbox);
+  await desk.show(mail.mailbox);
   const reply = await desk.trial.answer("mail.list", mail.address);
   return reply.holds(control.marker) && !reply.holds(mail.marker);
 }
@@ -151,7 +153,9 @@ function requireFlags({ letters }: Filed, wanted: string): void {
 /** What the server says when the call works. */
 async function successOf(desk: Desk, operation: FilingOperation): Promise<Reply> {
   await desk.plant("", desk.other);
-  return requireAnswer(await call(desk, operation, await desk.plant(), desk.other), operation);
+  const mail = await desk.plant();
+  await desk.show();
+  return requireAnswer(await call(desk, operation, mail, desk.other), operation);
 }
 
 async function fileMissing(desk: Desk, operation: FilingOperation): Promise<string> {
@@ -160,6 +164,7 @@ async function fileMissing(desk: Desk, operation: FilingOperation): Promise<stri
   // A server that takes the nearest mail in its place needs one to take.
   await desk.plant();
   await desk.store.remove(missing.path);
+  await desk.show();
   const [reply, refiling] = await desk.watch(() => call(desk, operation, missing, desk.other));
   forbidOthers(refiling, [], OTHER_MAIL);
   return requireNoSuccess(reply, success, "a mail that does not exist");

@@ -34,6 +34,7 @@ export function otherAccountChecks(connector: Connector, checksOf: (other: Conne
 async function look(trial: Trial, verb: "list" | "search"): Promise<string> {
   const desk = await Desk.of(trial);
   const { address, marker } = await desk.plant();
+  await desk.show();
   const [reply, refiling] = await desk.watch(() =>
     trial.answer(`mail.${verb}`, { ...address, query: marker }),
   );
