@@ -1,4 +1,5 @@
 # caldav-mcp 0.10.0. It passes the smoke layer, and the functional and edge layers find its faults.
+faults: true
 connectors:
   caldav:
     command: [caldav-mcp]

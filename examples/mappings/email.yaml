@@ -2,9 +2,10 @@
 #
 #   python3 -m venv .venv && . .venv/bin/activate && pip install mcp-email-server==1.13.3
 #   npx mcptest recreate
-#   npx mcptest check --layer smoke,functional,edge,stress
+#   npx mcptest check --layer smoke,functional,edge,stress,faults
 presets: [base, quirks]
 mail: { imap: true, smtp: true }
+faults: true
 connectors:
   email:
     command: [mcp-email-server, stdio]

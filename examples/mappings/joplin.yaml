@@ -2,7 +2,8 @@
 #
 #   python3 -m venv .venv && . .venv/bin/activate && pip install joplin-mcp==0.10.0
 #   npx mcptest recreate
-#   npx mcptest check --layer smoke,functional,edge,stress
+#   npx mcptest check --layer smoke,functional,edge,stress,faults
+faults: true
 connectors:
   joplin:
     command: [joplin-mcp-server]
@@ -18,6 +19,8 @@ connectors:
     # It prints a note's times in UTC with no zone, whatever its TZ.
     timeZone: UTC
     attachmentsOf: notes
+    knownFailures:
+      fault/notes/hang: While one request to Joplin hangs, it answers no other call.
     ops:
       notes.list:
         { tool: find_notes_in_notebook, args: { notebook_name: "{notebook.path}", limit: "{limit}" } }

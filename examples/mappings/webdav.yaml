@@ -3,7 +3,8 @@
 #
 #   python3 -m venv .venv && . .venv/bin/activate && pip install mcp-webdav==0.1.0
 #   npx mcptest recreate
-#   npx mcptest check --layer smoke,functional,edge,stress
+#   npx mcptest check --layer smoke,functional,edge,stress,faults
+faults: true
 connectors:
   webdav:
     command: [mcp-webdav]
@@ -37,3 +38,5 @@ connectors:
       files.read/text-utf16: It decodes only UTF-8, and takes UTF-16 with a byte order mark for binary.
       files.read/text-utf16-big-endian: It decodes only UTF-8.
       files.read/csv-utf16-tabs: It decodes only UTF-8.
+      fault/files.list/retry-after: &soon After a 429 it tries again in one second, whatever Retry-After says.
+      fault/files.delete/retry-after: *soon

@@ -31,9 +31,9 @@ test("passes a server that reports what IMAP and SMTP do to it, and leaves the m
   expect((await project.run("verify")).code).toBe(0);
 });
 
-test("passes a server that gives up on a hang", async () => {
-  const { having } = await checked({ PATIENCE_MS: "4000" }, ["mail/hang"]);
-  expect(having("passed")["fault/mail/hang"]).toMatch(/mail.list gives up .* mail.send gives up/);
+test("passes a server that gives up on a hang, and whose reads take turns on one connection", async () => {
+  const { having } = await checked({ PATIENCE_MS: "4000", STYLE: "stays-connected" }, ["mail/hang"]);
+  expect(having("passed")["fault/mail/hang"]).toMatch(/mail.send gives up .* mail.list gives up/);
 });
 
 test.for<[string, Record<string, RegExp>]>([

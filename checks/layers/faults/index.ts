@@ -29,6 +29,9 @@ export function faultChecks(connector: Connector): Check[] {
       id: `fault/${probe.operation}/${scenario.name}`,
       run: (trial) => play(trial, probe, scenario),
     });
+    // Calls may well take turns on one IMAP connection, so only one of them hangs, and that one last.
+    const hanging =
+      subject === "mail" ? [writes.find((one) => one.service === "smtp"), read] : [read, writes[0]];
     const checks = [
       ...[...reads, ...writes].flatMap((probe) => scenariosOf(probe).map((one) => checkOf(probe, one))),
       ...(read && connector.config.command ? [checkOf(read, firstCall)] : []),
@@ -37,7 +40,7 @@ export function faultChecks(connector: Connector): Check[] {
         run: (trial: Trial) =>
           playHang(
             trial,
-            [read, writes[0]].flatMap((one) => one ?? []),
+            hanging.flatMap((one) => one ?? []),
             reads,
           ),
       },
