@@ -47,9 +47,7 @@ async function plantAndRead(
     // A listing of files shows only names, and the name that the reader is told proves nothing.
     if (kind === "file") await store.plant(marker, { ...draft, path: `${marker}-${proof}.txt` });
     const planted = { query: marker, ...placeOf(kind, stored, draft), ...scratchWindowOf(backends.manifest) };
-    // A client that keeps a mailbox open learns of new mail only with its next command.
-    for (let tries = kind === "mail" ? 2 : 1; tries > 0; tries--)
-      if (await shows(await read(planted), proof)) return;
+    if (await shows(await read(planted), proof)) return;
     throw new McptestError(
       "refused",
       `The result does not show the ${kind} planted in ${store.label}, so it may come from another account than "${backends.config.user}".`,
