@@ -106,12 +106,12 @@ async function findMany(trial: Trial, subject: Subject): Promise<string> {
   const [query, wanted] = commonestWord(connector, findable) ?? [];
   if (!first || !query || !wanted)
     throw new Unchecked(`No word finds ordinary ${subject}. The preset base has some.`).because(
-      "No word finds several seeded items: add the preset base or large.",
+      "No word finds an ordinary seeded item: add the preset base.",
     );
   if (wanted.length < 2)
     throw new Unchecked(
       `No word finds several of the seeded ${subject}. A larger preset may have one.`,
-    ).because("No word finds several seeded items: add the preset base or large.");
+    ).because("No word finds several seeded items: add the preset large.");
   const [listing, hits] = await ask(trial, subject, query, {
     ...scopeOf(setting, first),
     ...windowAround(span),
