@@ -90,8 +90,8 @@ test("a scan stops after 20 pages, and goes on where its notice says", async () 
     number: 1,
     firstPage: 21,
   });
-  expect(await heightsIn(first)).toEqual(heights.slice(0, 20));
   expect(first.text).toMatch(/Truncated at 20 scanned pages.*`firstPage` to 21/);
+  expect(await heightsIn(first)).toEqual(heights.slice(0, 20));
   expect(await heightsIn(rest)).toEqual(heights.slice(20));
   expect(rest.text).not.toContain("Truncated");
 });

@@ -66,5 +66,6 @@ async function imageOf(page: PDFPageProxy, dpi: number): Promise<Buffer> {
   const canvas = createCanvas(Math.round(width * scale) || 1, Math.round(height * scale) || 1);
   await page.render({ canvas, viewport: page.getViewport({ scale }) }).promise;
   page.cleanup();
-  return canvas.encode("jpeg", 80);
+  // `encode` crashes the process if the canvas is collected while it runs.
+  return canvas.encodeSync("jpeg", 80);
 }
