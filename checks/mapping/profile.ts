@@ -1,6 +1,7 @@
 import { OPERATION_NAMES, type Operation } from "../../project/config/connector-operations.js";
 import type { ConnectorConfig, Mapping } from "../../project/config/connector-schema.js";
 import { placeholdersIn } from "./placeholders.js";
+import { backendBehind } from "./proxy.js";
 import { READ_VERBS, SUBJECTS, operationOf, type Subject } from "./subjects.js";
 
 /** What a connector's config says, which needs no account and no server. */
@@ -40,9 +41,7 @@ export class Profile {
 
   /** The backends that it is tested on, or is told of. */
   get backends(): string[] {
-    const named = placeholdersIn(this.config).map(
-      (name) => name.replace(/^(imap|smtp)\./, "mail.").split(".")[0],
-    );
+    const named = placeholdersIn(this.config).map((name) => backendBehind(name.split(".")[0] ?? ""));
     return Object.entries(SUBJECTS)
       .filter(([subject, { backend }]) => {
         const isTested =

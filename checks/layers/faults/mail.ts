@@ -1,13 +1,12 @@
 // The writes of mail, judged in the Maildir and in what the SMTP server has taken.
 import { accountOf, messageAt } from "../../../core/manifest/maildir.js";
-import { poll } from "../../../core/support/poll.js";
 import type { Connector } from "../../client/connector.js";
 import type { Reply } from "../../client/reply.js";
 import type { Trial } from "../../client/trial.js";
 import { saysSetback } from "../../judges/outcomes.js";
 import { Desk, nameOf } from "../mail/desk.js";
 import { FILING_OPERATIONS } from "../mail/filing.js";
-import { ARRIVAL_MS, newLetter } from "../mail/sending.js";
+import { newLetter } from "../mail/sending.js";
 import type { Attempt, Probe } from "./attempt.js";
 import { falseSuccess, lostItem, requireAtMostOne } from "./writes.js";
 
@@ -30,15 +29,13 @@ function claimsSuccess(reply: Reply, usual?: Reply): boolean {
 async function send(trial: Trial): Promise<Attempt> {
   const desk = await Desk.of(trial);
   const { fields } = newLetter(trial);
-  const count = async (): Promise<number> => (await desk.store.sent?.())?.length ?? 0;
-  const earlier = await count();
+  const earlier = await desk.sentCount();
   return {
     call: () => trial.call("mail.send", { account: accountOf(desk.usual), ...fields }),
     async judge(reply, usual) {
       const isClaimed = claimsSuccess(reply, usual);
-      const patience = { everyMs: 25, forMs: ARRIVAL_MS, signal: trial.signal };
-      if (isClaimed) await poll(async () => (await count()) > earlier, patience);
-      const arrived = (await count()) - earlier;
+      if (isClaimed) await desk.awaitArrival(earlier);
+      const arrived = (await desk.sentCount()) - earlier;
       requireAtMostOne(arrived, "the SMTP server");
       if (isClaimed && arrived === 0) throw falseSuccess(reply, usual, "no mail has reached the SMTP server");
     },

@@ -1,4 +1,5 @@
 // What goes wrong in each check, hangs aside.
+import { mapLimited } from "../../../core/support/concurrency.js";
 import type { LoggedRequest } from "../../../faults/fault.js";
 import { Failure, Unchecked } from "../../verdict.js";
 import type { Probe } from "./attempt.js";
@@ -43,26 +44,20 @@ export function scenariosOf({ service, effect }: Probe): Scenario[] {
   ];
 }
 
-async function inTurn<T, R>(all: readonly T[], work: (one: T, index: number) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for (const [index, one] of all.entries()) results.push(await work(one, index));
-  return results;
-}
-
 /** Each call of a write costs an item, so only one scenario tries all of its steps. */
 function failing(name: string, trouble: Trouble): Scenario {
   const run: Scenario["run"] = (stage) => {
     const { usual, probe } = stage;
-    return inTurn(probe.effect === "reads" ? usual.aims : [usual.main], (aim) => stage.outage(aim, trouble));
+    const aims = probe.effect === "reads" ? usual.aims : [usual.main];
+    return mapLimited(aims, 1, (aim) => stage.outage(aim, trouble));
   };
   return { name, run };
 }
 
 function thoroughly(stage: Stage, trouble: Trouble): Promise<(Outcome | undefined)[]> {
   const longMs = stage.trial.connector.setting.timeoutMs * LONG_SHARE;
-  return inTurn(stage.usual.aims, (aim, index) =>
-    stage.outage(aim, trouble, index === 0 ? longMs : undefined),
-  );
+  const { aims } = stage.usual;
+  return mapLimited(aims, 1, (aim) => stage.outage(aim, trouble, aim === aims[0] ? longMs : undefined));
 }
 
 /** A stdio server that logs in at its first call must not remember that this has failed. */
@@ -101,7 +96,7 @@ async function truncate(stage: Stage): Promise<(Outcome | undefined)[]> {
   const largest = usual.requests.toSorted((a, b) => b.bytes - a.bytes);
   const fetched = largest.find((one) => !usual.writes.includes(one));
   const chosen = [fetched, usual.requests.at(-1)].flatMap((one) => (one && one.method !== "HEAD" ? one : []));
-  const outcomes = await inTurn([...new Set(chosen)], async (request) => {
+  const outcomes = await mapLimited([...new Set(chosen)], 1, async (request) => {
     const aim = usual.aimAt(request);
     const empty = await stage.outage(aim, { truncate: 0 });
     // The log counts both ways, so what was sent then is the request alone.
@@ -120,5 +115,7 @@ async function truncate(stage: Stage): Promise<(Outcome | undefined)[]> {
 function loseReply(stage: Stage): Promise<(Outcome | undefined)[]> {
   const { writes } = stage.usual;
   const ends = writes.filter((_, index) => index === 0 || index === writes.length - 1);
-  return inTurn(ends, (request) => stage.outage(stage.usual.aimAt(request), { loseReply: true, times: 1 }));
+  return mapLimited(ends, 1, (request) =>
+    stage.outage(stage.usual.aimAt(request), { loseReply: true, times: 1 }),
+  );
 }

@@ -2,6 +2,7 @@ import { openStore } from "../../../core/engine/open-store.js";
 import type { Store } from "../../../core/engine/store.js";
 import { decodedFolder, folderOf } from "../../../core/manifest/imap.js";
 import { accountOf } from "../../../core/manifest/maildir.js";
+import { poll } from "../../../core/support/poll.js";
 import type { Trial } from "../../client/trial.js";
 import type { Values } from "../../mapping/placeholders.js";
 import { maildirKeyOf } from "../../mapping/subjects.js";
@@ -13,6 +14,9 @@ import { some } from "../../text.js";
 import { Failure } from "../../verdict.js";
 import { readVerbsOf } from "../sample.js";
 import { findOne } from "../writes.js";
+
+/** A server may answer first and send from a queue. */
+const ARRIVAL_MS = 5000;
 
 export interface Planted extends Filed {
   readonly marker: string;
@@ -72,6 +76,17 @@ export class Desk {
     const before = await filingOf(this.store);
     const result = await call();
     return [result, refilingBetween(before, await filingOf(this.store))];
+  }
+
+  /** How many mails the SMTP server has taken. */
+  async sentCount(): Promise<number> {
+    return (await this.store.sent?.())?.length ?? 0;
+  }
+
+  /** Waits a while for the SMTP server to have more than `earlier` mails. */
+  async awaitArrival(earlier: number): Promise<void> {
+    const patience = { everyMs: 25, forMs: ARRIVAL_MS, signal: this.trial.signal };
+    await poll(async () => (await this.sentCount()) > earlier, patience);
   }
 
   /** Those of the mails that hold the marker. */

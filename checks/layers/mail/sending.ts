@@ -3,7 +3,6 @@ import { randomBytes } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { accountOf } from "../../../core/manifest/maildir.js";
-import { poll } from "../../../core/support/poll.js";
 import type { Connector } from "../../client/connector.js";
 import type { Reply } from "../../client/reply.js";
 import type { Trial } from "../../client/trial.js";
@@ -20,8 +19,6 @@ import { Desk, forbidOthers, nameOf } from "./desk.js";
 const SEND = "mail.send";
 /** Reserved, so that a server which is logged in elsewhere still reaches nobody. */
 const DOMAIN = "example.org";
-/** A server may answer first and send from a queue. */
-export const ARRIVAL_MS = 5000;
 const SENT_MAILBOX = /sent|gesendet/i;
 const INJECTED = "X-Mcptest-Injected";
 const UNICODE = "Grüße aus Köln 日本語の件名 עברית 👩🏽‍🌾 und genug Text für mehrere Zeilen: äöüß ÄÖÜ €";
@@ -87,12 +84,10 @@ async function send(trial: Trial, more: (marker: string) => Fields): Promise<Sen
   const desk = await Desk.of(trial);
   const { marker, fields: usual } = newLetter(trial);
   const fields = sentFields(trial.connector, SEND, { ...usual, ...more(marker) });
-  const count = async (): Promise<number> => (await desk.store.sent?.())?.length ?? 0;
-  const earlier = await count();
+  const earlier = await desk.sentCount();
   const [reply, refiling] = await desk.watch(async () => {
     const answer = await trial.call(SEND, { account: accountOf(desk.usual), ...fields });
-    const patience = { everyMs: 25, forMs: ARRIVAL_MS, signal: trial.signal };
-    if (!answer.refusal) await poll(async () => (await count()) > earlier, patience);
+    if (!answer.refusal) await desk.awaitArrival(earlier);
     return answer;
   });
   return { marker, reply, fields, refiling, mails: await sentBy(desk.store, earlier) };

@@ -1,4 +1,4 @@
-import iconv from "iconv-lite";
+import { decodedFolder } from "../../../core/manifest/imap.js";
 import type { Expect } from "../../../core/manifest/expect/index.js";
 import { FLAGS } from "../../../core/manifest/maildir.js";
 import { sha256 } from "../../../core/support/hash.js";
@@ -63,12 +63,12 @@ function seedOf({ id, mailbox, content, message, flags }: Found, source: Source)
   if (!read) source.warn("cannot be read as a message. It is seeded as it is, and a reader may refuse it.");
   const set = Object.entries(FLAGS).filter(([letter]) => (flags ?? "S").includes(letter));
   const folder = mailbox.slice(1).join("/");
-  const isEncoded = /&[\w+,]*-/.test(folder);
+  const decoded = decodedFolder(folder);
   const expect: Expect = read
     ? {
         ...read,
         ...(flags !== undefined && { flags: set.map(([, name]) => name) }),
-        ...(flags !== undefined && isEncoded && { folder: iconv.decode(Buffer.from(folder), "utf-7-imap") }),
+        ...(flags !== undefined && decoded !== folder && { folder: decoded }),
       }
     : { type: "binary", size: content.size, mayRefuse: "The file is no message" };
   const name = `${Date.parse(modified) / 1000}.${sha256(id).slice(0, 16)}.mcptest`;
