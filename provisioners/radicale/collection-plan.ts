@@ -7,6 +7,7 @@ import type { CollectionEvidence } from "./evidence.js";
 import type { LiveCollection } from "./home.js";
 import { invitationsIn, type Invitation } from "./invitations.js";
 import type { DavItem, Job } from "./job.js";
+import type { ListedCollection } from "./listing.js";
 import { hasLanded } from "./pending-load.js";
 import { hasMark, propertiesDiffer, type SeededCollection } from "./properties.js";
 import { recognise } from "./read-back.js";
@@ -42,17 +43,19 @@ export async function planCollection(
   job: Job,
   wanted: SeededCollection,
   seeded: ReadonlyMap<string, DavItem>,
-  listed: LiveCollection | undefined,
+  listed: ListedCollection | undefined,
   { loading, ...recorded }: CollectionEvidence = { propertyNames: [], items: {} },
 ): Promise<CollectionPlan> {
   const { home, deep, refusals } = job;
   const { path } = wanted;
   const isOutdated = loading && loading.etag === listed?.etag && (await hasLanded(job, path, loading));
-  const live = isOutdated ? await home.collection(path) : listed;
+  const live: ListedCollection | undefined = isOutdated ? await home.collection(path) : listed;
+  // The look that confirms a repair asks the server.
+  delete recorded.files;
   forgetUnproven(recorded, seeded);
   const seed = digestOf([wanted, [...seeded].map(([name, item]) => [name, item.sha256])]);
   if (!deep && live && recorded.settled?.etag === live.etag && recorded.settled.seed === seed)
-    return { changes: [], evidence: recorded };
+    return { changes: [], evidence: { ...recorded, files: live.files } };
 
   const usable = live?.kind === wanted.kind;
   const etags = usable ? await home.items(live) : new Map<string, string>();
@@ -102,8 +105,8 @@ export async function planCollection(
     if (!job.recreating) refuseSeededInvitations(findings);
     return { changes, evidence, findings };
   }
-  if (live && lacking.length === 0) evidence.settled = { etag: live.etag, seed };
-  return { changes, evidence };
+  if (!live || lacking.length > 0) return { changes, evidence };
+  return { changes, evidence: { ...evidence, settled: { etag: live.etag, seed }, files: live.files } };
 }
 
 /** Earlier versions accepted an item that Radicale had altered, whether or not its `expect` still held. */

@@ -9,6 +9,7 @@ import { warnOfAltered } from "./altered-warnings.js";
 import { planCollection } from "./collection-plan.js";
 import type { Evidence } from "./evidence.js";
 import type { DavItem, Job } from "./job.js";
+import { listCollections, type ListedCollection } from "./listing.js";
 import { removeCollection } from "./removal.js";
 import { planUnsharing, refuseSharesAt, sharedInPlaceOf, sharesOf } from "./shares.js";
 
@@ -35,7 +36,9 @@ export async function planData(given: Omit<Job, "refusals" | "loaded">): Promise
   const seeded = manifest.containers("calendar", "addressbook");
 
   home.allowFor(Math.max(items.length, recordedSize(context)));
-  const asked = [home.collections(), sharesOf(job)] as const;
+  const list = (): Promise<ListedCollection[]> =>
+    listCollections(job, job.deep ? undefined : (context.memory.evidence as Evidence | undefined));
+  const asked = [list(), sharesOf(job)] as const;
   // Where both fail, the listing has the more telling error.
   await Promise.allSettled(asked);
   const [collections, shares] = [await asked[0], await asked[1]];
@@ -50,7 +53,7 @@ export async function planData(given: Omit<Job, "refusals" | "loaded">): Promise
   const look = async (): Promise<Plan> => {
     const recorded = context.memory.evidence as Evidence | undefined;
     const isFirst = rounds++ === 0;
-    const live = isFirst ? collections : await home.collections();
+    const live = isFirst ? collections : await list();
     const progress = new Progress(context.reporter, "Radicale: comparing collection", seeded.length);
     const plans = await mapLimited(seeded, 2, async (collection) => {
       const { path } = collection;

@@ -7,6 +7,8 @@ import { byCollection, recordedSize } from "./data.js";
 import { download, storedOf } from "./download.js";
 import type { Evidence } from "./evidence.js";
 import { Home } from "./home.js";
+import { accessOf } from "./job.js";
+import { listCollections } from "./listing.js";
 import type { RadicaleSettings } from "./settings.js";
 
 /** It lists only the collections whose ETag has moved. Those that others share are theirs. */
@@ -18,8 +20,9 @@ export async function driftOf(
   const home = await Home.open(settings, context);
   home.allowFor(recordedSize(context));
   const recorded = context.memory.evidence as Evidence | undefined;
-  const live = (await home.collections()).filter(({ shared }) => !shared);
   const seeded = manifest.containers("calendar", "addressbook");
+  const listed = await listCollections(accessOf(settings, context, home), recorded);
+  const live = listed.filter(({ shared }) => !shared);
   const missing = seeded.filter(({ path }) => !live.some(({ name }) => name === path));
   const moved = live.filter(({ name, etag }) => recorded?.collections[name]?.settled?.etag !== etag);
   const isUnchanged = moved.length + missing.length === 0;

@@ -10,6 +10,8 @@ export interface ItemEvidence {
 export interface CollectionEvidence {
   /** The ETag that the collection had when it matched the seed with this digest. */
   settled?: { etag: string; seed: string };
+  /** The digest of its files when it last had that ETag, if the server is ours. */
+  files?: string;
   propertyNames: string[];
   items: Record<string, ItemEvidence>;
   /** The line that a bulk load put in its items. A repair writes it too, so that the same bytes come back. */

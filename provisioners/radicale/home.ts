@@ -31,7 +31,8 @@ export interface LiveCollection {
   readonly shared: boolean;
 }
 
-const COLLECTION_PROPERTIES = ["{DAV:}resourcetype", "{DAV:}owner", "{DAV:}getetag"];
+const CHEAP_PROPERTIES = ["{DAV:}resourcetype", "{DAV:}owner"];
+const COLLECTION_PROPERTIES = [...CHEAP_PROPERTIES, "{DAV:}getetag"];
 
 export function collectionOf(entry: DavEntry): LiveCollection {
   return {
@@ -99,8 +100,9 @@ export class Home {
     return `${this.user}/${folder}${encodeURIComponent(item)}`;
   }
 
-  async collections(): Promise<LiveCollection[]> {
-    const listing = await propfind(this.http, this.pathOf(), 1, COLLECTION_PROPERTIES);
+  async collections({ withEtags = true } = {}): Promise<LiveCollection[]> {
+    const properties = withEtags ? COLLECTION_PROPERTIES : CHEAP_PROPERTIES;
+    const listing = await propfind(this.http, this.pathOf(), 1, properties);
     if (listing?.self.name !== this.user) {
       throw new McptestError(
         "server",

@@ -1,7 +1,8 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Account } from "../../dist/index.js";
 import { card, event, setProperty, type Client } from "../support/clients.js";
-import { ALL_OFF, Project } from "../support/project.js";
+import { ALL_OFF, Project, changesOf } from "../support/project.js";
 import { clientsOf, readRadicale, type Snapshot } from "../support/read-back.js";
 import { expectRepair } from "../support/repair.js";
 import { oldRadicale, pinnedRadicale } from "../support/tools.js";
@@ -59,6 +60,8 @@ describe.each([
   let home: Client;
   let seeded: Snapshot;
   const read = () => readRadicale(home);
+  const stored = (path: string) =>
+    project.path(".mcptest/sandbox/radicale/data/collection-root/mcptest", path);
   const contacts = () => account.manifest.ofKind("contact").map(({ path }) => `create ${path}`);
 
   beforeAll(async () => {
@@ -92,6 +95,33 @@ describe.each([
   test.each(DAMAGE)("reset repairs %s", async (_, damage, changes) => {
     await damage(home);
     await expectRepair(account, changes, read, seeded);
+  });
+
+  test("only a collection whose files have changed is asked for its ETag, unless the look is deep", async () => {
+    const collectionsAsked = async (deep = false) => {
+      const details: string[] = [];
+      await account.reset({ deep, reporter: { detail: (line) => details.push(line) } });
+      return new Set(details.flatMap((line) => /PROPFIND \/mcptest\/([\w-]+)/.exec(line)?.[1] ?? []));
+    };
+    await home.must("DELETE", MAX);
+    expect(await collectionsAsked()).toEqual(new Set(["contacts-test"]));
+    expect(await collectionsAsked()).toEqual(new Set());
+    expect(await collectionsAsked(true)).toEqual(new Set(["calendar-test", "contacts-test"]));
+  });
+
+  test("reset repairs an item that was edited in its file, to the same length", async () => {
+    writeFileSync(stored(MAX), readFileSync(stored(MAX), "utf8").replace("FN:Max", "FN:Moe"));
+    await expectRepair(account, [`update ${MAX}`], read, seeded);
+  });
+
+  test("reset sees a write that ends while its first request waits", async () => {
+    let write: (() => void) | undefined = () => rmSync(stored(MAX));
+    const detail = (line: string) => {
+      if (!line.includes("PROPFIND /mcptest/ ")) return;
+      write?.();
+      write = undefined;
+    };
+    expect(changesOf(await account.reset({ reporter: { detail } }))).toEqual([`create ${MAX}`]);
   });
 
   test("reset restores a deleted address book", async () => {
