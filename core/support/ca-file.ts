@@ -1,11 +1,12 @@
 // A server often keeps its certificate beside its key, where only root can read it. So each run that can read
 // `caFile` keeps a copy in the state folder, for those that cannot.
-import { access, constants, readFile } from "node:fs/promises";
+import { constants } from "node:fs";
 import { join } from "node:path";
 import { McptestError, systemCode, unlessMissing } from "./errors.js";
 import { writeAtomically } from "./files.js";
 import { sha256 } from "./hash.js";
 import type { Trust } from "./http-transport.js";
+import { access, readFile } from "./quick-fs.js";
 import { readNamedFile } from "./text-file.js";
 
 /** The file may hold the key too. */

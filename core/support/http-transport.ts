@@ -38,7 +38,8 @@ let secureAgent: http.Agent | undefined;
 /** One request and its whole answer. It follows no redirect. A missed deadline has the code ETIMEDOUT. */
 export async function exchange(options: Exchange): Promise<HttpResponse> {
   const { url, method, body = "", trust, timeoutMs, mostBytes = Infinity, signal } = options;
-  const https = url.protocol === "https:" ? await import("node:https") : undefined;
+  // Loading TLS would slow down the start of every command that needs none.
+  const https = url.protocol === "https:" ? process.getBuiltinModule("node:https") : undefined;
   const agent = https ? (secureAgent ??= new https.Agent(KEEP_ALIVE)) : plainAgent;
   const length = Buffer.byteLength(body);
   const headers = { ...options.headers, ...(method === "GET" ? {} : { "content-length": length }) };

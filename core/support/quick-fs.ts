@@ -6,6 +6,7 @@ function atOnce(call: (...args: never[]) => unknown): unknown {
   return (...args: never[]) => new Promise((resolve) => resolve(call(...args)));
 }
 
+export const access = atOnce(fs.accessSync) as typeof fs.promises.access;
 export const readdir = atOnce(fs.readdirSync) as typeof fs.promises.readdir;
 export const readFile = atOnce(fs.readFileSync) as typeof fs.promises.readFile;
 export const readlink = atOnce(fs.readlinkSync) as typeof fs.promises.readlink;

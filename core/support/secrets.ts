@@ -14,12 +14,14 @@ export function namesCredential(name: string): boolean {
 /** The secrets of one run, in each form in which a server may print them. */
 export class Secrets {
   readonly forms = new Set<string>();
+  private readonly added = new Set<string>();
 
   /** @param shortest A shorter secret is left as it is, since it would blank out ordinary words. */
   constructor(private readonly shortest = 6) {}
 
   add(secret: string): void {
-    if (secret.length < this.shortest) return;
+    if (secret.length < this.shortest || this.added.has(secret)) return;
+    this.added.add(secret);
     const plain = [secret, encodeURIComponent(secret)];
     const escaped = [
       new URLSearchParams({ "": secret }).toString().slice(1),

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import iconv from "iconv-lite";
 import { McptestError, unlessMissing } from "./errors.js";
+import { readFile, stat } from "./quick-fs.js";
 
 export interface TextFile {
   /** Without its byte order mark. */
@@ -11,6 +12,9 @@ export interface TextFile {
 
 /** Reads no further than the limit, so that a huge file or an endless device is refused at once. */
 export async function readLimited(path: string, limitBytes: number): Promise<Buffer> {
+  const stats = await stat(path);
+  // A reset reads several such files, and a stream takes four trips through the thread pool for each.
+  if (stats.isFile() && stats.size > 0 && stats.size <= limitBytes) return readFile(path);
   const chunks: Buffer[] = [];
   try {
     for await (const chunk of createReadStream(path, { end: limitBytes })) chunks.push(chunk as Buffer);
