@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { access, constants, lchown, mkdir, open, rename, rm } from "node:fs/promises";
+import { lchownSync, mkdirSync } from "node:fs";
+import { access, constants, lchown, open, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { systemCode, unlessMissing } from "./errors.js";
 import { readFile, stat } from "./quick-fs.js";
@@ -31,12 +32,19 @@ export async function inheritOwner(path: string): Promise<void> {
 export async function makeFolder(path: string, mode = 0o777): Promise<void> {
   if (await unlessMissing(stat(path))) return;
   await makeFolder(dirname(path));
+  await makeOneFolder(path, mode);
+}
+
+/** Fails with ENOENT where the folder above is missing. */
+export async function makeOneFolder(path: string, mode = 0o777): Promise<void> {
+  const owner = await otherOwner(dirname(path));
   try {
-    await mkdir(path, { mode });
+    // In one step, or whatever is made in the folder meanwhile would take root for its owner.
+    mkdirSync(path, { mode });
+    if (owner) lchownSync(path, owner.uid, owner.gid);
   } catch (error) {
     if (systemCode(error) !== "EEXIST") throw error;
   }
-  await inheritOwner(path);
 }
 
 export interface WriteOptions {

@@ -1,9 +1,9 @@
 import { existsSync, statSync, type Stats } from "node:fs";
-import { mkdir, readFile, unlink } from "node:fs/promises";
+import { readFile, unlink } from "node:fs/promises";
 import { join } from "node:path";
 import { FILES_AT_ONCE, mapLimited } from "../../core/support/concurrency.js";
 import { systemCode } from "../../core/support/errors.js";
-import { inheritOwner, writeAtomically } from "../../core/support/files.js";
+import { makeOneFolder, writeAtomically } from "../../core/support/files.js";
 import { isFiller } from "../../core/manifest/filler.js";
 import { openFolder, removeTrees, unlessOvertaken } from "../../core/support/folder-tree.js";
 import { sha256 } from "../../core/support/hash.js";
@@ -182,6 +182,7 @@ export function planData(
       // A symlink counts as extra and goes first, so no write below follows one.
       await removeTrees(extra, context, "Maildir: removed files");
       for (const entry of closed) await openFolder(entry);
+      // Not those above it, or a root that has just vanished would come back without its mark.
       for (const path of missing) await attempt(path, makeOneFolder);
       const progress = new Progress(reporter, "Maildir: written files", stale.length);
       await mapLimited(stale, FILES_AT_ONCE, async (file) => {
@@ -204,16 +205,6 @@ export function planData(
   }
 
   return settling("The Maildir", async () => inTurn(await planRoot(), await look()));
-}
-
-/** Not those above it, or a root that has just vanished would come back without its mark. */
-export async function makeOneFolder(path: string): Promise<void> {
-  try {
-    await mkdir(path);
-    await inheritOwner(path);
-  } catch (error) {
-    if (systemCode(error) !== "EEXIST") throw error;
-  }
 }
 
 const isOpenToOthers = ({ mode }: Stats): boolean => (mode & 0o077) !== 0;

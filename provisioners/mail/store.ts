@@ -7,10 +7,9 @@ import type { Envelope, FilePlacement, Store, Stored } from "../../core/engine/s
 import type { Kind } from "../../core/manifest/schema.js";
 import { accountOf, messageAt } from "../../core/manifest/maildir.js";
 import { McptestError, unlessMissing } from "../../core/support/errors.js";
-import { writeAtomically } from "../../core/support/files.js";
+import { makeOneFolder, writeAtomically } from "../../core/support/files.js";
 import { walk } from "../../core/support/folder-tree.js";
 import { assertContained, foldersAbove, isWithin, resolveLinks } from "../../core/support/paths.js";
-import { makeOneFolder } from "./data.js";
 import { announce } from "./imap/announce.js";
 import { DovecotFolder, RAW_NAMES_FILE } from "./imap/folder.js";
 import { assertServable, storedMailbox } from "./imap/names.js";

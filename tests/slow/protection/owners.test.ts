@@ -83,6 +83,20 @@ test("all that root makes belongs to the folder's owner, and the servers run as 
   expect(uids).toEqual(Array(5).fill(OWNER.uid));
 });
 
+test("folders that root makes side by side are all the owner's", async () => {
+  const script = `
+    import { setImmediate } from "node:timers/promises";
+    import { makeFolder } from ${JSON.stringify(join(open, "dist/core/support/files.js"))};
+    const making = [];
+    for (let index = 0; index < 400; index++, await setImmediate())
+      making.push(makeFolder(\`\${process.argv[1]}/\${index >> 3}/\${index}\`));
+    await Promise.all(making);`;
+  const folder = project.path("side-by-side");
+  expect(asRoot(process.execPath, "--input-type=module", "-e", script, folder).stderr).toBe("");
+  expect(await readdir(folder, { recursive: true })).toHaveLength(450);
+  expect(await notTheOwners()).toEqual([]);
+});
+
 test("the owner can stop, start and reset what root has set up", async () => {
   expect((await runAs(OWNER, "recreate")).changes).toEqual([]);
   expect((await runAs(OWNER, "stop")).changes).toHaveLength(5);
