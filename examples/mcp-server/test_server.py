@@ -1,4 +1,5 @@
 import asyncio
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -16,9 +17,11 @@ Call = Callable[..., object]
 @pytest.fixture(scope="session")
 def server_url() -> Iterator[str]:
     # This makes the worker's account, which has to be in config.json before the server reads it.
-    config = open_account(only=["ocis"]).connection.server_config
-    command = [sys.executable, str(Path(__file__).with_name("server.py")), str(config)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    connection = open_account(only=["ocis"]).connection
+    command = [sys.executable, str(Path(__file__).with_name("server.py")), str(connection.server_config)]
+    # A real oCIS has a certificate of its own.
+    trust = {"SSL_CERT_FILE": str(connection.ocis.ca_file)} if connection.ocis.ca_file else {}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | trust) as server:
         assert server.stdout
         yield server.stdout.readline().strip()
         server.terminate()

@@ -2,6 +2,8 @@ import { expect } from "@playwright/test";
 import { test } from "./fixtures.js";
 
 test.describe.configure({ mode: "parallel" });
+// The sandbox's real oCIS signs its own certificate.
+test.use({ ignoreHTTPSErrors: true });
 
 for (const round of ["once", "again", "a third time"]) {
   test(`deletes a file ${round}`, async ({ mcptest, request }) => {

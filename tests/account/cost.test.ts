@@ -5,7 +5,7 @@ import { event } from "../support/clients.js";
 import { Project } from "../support/project.js";
 import { startProxy } from "../support/scripted-proxy.js";
 import { clientsOf, readTree } from "../support/read-back.js";
-import { startOcis, startRadicale } from "../support/servers.js";
+import { startOcis, startRadicale, withoutWaitsForUpload } from "../support/servers.js";
 
 const started: AsyncDisposable[] = [];
 let project: Project;
@@ -36,7 +36,7 @@ async function requestsOfReset() {
   const joplin = details.flatMap((line) => /^Joplin: (.*)/.exec(line)?.[1] ?? []);
   return {
     radicale: methods(proxies.radicale.requests),
-    ocis: methods(proxies.ocis.requests),
+    ocis: methods(withoutWaitsForUpload(proxies.ocis.requests)),
     joplin: methods(joplin),
   };
 }

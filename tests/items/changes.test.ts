@@ -255,6 +255,8 @@ describe("fetch", () => {
     const { account } = world;
     const path = "a b#1?%ü.txt";
     expect((await account.fetch("ocis", path, { method: "PUT", body: "x" })).status).toBe(201);
+    // This waits for the upload, for which the real server answers 425 at first.
+    expect(await briefly()).toEqual([`created file ${path}`]);
     expect(await (await account.fetch("ocis", account.urlOf({ kind: "file", path }))).text()).toBe("x");
     expect((await (await account.fetch("ocis", "/graph/v1.0/me")).json()).onPremisesSamAccountName).toBe(
       "mcptest",

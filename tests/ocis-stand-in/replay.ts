@@ -101,7 +101,7 @@ export async function replay(
       const what = tokens.translate(recordedName);
       const [recorded, live] = [relocate(value), facts.get(what)];
       facts.delete(what);
-      if (live === undefined || !tokens.match(withoutClock(recorded), withoutClock(live))) {
+      if (live === undefined || !tokens.match(comparable(recorded), comparable(live))) {
         differences.push({ exchange: title, what, recorded: tokens.translate(recorded), live });
       }
     }
@@ -115,8 +115,11 @@ function newPassword(): string {
   return `Aa1!${randomBytes(12).toString("hex")}`;
 }
 
-function withoutClock(text: string): string {
-  return text.replace(DATE, (date) => (CHOSEN_DATE.test(date) ? date : "<clock>"));
+/** Go's protobuf prints one space or two between fields, and each build of the server chooses anew. */
+function comparable(text: string): string {
+  return text
+    .replace(DATE, (date) => (CHOSEN_DATE.test(date) ? date : "<clock>"))
+    .replace(/(?<=\S) {2}(?=\w+:)/g, " ");
 }
 
 /** A recording has {COOKIE}, {CODE} and {TOKEN} in the place of what the sign-in hands out. */

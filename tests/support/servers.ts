@@ -118,6 +118,13 @@ export async function startOcis() {
   };
 }
 
+/** The real oCIS may still be finishing an upload, and the listings that follow it are then repeated. */
+export function withoutWaitsForUpload(requests: string[]): string[] {
+  const upload = requests.findIndex((request) => request.startsWith("PUT "));
+  if (!OCIS_COMMAND || upload < 0) return requests;
+  return [...requests.slice(0, upload), ...new Set(requests.slice(upload))];
+}
+
 export async function joplinCommand(): Promise<string[]> {
   return [process.execPath, await joplin.ensure(TEST_SETUP.cache, TEST_SETUP)];
 }

@@ -6,7 +6,7 @@ import { event } from "../../support/clients.js";
 import { ALL_OFF, changesOf, Project } from "../../support/project.js";
 import { startProxy } from "../../support/scripted-proxy.js";
 import { clientsOf, readDrive, readRadicale, readTree } from "../../support/read-back.js";
-import { loginLine, startOcis, startRadicale } from "../../support/servers.js";
+import { loginLine, startOcis, startRadicale, withoutWaitsForUpload } from "../../support/servers.js";
 import { debianRadicale, pinnedRadicale } from "../../support/tools.js";
 
 const syncFrom = (home: ReturnType<typeof clientsOf>["radicale"], token: string) =>
@@ -135,7 +135,7 @@ test("changes() asks each server once where nothing has moved, and else reads on
   const methodsOf = async (work: () => Promise<unknown>) => {
     for (const { requests } of [toRadicale, toOcis]) requests.length = 0;
     await work();
-    return [toRadicale, toOcis].map(({ requests }) =>
+    return [toRadicale.requests, withoutWaitsForUpload(toOcis.requests)].map((requests) =>
       requests.map((request) => request.split(" ")[0]).join(),
     );
   };
@@ -147,6 +147,7 @@ test("changes() asks each server once where nothing has moved, and else reads on
   ]);
   await clientsOf(account).radicale.must("PUT", "calendar-test/new.ics", event("new"));
   await clientsOf(account).ocis.must("PUT", "testdata/text/new.txt", "new");
+  await account.stored("file");
   expect(await methodsOf(() => account.changes())).toEqual([
     "PROPFIND,REPORT,GET",
     "PROPFIND,PROPFIND,PROPFIND,GET",
