@@ -5,7 +5,7 @@ import { passagesOf } from "../judges/items.js";
 import { operationOf, subjectOf, titleOf, type Subject } from "../mapping/subjects.js";
 import { append } from "../text.js";
 
-export function searchesTitles(connector: Connector, subject: Subject): boolean {
+function searchesTitles(connector: Connector, subject: Subject): boolean {
   const usual = subject === "files" || subject === "contacts" ? "title" : "text";
   return (connector.mappingsOf(operationOf(subject, "search"))[0]?.matches ?? usual) === "title";
 }

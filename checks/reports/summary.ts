@@ -2,8 +2,8 @@
 import type { CallRequests, CheckReport, CheckResult, Latency } from "../../core/operations/check-report.js";
 import { append } from "../text.js";
 
-export const STATUSES = ["passed", "failed", "known", "unchecked", "not mapped"] as const;
-export const EVIDENCE = ["call", "expected", "reply", "stderr", "withheld", "rerun"] as const;
+const STATUSES = ["passed", "failed", "known", "unchecked", "not mapped"] as const;
+const EVIDENCE = ["call", "expected", "reply", "stderr", "withheld", "rerun"] as const;
 
 export type Status = (typeof STATUSES)[number];
 

@@ -3,7 +3,7 @@ import { isRecord } from "../../core/support/json.js";
 import type { Item } from "../../core/manifest/schema.js";
 
 /** All of base, quirks and large fit. */
-export const MOST_ITEMS = 20_000;
+const MOST_ITEMS = 20_000;
 const LONGEST_TEXT = 2000;
 const MOST_ENTRIES = 100;
 const MOST_CHARACTERS = 20_000;

@@ -65,7 +65,7 @@ export function sandboxOcis(slot: Slot, command: readonly string[]): SandboxOcis
   };
 }
 
-export function certificateIn(folder: string): string {
+function certificateIn(folder: string): string {
   return join(folder, "data/proxy/server.crt");
 }
 

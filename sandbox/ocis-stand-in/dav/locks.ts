@@ -8,7 +8,7 @@ import type { Address } from "./address.js";
 import { existing, locate, requireWrite } from "./locate.js";
 import { childrenOf, DAV, davError, element, OWNCLOUD, parseXml } from "./xml.js";
 
-export function lockOn({ lock }: Item): Lock | undefined {
+function lockOn({ lock }: Item): Lock | undefined {
   return lock && (lock.seconds === undefined || lock.created / 1e6 + lock.seconds > Date.now() / 1000)
     ? lock
     : undefined;
