@@ -33,13 +33,14 @@ const SLOWEST_BYTES_PER_MS = 500;
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
 const plainAgent = new http.Agent(KEEP_ALIVE);
+/** Loaded on demand, since TLS would slow down the start of every command. */
+let httpsModule: typeof import("node:https") | undefined;
 let secureAgent: http.Agent | undefined;
 
 /** One request and its whole answer. It follows no redirect. A missed deadline has the code ETIMEDOUT. */
 export async function exchange(options: Exchange): Promise<HttpResponse> {
   const { url, method, body = "", trust, timeoutMs, mostBytes = Infinity, signal } = options;
-  // Loading TLS would slow down the start of every command that needs none.
-  const https = url.protocol === "https:" ? process.getBuiltinModule("node:https") : undefined;
+  const https = url.protocol === "https:" ? (httpsModule ??= await import("node:https")) : undefined;
   const agent = https ? (secureAgent ??= new https.Agent(KEEP_ALIVE)) : plainAgent;
   const length = Buffer.byteLength(body);
   const headers = { ...options.headers, ...(method === "GET" ? {} : { "content-length": length }) };
